@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.21)
+project(eeparity VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Proves that a port does what the original PlayStation 2 code does")
+
+option(EEP_WERROR "Treat compiler warnings as errors" OFF)
+option(EEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUILD_TESTING "Define the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+                    -ffp-contract=off $<$<BOOL:${EEP_WERROR}>:-Werror>
+                    $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>)
+if(EEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET sqlite3 zlib capstone libelf jansson libpng libarchive nettle)
+
+function(eep_glob variable)
+  file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# Everything but the command line, compiled once for the program, the tests and the shared library.
+eep_glob(core_sources base/*.c fpu/*.c emu/*.c emu/*/*.c diff/*.c corpus/*.c port/*/*.c ref/*.c ref/hack/*.c
+         reports/*.c run/*.c run/*/*.c)
+add_library(eeparity_core OBJECT ${core_sources})
+target_include_directories(eeparity_core PUBLIC include .)
+target_compile_definitions(eeparity_core PUBLIC EEP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(eeparity_core PUBLIC PkgConfig::DEPS Threads::Threads ${CMAKE_DL_LIBS} unistring m)
+
+# The program exports the public functions, so a target library need not link against anything.
+eep_glob(cli_sources cli/*.c)
+add_executable(eeparity ${cli_sources})
+target_link_libraries(eeparity PRIVATE eeparity_core)
+set_target_properties(eeparity PROPERTIES ENABLE_EXPORTS ON)
+
+eep_glob(commands cli/cmd_*.c)
+list(TRANSFORM commands REPLACE ".*/cmd_(.*)\\.c" "COMMAND(\\1)")
+string(REPLACE ";" "\n" commands "${commands}")
+file(CONFIGURE OUTPUT generated/commands.inc CONTENT "${commands}\n")
+target_include_directories(eeparity PRIVATE ${CMAKE_BINARY_DIR}/generated)
+
+foreach(folder fpu emu ref/standin examples)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+include(cmake/install.cmake OPTIONAL)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
+    add_subdirectory(bench EXCLUDE_FROM_ALL)
+  endif()
+endif()

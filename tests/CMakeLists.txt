@@ -1,0 +1,51 @@
+# In each folder here, test_NAME.c is a CMocka program and test_NAME.py a unittest module that drives the
+# built program; ctest knows both as FOLDER/NAME. The folder's other C files are linked into its CMocka
+# programs. A folder whose tests need more built says so in fixtures.cmake, adding it to the target `tests`.
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+find_package(Python3 COMPONENTS Interpreter)
+if(NOT CMOCKA_FOUND OR NOT Python3_FOUND)
+  message(STATUS "CMocka or Python 3 is missing, so this build has no tests")
+  return()
+endif()
+
+add_custom_target(tests)
+add_dependencies(tests eeparity)
+
+add_library(eeparity_testing STATIC $<TARGET_OBJECTS:eeparity_core>)
+target_link_libraries(eeparity_testing PUBLIC eeparity_core PkgConfig::CMOCKA)
+target_compile_definitions(eeparity_testing PUBLIC EEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           EEP_BUILD_DIR="${PROJECT_BINARY_DIR}")
+set(test_environment EEP_BUILD_DIR=${PROJECT_BINARY_DIR} EEP_SANITIZE=$<BOOL:${EEP_SANITIZE}>
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support PYTHONDONTWRITEBYTECODE=1)
+
+eep_glob(test_files */test_*.c */test_*.py)
+foreach(file ${test_files})
+  string(REGEX MATCH "([^/]+)/test_([^/]+)\\.(c|py)$" _ ${file})
+  set(folder ${CMAKE_MATCH_1})
+  set(name ${CMAKE_MATCH_2})
+  if(CMAKE_MATCH_3 STREQUAL "py")
+    add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter ${file} -v)
+  else()
+    if(NOT TARGET helpers_${folder})
+      eep_glob(helpers ${folder}/*.c)
+      list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+      if(helpers)
+        add_library(helpers_${folder} STATIC ${helpers})
+        target_link_libraries(helpers_${folder} PUBLIC eeparity_testing)
+      else()
+        add_library(helpers_${folder} ALIAS eeparity_testing)
+      endif()
+    endif()
+    add_executable(test_${folder}_${name} ${file})
+    target_link_libraries(test_${folder}_${name} PRIVATE helpers_${folder})
+    add_dependencies(tests test_${folder}_${name})
+    add_test(NAME ${folder}/${name} COMMAND test_${folder}_${name})
+  endif()
+  set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77
+                       TIMEOUT 1200)
+endforeach()
+
+eep_glob(fixtures */fixtures.cmake)
+foreach(file ${fixtures})
+  include(${file})
+endforeach()

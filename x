@@ -1,0 +1,139 @@
+#!/usr/bin/env bash
+# Builds, tests, lints, measures or runs eeparity, first installing the Debian packages that the job lacks.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=$root/build
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu python3 libsqlite3-dev
+    zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev libarchive-dev nettle-dev libunistring-dev)
+test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make)
+lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck)
+bench_packages=(libcmocka-dev qemu-user)
+fuzz_packages=(libcmocka-dev clang libclang-rt-dev)
+
+usage() {
+    cat <<'END'
+usage: ./x build              build into build/
+       ./x run [ARG...]       build, then run eeparity (with no arguments: eeparity check)
+       ./x test [CTEST-ARG...]      run the tests, e.g. ./x test -R fpu
+       ./x sanitize [CTEST-ARG...]  run them under AddressSanitizer and UndefinedBehaviorSanitizer
+       ./x lint [FILE...]     formatters, linters, and the compiler with warnings as errors
+       ./x bench [ARG...]     measure speed
+       ./x fuzz [SECONDS]     fuzz every parser; without SECONDS, a short seeded pass
+END
+}
+
+need() {
+    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+        echo "x: this is not Debian, so nothing is installed. Needed, by their Debian names: $*" >&2
+        return
+    fi
+    local package missing=() sudo=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "x: installing ${missing[*]}" >&2
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        "${missing[@]}" >&2
+}
+
+# configure FOLDER [CMAKE-ARG...]: shows only warnings and errors, and keeps standard output for results.
+configure() {
+    local folder=$1 generator=()
+    shift
+    [[ -e $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
+    cmake -S "$root" -B "$folder" "${generator[@]}" "$@" >/dev/null
+}
+
+# compile FOLDER [TARGET...]
+compile() {
+    local folder=$1
+    shift
+    cmake --build "$folder" -j "$jobs" --target all "$@" >&2
+}
+
+build_program() {
+    need "${build_packages[@]}"
+    [[ -e $build/build.ninja || -e $build/Makefile ]] || configure "$build"
+    compile "$build"
+}
+
+# run_tests FOLDER [CTEST-ARG...]
+run_tests() {
+    local folder=$1
+    shift
+    compile "$folder" tests
+    ctest --test-dir "$folder" -j "$jobs" --output-on-failure --no-tests=error "$@"
+}
+
+lint() {
+    cd "$root"
+    local file files=("$@") c=() tidy=() python=() typed=() shell=()
+    (($#)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+    configure "$build/lint" -DEEP_WERROR=ON
+    for file in "${files[@]}"; do
+        [[ -f $file ]] || continue
+        case $file in
+        *.c) c+=("$file") tidy+=("$file") ;;
+        *.h) c+=("$file") ;;
+        tests/*.py) python+=("$file") ;;
+        *.py) python+=("$file") typed+=("$file") ;;
+        x | .ci/run | *.sh | *.bash) shell+=("$file") ;;
+        esac
+    done
+    ((${#c[@]} == 0)) || clang-format --dry-run --Werror "${c[@]}"
+    ((${#python[@]} == 0)) || flake8 "${python[@]}"
+    ((${#typed[@]} == 0)) || mypy --strict --cache-dir "$build/mypy" "${typed[@]}"
+    ((${#shell[@]} == 0)) || shellcheck "${shell[@]}"
+    (($#)) || compile "$build/lint" tests
+    ((${#tidy[@]} == 0)) || printf '%s\0' "${tidy[@]}" | xargs -0 -n 1 -P "$jobs" "$root/cmake/tidy.sh" "$build/lint"
+    echo "x: lint is clean"
+}
+
+job=${1:-help}
+shift || true
+case $job in
+build) build_program ;;
+run)
+    build_program
+    (($#)) || set -- check
+    exec "$build/eeparity" "$@"
+    ;;
+test)
+    need "${build_packages[@]}" "${test_packages[@]}"
+    configure "$build"
+    run_tests "$build" "$@"
+    ;;
+sanitize)
+    need "${build_packages[@]}" "${test_packages[@]}"
+    configure "$build/sanitize" -DEEP_SANITIZE=ON
+    run_tests "$build/sanitize" "$@"
+    ;;
+lint)
+    need "${build_packages[@]}" "${lint_packages[@]}"
+    lint "$@"
+    ;;
+bench)
+    need "${build_packages[@]}" "${bench_packages[@]}"
+    configure "$build"
+    compile "$build" benchmarks
+    exec python3 "$root/bench/bench.py" --build "$build" "$@"
+    ;;
+fuzz)
+    need "${build_packages[@]}" "${fuzz_packages[@]}"
+    configure "$build/fuzz" -DCMAKE_C_COMPILER=clang -DEEP_SANITIZE=ON -DEEP_FUZZ=ON
+    compile "$build/fuzz" fuzzers
+    exec "$root/tests/fuzz/run.sh" "$build/fuzz" "$@"
+    ;;
+help | -h | --help) usage ;;
+*)
+    usage >&2
+    exit 2
+    ;;
+esac
