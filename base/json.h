@@ -1,0 +1,15 @@
+/* Jansson, for text that may not be valid UTF-8. */
+#ifndef EEP_BASE_JSON_H
+#define EEP_BASE_JSON_H
+
+#include <jansson.h>
+
+#include "base/buffer.h"
+
+/* A JSON string made as by eep_buffer_printable, or JSON null for NULL. */
+json_t *eep_json_text(const char *text);
+
+/* Appends `value` on one line, and releases it. */
+void eep_json_append(eep_buffer *out, json_t *value);
+
+#endif

@@ -1,0 +1,22 @@
+/* Allocation that does not fail: it aborts when the host has no memory left. A size that comes from input
+ * is checked against that input's limit first, so no file can cause that. Release with free(). */
+#ifndef EEP_BASE_MEMORY_H
+#define EEP_BASE_MEMORY_H
+
+#include <eeparity/api.h>
+
+#include <stdlib.h>
+
+#define EEP_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define EEP_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* `count` zeroed elements. */
+void *eep_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Returns `items`, moved if need be so that *capacity is at least `count`. New elements are zeroed. */
+void *eep_grow(void *items, size_t *capacity, size_t count, size_t size) __attribute__((returns_nonnull));
+
+char *eep_strdup(const char *text) __attribute__((returns_nonnull));
+char *eep_format(const char *format, ...) EEP_PRINTF(1) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,66 @@
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <unistr.h>
+
+eep_lines eep_lines_of(const char *text, size_t size)
+{
+    size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return (eep_lines){.rest = text + mark, .end = text + size};
+}
+
+bool eep_lines_next(eep_lines *lines)
+{
+    const char *at = lines->rest;
+    if (at == lines->end) {
+        return false;
+    }
+    while (at < lines->end && *at != '\n' && *at != '\r') {
+        at++;
+    }
+    lines->line = lines->rest;
+    lines->length = (size_t)(at - lines->line);
+    lines->number++;
+    lines->ended = at < lines->end;
+    if (lines->ended) {
+        at += at[0] == '\r' && at + 1 < lines->end && at[1] == '\n' ? 2 : 1;
+    }
+    lines->rest = at;
+    return true;
+}
+
+bool eep_parse_uint(const char *text, uint64_t *value)
+{
+    bool hex = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+    const char *digits = hex ? text + 2 : text;
+    if (!*digits || digits[strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789")]) {
+        return false;
+    }
+    errno = 0;
+    *value = strtoull(digits, NULL, hex ? 16 : 10);
+    return errno == 0;
+}
+
+bool eep_parse_int(const char *text, int64_t *value)
+{
+    bool negative = *text == '-';
+    uint64_t magnitude = 0;
+    if (!eep_parse_uint(text + (negative || *text == '+'), &magnitude) ||
+        magnitude > (uint64_t)INT64_MAX + negative) {
+        return false;
+    }
+    *value = (int64_t)(negative ? -magnitude : magnitude);
+    return true;
+}
+
+size_t eep_printable_length(const char *text, size_t size)
+{
+    ucs4_t c = 0;
+    int length = u8_mbtoucr(&c, (const uint8_t *)text, size);
+    bool control = (c < 0x20 && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0);
+    bool barred_from_xml = c == 0xFFFE || c == 0xFFFF;
+    return length <= 0 || control || barred_from_xml ? 0 : (size_t)length;
+}

@@ -1,0 +1,29 @@
+/* Lines, numbers and characters of the text that users type. */
+#ifndef EEP_BASE_TEXT_H
+#define EEP_BASE_TEXT_H
+
+#include <eeparity/api.h>
+
+/* Walks over the lines of `size` bytes. Initialise with eep_lines_of. */
+typedef struct {
+    const char *rest;
+    const char *end;
+    const char *line; /* not NUL-terminated */
+    size_t length;    /* without the line ending */
+    size_t number;    /* from 1 */
+    bool ended;       /* false for a last line that has no line ending */
+} eep_lines;
+
+/* Skips a UTF-8 byte-order mark. Lines end in LF, CRLF or CR. */
+eep_lines eep_lines_of(const char *text, size_t size);
+bool eep_lines_next(eep_lines *lines);
+
+/* The whole of `text` as a decimal or 0x number; a leading zero does not mean octal. */
+bool eep_parse_uint(const char *text, uint64_t *value);
+bool eep_parse_int(const char *text, int64_t *value);
+
+/* The length of the UTF-8 character at `text`, or 0 if it is invalid or a control other than newline and tab.
+ */
+size_t eep_printable_length(const char *text, size_t size);
+
+#endif
