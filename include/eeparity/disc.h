@@ -1,0 +1,28 @@
+/* The files of a PlayStation 2 disc: an ISO image, an extracted folder, or the executable inside one. */
+#ifndef EEPARITY_DISC_H
+#define EEPARITY_DISC_H
+
+#include <eeparity/error.h>
+
+typedef struct eep_disc eep_disc;
+
+/* A container that must be converted first (CHD, CSO, ZIP, raw BIN) is refused with the command for it. */
+EEP_API eep_disc *eep_disc_open(const char *path, eep_error *err);
+EEP_API void eep_disc_close(eep_disc *disc);
+
+/* The name of the executable, such as "SLUS_202.67", to pass to the functions below: the file that was
+ * opened, or else the one that SYSTEM.CNF boots. */
+EEP_API const char *eep_disc_executable(const eep_disc *disc);
+
+/* A `name` is like "DATA/GCMN.PRG"; letter case and ";1" endings do not matter. A file that is not there
+ * is EEP_NOT_FOUND. */
+EEP_API bool eep_disc_size(eep_disc *disc, const char *name, uint64_t *size, eep_error *err);
+
+/* Reads exactly `size` bytes from `offset`. */
+EEP_API bool eep_disc_read(eep_disc *disc, const char *name, uint64_t offset, void *bytes, size_t size,
+                           eep_error *err);
+
+/* A whole file of at most `limit` bytes, followed by a NUL that *size does not count. The caller frees it. */
+EEP_API void *eep_disc_load(eep_disc *disc, const char *name, size_t limit, size_t *size, eep_error *err);
+
+#endif

@@ -1,0 +1,63 @@
+/* A PlayStation 2 program: an executable, at most one overlay, and the symbols of both.
+ *
+ * Load the executable, add the overlay, then add any symbol files. After that a program is only read, so
+ * machines on several threads can share it. It must outlive them. */
+#ifndef EEPARITY_PROGRAM_H
+#define EEPARITY_PROGRAM_H
+
+#include <eeparity/error.h>
+
+typedef struct eep_program eep_program;
+
+typedef enum {
+    EEP_SYMBOL_FUNCTION,
+    EEP_SYMBOL_OBJECT,
+    EEP_SYMBOL_OTHER,
+} eep_symbol_type;
+
+typedef struct {
+    const char *name;     /* as the linker has it: Generate__5WORLDFv */
+    const char *readable; /* demangled, without parameters: WORLD::Generate */
+    uint32_t address;
+    uint32_t size; /* 0 when unknown */
+    eep_symbol_type type;
+} eep_symbol;
+
+/* `size` bytes to copy to `address`, followed by zeros up to `memory_size`. */
+typedef struct {
+    uint32_t address;
+    uint32_t size;
+    uint32_t memory_size;
+    const uint8_t *bytes;
+} eep_segment;
+
+/* Each loader copies what it needs of `bytes`; `name` is the file's name in messages. */
+EEP_API eep_program *eep_program_load(const char *name, const void *bytes, size_t size, eep_error *err);
+EEP_API eep_program *eep_program_open(const char *path, eep_error *err);
+EEP_API void eep_program_destroy(eep_program *program);
+
+/* Adds a Metrowerks overlay (MWo3). Its symbols become visible; those of other overlays never are. */
+EEP_API bool eep_program_add_overlay(eep_program *program, const char *name, const void *bytes, size_t size,
+                                     eep_error *err);
+
+/* Adds the symbols of a .syms file or of splat's symbol_addrs.txt. */
+EEP_API bool eep_program_add_symbols(eep_program *program, const char *name, const char *text, size_t size,
+                                     eep_error *err);
+
+/* By linker name, else by readable name if only one function has it; NULL if there is none. Of several with
+ * one linker name, a function wins, then an object, then the lower address. */
+EEP_API const eep_symbol *eep_program_find(const eep_program *program, const char *name);
+
+/* The function, or else the object, that holds `address`; NULL if there is none. */
+EEP_API const eep_symbol *eep_program_symbol_at(const eep_program *program, uint32_t address);
+
+/* The visible symbols, by address. */
+EEP_API const eep_symbol *eep_program_symbols(const eep_program *program, size_t *count);
+
+/* In the order to load them; the overlay is last. */
+EEP_API const eep_segment *eep_program_segments(const eep_program *program, size_t *count);
+
+EEP_API uint32_t eep_program_entry(const eep_program *program);
+EEP_API uint32_t eep_program_gp(const eep_program *program);
+
+#endif
