@@ -1,0 +1,75 @@
+/* What the commands share: their description, their parsed arguments, and how they report. */
+#ifndef EEP_CLI_CLI_H
+#define EEP_CLI_CLI_H
+
+#include <eeparity/error.h>
+#include <eeparity/fpu.h>
+
+#include "base/json.h"
+
+enum {
+    CLI_EXIT_OK = 0,
+    CLI_EXIT_MISMATCH = 1,
+    CLI_EXIT_ERROR = 2,
+};
+
+/* Lists of options end with a zeroed row. */
+typedef struct {
+    const char *name;  /* "disc" for --disc */
+    const char *value; /* "PATH", or NULL for a switch */
+    const char *help;
+    char letter; /* 'j' for -j, or 0 */
+} cli_option;
+
+typedef struct cli_args cli_args;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* "ELF FUNCTION [ARG...]" */
+    const char *summary;  /* one line */
+    const char *details;  /* paragraphs, or NULL */
+    const char *examples; /* command lines, one a line */
+    const cli_option *options[6];
+    int (*run)(const cli_args *args); /* returns the exit status */
+    bool hidden;                      /* for the program's own use */
+} cli_command;
+
+typedef struct {
+    const cli_option *option;
+    const char *value;
+} cli_given;
+
+struct cli_args {
+    const cli_command *command;
+    const char **operands;
+    size_t operand_count;
+    cli_given *given; /* in the order typed */
+    size_t given_count;
+};
+
+/* Options and operands may come in any order. "-" and negative numbers are operands, as is all after "--". */
+bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args, eep_error *err);
+void cli_args_free(cli_args *args);
+
+bool cli_has(const cli_args *args, const char *name);
+
+/* The last value of an option, or NULL. */
+const char *cli_value(const cli_args *args, const char *name);
+
+/* Every value of an option, followed by NULL. The caller frees the array. */
+const char **cli_values(const cli_args *args, const char *name);
+
+/* Each leaves its result as it is when the option was not given. */
+bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *value,
+                eep_error *err);
+bool cli_fpu(const cli_args *args, eep_fpu_model *model, eep_error *err);
+
+/* These print to standard error; the first two return CLI_EXIT_ERROR. */
+int cli_fail(const eep_error *err);
+int cli_usage(const cli_args *args, const char *format, ...) EEP_PRINTF(2);
+void cli_warn(const char *format, ...) EEP_PRINTF(1);
+
+/* Prints `value` on one line of standard output, and releases it. */
+void cli_print_json(json_t *value);
+
+#endif
