@@ -1,0 +1,73 @@
+/* What a kernel needs to run a whole program on a machine: system calls, thread contexts, and a say in what
+ * happens when the program touches hardware that is not emulated. */
+#ifndef EEP_EMU_SYSTEM_H
+#define EEP_EMU_SYSTEM_H
+
+#include <eeparity/machine.h>
+
+#define EEP_SCRATCHPAD 0x70000000U
+#define EEP_SCRATCHPAD_SIZE 0x4000U
+
+/* A 128-bit register, by lanes of each width. Lane 0 is the lowest. */
+typedef union {
+    uint64_t u64[2];
+    int64_t s64[2];
+    uint32_t u32[4];
+    int32_t s32[4];
+    uint16_t u16[8];
+    int16_t s16[8];
+    uint8_t u8[16];
+    int8_t s8[16];
+} eep_quad;
+
+eep_quad eep_machine_quad(const eep_machine *m, unsigned index);
+void eep_machine_set_quad(eep_machine *m, unsigned index, eep_quad value);
+
+/* All that a thread owns. VU0 is shared between threads, as on a console. All zeros is a valid context. */
+typedef struct {
+    eep_quad gpr[32];
+    eep_quad hi, lo; /* the upper halves belong to the second multiply pipeline */
+    uint32_t sa;
+    uint32_t pc; /* the next instruction to run */
+    uint32_t fpr[32];
+    uint32_t fcr31;
+    uint32_t acc;
+    bool acc_overflowed;
+} eep_context;
+
+/* For use between runs and in a system call's handler, where pc is already past the `syscall`. */
+void eep_machine_get_context(const eep_machine *m, eep_context *context);
+void eep_machine_set_context(eep_machine *m, const eep_context *context);
+
+/* Handles a `syscall`, whose number is in register 3. It may switch contexts. It returns false to end the run
+ * successfully, and calls eep_machine_fail to end it as a fault. Without a handler, `syscall` is a fault. */
+typedef bool eep_syscall_handler(eep_machine *m, void *data);
+void eep_machine_on_syscall(eep_machine *m, eep_syscall_handler *handler, void *data);
+
+/* Runs from the current context until the handler or a hook ends the run; after that it may be called again
+ * to go on. `budget` is in instructions, 0 for no limit. Returns false if the machine has failed. */
+bool eep_machine_run(eep_machine *m, uint64_t budget);
+
+typedef enum {
+    EEP_OUTSIDE_LOAD,        /* from a device: timers, DMA, the GS, the IOP, the BIOS ROM */
+    EEP_OUTSIDE_STORE,       /* to one */
+    EEP_OUTSIDE_COP0_READ,   /* mfc0 and its kin; `address` is the register's number */
+    EEP_OUTSIDE_COP0_WRITE,  /* mtc0 and its kin */
+    EEP_OUTSIDE_INSTRUCTION, /* another privileged instruction, or the start of a VU micro program */
+} eep_outside_kind;
+
+typedef struct {
+    eep_outside_kind kind;
+    const char *what; /* a fixed text that completes "... is out of scope": "DMA", "a VU micro program" */
+    uint32_t pc;
+    uint32_t address;
+    uint32_t size;  /* of a load or store, in bytes */
+    eep_quad value; /* what is written; for a read, zero until the handler fills it in */
+} eep_outside;
+
+/* Returns true to go on as if the access had been made, or the instruction had done nothing. On false, or
+ * without a handler, the run stops with a message that says what is out of scope. */
+typedef bool eep_outside_handler(eep_machine *m, eep_outside *access, void *data);
+void eep_machine_on_outside(eep_machine *m, eep_outside_handler *handler, void *data);
+
+#endif
