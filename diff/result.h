@@ -1,0 +1,50 @@
+/* What came of one case. */
+#ifndef EEP_DIFF_RESULT_H
+#define EEP_DIFF_RESULT_H
+
+#include "diff/compare.h"
+
+/* The values are the letters under which the database lists verdicts. */
+typedef enum {
+    EEP_MATCHED = 'm',
+    EEP_HELD = 'h', /* nothing to compare with, and no invariant broke */
+    EEP_MISMATCHED = 'x',
+    EEP_ERROR = 'e', /* the original hung or faulted */
+    EEP_SKIPPED = 's',
+} eep_verdict;
+
+const char *eep_verdict_name(eep_verdict verdict);
+
+/* Sums over trials. The last two are in millionths, so that they add up alike in any order. */
+struct eep_tally {
+    int64_t trials, hits;
+    int64_t expected; /* of p */
+    int64_t variance; /* of p (1 - p) */
+};
+
+typedef struct {
+    const char *name; /* the target's own string */
+    struct eep_tally tally;
+} eep_rate_count;
+
+/* Owns its pointers. */
+typedef struct {
+    char *text;   /* the case, canonical */
+    char *params; /* its raw form, as a case; NULL if it could not be resolved */
+    eep_verdict verdict;
+    /* Unless it matched or held: */
+    char *cause; /* what it is grouped by: the first field that differs, or a failure's first line */
+    eep_differences differences;
+    char *message;     /* of the side that hung or faulted, or NULL */
+    char *port_errors; /* the end of an outside port's standard error, or NULL */
+    uint64_t cost;     /* how much work the case is; a group's simplest case has the least */
+    /* For the first few of a group: a PNG, and each side as `dump` prints its fields. Else empty. */
+    eep_buffer picture, original_json, port_json;
+
+    eep_rate_count *rates;
+    size_t rate_count;
+} eep_result;
+
+void eep_result_free(eep_result *result);
+
+#endif

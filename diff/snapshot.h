@@ -1,0 +1,57 @@
+/* The inside of a snapshot, for the code that compares, prints and traces one. */
+#ifndef EEP_DIFF_SNAPSHOT_H
+#define EEP_DIFF_SNAPSHOT_H
+
+#include <eeparity/snapshot.h>
+
+#include "base/buffer.h"
+
+/* Elements `first` to `first + count - 1` of a field were read from the guest's memory here. */
+typedef struct {
+    size_t first, count;
+    uint32_t address, stride, size;
+} eep_source;
+
+struct eep_field {
+    eep_snapshot *owner;
+    char *name;
+    eep_type type;
+    size_t count;
+    uint8_t *data; /* packed elements; for texts, 32-bit offsets into `texts` */
+    size_t capacity;
+    eep_buffer texts;
+    eep_source *sources;
+    size_t source_count, source_capacity;
+};
+
+struct eep_snapshot {
+    eep_outcome outcome;
+    eep_buffer message;
+    eep_field **fields; /* in the order first written; those past `count` wait to be used again */
+    size_t count, capacity;
+};
+
+/* The bytes that one element takes in a field. */
+size_t eep_type_size(eep_type type);
+
+bool eep_outcome_parse(const char *name, eep_outcome *outcome);
+
+/* Makes `to` hold what `from` does. */
+void eep_snapshot_copy(eep_snapshot *to, const eep_snapshot *from);
+
+/* Records that the last `count` elements of the field came from the guest's memory. */
+void eep_field_note_source(eep_field *field, size_t count, uint32_t address, uint32_t stride, uint32_t size);
+
+/* Where in the guest's memory one element was read; false if it was computed. */
+bool eep_field_source(const eep_field *field, size_t index, uint32_t *address, uint32_t *size);
+
+/* The row of `defs` with this name, or NULL. */
+const eep_field_def *eep_field_def_find(const eep_field_def *defs, const char *name);
+
+/* Appends the listed fields that the snapshot has, as one JSON object: the "fields" of `eeparity dump`. */
+void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, eep_buffer *out);
+
+/* Appends one field's value in that form. */
+void eep_field_json(const eep_field *field, bool scalar, eep_buffer *out);
+
+#endif

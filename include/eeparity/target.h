@@ -1,0 +1,192 @@
+/* A target: one game, as a table of functions. docs/targets.md walks through a complete one.
+ *
+ * A target library exports one function:
+ *
+ *     EEP_API const eep_target *eeparity_target(void) { return &my_target; }
+ *
+ * Members that are left zero are not used. Lists end with a zeroed row. After `open`, every function may be
+ * called from several threads at once, so `game` is only read. */
+#ifndef EEPARITY_TARGET_H
+#define EEPARITY_TARGET_H
+
+#include <eeparity/case.h>
+#include <eeparity/machine.h>
+#include <eeparity/picture.h>
+#include <eeparity/snapshot.h>
+#include <eeparity/trace.h>
+
+/* Names the layout of the structs in this header and those that it includes. */
+#define EEP_TARGET_VERSION 1
+
+typedef struct eep_worker eep_worker;     /* one thread's machines */
+typedef struct eep_cases eep_cases;       /* a list of cases being made */
+typedef struct eep_tally eep_tally;       /* the trials of one rate */
+typedef struct eep_findings eep_findings; /* what `doctor` prints */
+
+/* What the user asked for. Any pointer may be NULL. */
+typedef struct {
+    const char *disc;                 /* --disc */
+    const char *symbols;              /* --symbols */
+    const char *tables;               /* --tables */
+    const char *server;               /* --server, as typed */
+    const char *data_folder;          /* where a target's own files are: beside its library, or eeparity's */
+    const char *const *stubs;         /* each --stub, then NULL */
+    const char *const *dropped_stubs; /* each --no-stub, then NULL */
+    bool host_libc;                   /* --host-libc */
+    eep_fpu_model fpu;
+} eep_setup;
+
+/* What `open` found. */
+typedef struct {
+    void *game;                 /* the target's own; it is the `game` of every other function */
+    const eep_program *program; /* NULL if the original cannot be run */
+    char name[128];             /* how every verdict names the disc, such as "stand-in (not the game)" */
+    char hash[65];              /* of all that was read from it, in hex */
+    bool is_game;
+} eep_opened;
+
+typedef struct {
+    const char *function;
+    eep_hook *hook; /* its `data` is `game`. NULL means eep_stub_return_zero */
+} eep_stub;
+
+/* A rule that every snapshot keeps. A breach is a mismatch, whichever port made it. */
+typedef struct {
+    const char *name;
+    /* May say where the rule breaks with `return eep_fail(why, ...)`. The snapshot has every field of its
+     * kind, but comes from anyone's port: trust no length and no value. */
+    bool (*holds)(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_error *why);
+} eep_invariant;
+
+/* Something that should happen with a known probability. A clear miss over a run fails it. */
+typedef struct {
+    const char *name;
+    /* Calls eep_tally_add for each independent trial in the snapshot, which is as untrusted as above. */
+    void (*count)(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_tally *tally);
+} eep_rate;
+
+/* A kind of case. Its `params` are a case in the raw form with every default filled in. */
+typedef struct {
+    const char *name;
+    const char *example; /* a case that `doctor` can run, and that messages show */
+    const eep_key *keys; /* the raw form */
+    /* A second form, chosen when a case has the first of these keys, for `resolve` to turn into the raw. */
+    const eep_key *other_keys;
+    const eep_field_def *fields;
+
+    /* Refuses what the keys' ranges alone let through. `c` is in either form, with its defaults. */
+    bool (*validate)(const void *game, const eep_case *c, eep_error *err);
+    /* Fills in *params. It arrives as a copy of `c` if that is raw, and otherwise with only the kind. */
+    bool (*resolve)(const void *game, eep_worker *worker, const eep_case *c, eep_case *params,
+                    eep_error *err);
+
+    /* The original. Each kind has a machine of its own, with `stubs` in place, then `prepare` run once,
+     * then a checkpoint. It is reset before each case, and a failure of it becomes the case's outcome. */
+    const char *const *symbols; /* those that `original` needs, so that a missing one is named at once */
+    const eep_stub *stubs;
+    void (*prepare)(const void *game, eep_machine *m);
+    void (*original)(const void *game, eep_machine *m, const eep_case *params, eep_snapshot *out);
+
+    /* The built-in port. */
+    void (*port)(const void *game, const eep_case *params, eep_fpu_model fpu, eep_trace *trace,
+                 eep_snapshot *out);
+
+    const eep_invariant *invariants;
+    const eep_rate *rates;
+
+    /* Draws a snapshot, which is untrusted. The picture of a difference shows the pixels that differ, and
+     * then whatever `mark` draws over it: differences too small to change a colour. */
+    void (*draw)(const eep_case *params, const eep_snapshot *snapshot, eep_picture *picture);
+    void (*mark)(const eep_snapshot *original, const eep_snapshot *port, eep_picture *picture);
+} eep_kind;
+
+/* Where the original's RNG lives, by symbol. */
+typedef struct {
+    const char *state;       /* a store to it is a draw, unless there is a counter */
+    unsigned state_size;     /* 4 or 8; 0 means 4 */
+    const char *counter;     /* a 32-bit count of draws: each rise is that many draws */
+    const char *function;    /* inside it, a draw's bound is what `bound_register` held on entry */
+    unsigned bound_register; /* 0 means EEP_REG_A0 */
+} eep_rng;
+
+/* The sets of cases that a target can list. An item of a set is any number of cases that run together. */
+typedef enum {
+    EEP_SET_STORY,  /* --story */
+    EEP_SET_RANDOM, /* the items among which --random picks */
+    EEP_SET_ALL,    /* --all */
+} eep_set;
+
+typedef struct {
+    uint32_t version; /* EEP_TARGET_VERSION */
+    const char *name;
+    const eep_kind *kinds;
+    eep_fpu_model fpu; /* the default of --fpu */
+    bool lenient;      /* see eep_machine_set_lenient */
+    eep_rng rng;
+
+    /* Without `open`, the original is the ELF file that --disc names, else `program` in the data folder,
+     * and `game` is NULL. `close` is called only after an `open` that succeeded. */
+    const char *program;
+    bool (*open)(const eep_setup *setup, eep_opened *opened, eep_error *err);
+    void (*close)(void *game);
+
+    /* Without these two, the story is each kind's example, and the other sets are every combination of the
+     * values of each kind's required keys. */
+    uint64_t (*count)(const void *game, eep_set set);
+    bool (*list)(const void *game, eep_worker *worker, eep_set set, uint64_t item, eep_cases *out,
+                 eep_error *err);
+
+    /* Turns a line that is no case, such as a keyword address, into cases. A line that is a column header
+     * adds none. */
+    bool (*expand)(const void *game, eep_worker *worker, const char *line, eep_cases *out, eep_error *err);
+
+    /* False leaves a case out of a run: this is how --server narrows one. */
+    bool (*selects)(const void *game, const eep_case *c);
+
+    /* For `eeparity tables`: JSON text, which the caller frees. */
+    char *(*tables)(const void *game);
+
+    /* For `eeparity doctor`, which itself checks the kinds' symbols and stubs and runs their examples.
+     * `examine` lists every problem of a disc that may not even open; `confirm` runs once it has opened. */
+    void (*examine)(const eep_setup *setup, eep_findings *findings);
+    void (*confirm)(const void *game, eep_worker *worker, eep_findings *findings);
+
+    /* For --expect: turns captures in the game's own format into lines as `eeparity dump` prints them, which
+     * the caller frees. Returns NULL and leaves *err alone if `text` is not in that format. */
+    char *(*import)(const char *text, size_t size, eep_error *err);
+} eep_target;
+
+EEP_API const eep_target *eeparity_target(void);
+
+/* What a target can call */
+
+/* Appends to a field `count` elements of the guest's memory, `stride` bytes apart (0: packed), and remembers
+ * where they lay, so that `bisect` can name the instruction that wrote one. A text is a guest's pointer. */
+EEP_API void eep_capture(eep_snapshot *out, const char *name, eep_type type, eep_machine *m, uint32_t address,
+                         size_t count, size_t stride);
+
+/* Adds a case, written as a user would. It is checked and made canonical. */
+EEP_API bool eep_cases_add(eep_cases *cases, eep_error *err, const char *format, ...) EEP_PRINTF(3);
+
+/* Runs the original on a case, as in resolving an address. The snapshot is EEP_OK, and is valid until the
+ * worker's next use; otherwise returns NULL. Asking for the same case again costs nothing. */
+EEP_API const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_error *err);
+
+/* A machine set up for `kind` as a worker's would be, with the user's own stubs, for `open` to run code. */
+EEP_API eep_machine *eep_kind_machine(const eep_target *target, const eep_kind *kind, const eep_setup *setup,
+                                      const eep_opened *opened, eep_error *err);
+
+/* One trial, which should have been a hit with this probability. */
+EEP_API void eep_tally_add(eep_tally *tally, bool hit, double probability);
+
+typedef enum {
+    EEP_FINDING_FINE,
+    EEP_FINDING_NOTE,
+    EEP_FINDING_PROBLEM,
+} eep_finding;
+
+/* One line of the summary. It will be pasted into public bug reports, so it holds no game data. */
+EEP_API void eep_findings_add(eep_findings *findings, eep_finding level, const char *format, ...)
+    EEP_PRINTF(3);
+
+#endif

@@ -1,0 +1,75 @@
+/* One stored run: what it was, what it counted, and its verdict. */
+#ifndef EEP_REPORTS_RUN_H
+#define EEP_REPORTS_RUN_H
+
+#include "base/json.h"
+#include "diff/result.h"
+#include "reports/store.h"
+
+/* The columns of `runs` that say what was compared, and on which cases. */
+typedef struct {
+    const char *target, *disc, *disc_hash, *reference, *fpu;
+    const char *port, *port_id, *port_version, *adjustments, *sides;
+    const char *selection, *selection_hash;
+    bool is_game;
+    int64_t shard, shards, items;
+} eep_run_identity;
+
+typedef struct {
+    int64_t items_done, cases, matched, held, mismatched, errors, skipped, warnings, instructions;
+    double seconds, cpu_seconds, interpreter_seconds;
+} eep_run_counts;
+
+/* Shares of the trials. `low` and `high` bound the observed share with the confidence that decides `missed`. */
+typedef struct {
+    const char *kind, *name;
+    int64_t trials, hits;
+    double observed, expected, low, high;
+    bool missed;
+} eep_run_rate;
+
+typedef struct {
+    int64_t id;
+    const char *uid, *started, *version;
+    eep_run_identity is;
+    eep_run_counts counts;
+    eep_run_rate *rates;
+    size_t rate_count, rates_missed;
+    const char *missing_shards; /* of a merged run: "2, 5", or "" */
+    char **strings;             /* owns all the texts above */
+    size_t string_count, string_capacity;
+} eep_run;
+
+/* Loads run `id`, or the latest for 0. Free it even on failure. */
+bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err);
+void eep_run_free(eep_run *run);
+
+/* Adds an empty run, within the caller's transaction, and returns its id. */
+int64_t eep_run_create(eep_store *store, const eep_run_identity *is);
+
+/* Adds to a run's counts, likewise. */
+void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *counts);
+
+/* Names what keeps two runs from being parts of one ("disc", "port", ...), or returns NULL. Their cases are
+ * not looked at, and a port's version only where both have one. */
+const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *b);
+
+bool eep_run_complete(const eep_run *run);
+
+/* 1 if a case mismatched or a rate was missed; else 2 after an error or if nothing was checked; else 0. */
+int eep_run_status(const eep_run *run);
+
+/* The closing lines of `check`, each with its newline: disc, float model, port, rates, counts and verdict. */
+void eep_run_verdict_text(const eep_run *run, eep_buffer *out);
+
+/* The object that `check --json` prints. */
+json_t *eep_run_json(const eep_run *run);
+
+/* The command that bisects a case of this run. */
+void eep_run_bisect_command(const char *sides, const char *case_text, eep_buffer *out);
+
+/* Calls `visit` for every case of a run, in the order run, until it returns false. */
+typedef bool eep_case_visitor(eep_verdict verdict, const char *case_text, void *data);
+bool eep_run_visit(eep_store *store, int64_t id, eep_case_visitor *visit, void *data, eep_error *err);
+
+#endif

@@ -1,0 +1,49 @@
+/* Digests: the original's results in a small file, to check a port where there is no disc. */
+#ifndef EEP_RUN_EXPECT_H
+#define EEP_RUN_EXPECT_H
+
+#include "run/worker.h"
+
+/* Appends the line of `dump --digest`, without its newline. */
+void eep_digest_line(const eep_rig *rig, const eep_job *job, const eep_snapshot *snapshot, eep_buffer *out);
+
+/* Reads lines of `dump --digest`, of `dump`, or captures that the target imports. `name` is for messages. */
+eep_expectations *eep_expectations_parse(const eep_target *target, const char *name, const char *text,
+                                         size_t size, eep_error *err);
+eep_expectations *eep_expectations_read(const eep_target *target, const char *path, eep_error *err);
+void eep_expectations_free(eep_expectations *expectations);
+
+/* What the whole file says of its origin. */
+typedef struct {
+    char disc[128];     /* "" if it does not say */
+    char disc_hash[65]; /* likewise */
+    char file_hash[65]; /* of the file itself */
+    bool is_game;
+    bool has_fpu;
+    eep_fpu_model fpu;
+    bool has_params; /* every line has, so that no disc is needed to resolve a case */
+} eep_expectations_origin;
+
+const eep_expectations_origin *eep_expectations_origin_of(const eep_expectations *expectations);
+
+/* The cases, in the file's order and as it writes them. */
+size_t eep_expectations_count(const eep_expectations *expectations);
+const char *eep_expectations_case(const eep_expectations *expectations, size_t index);
+
+/* Makes a case findable under a second text too: its canonical form, where the file has another. */
+void eep_expectations_alias(eep_expectations *expectations, size_t index, const char *text);
+
+/* The index of a case, or SIZE_MAX. */
+size_t eep_expectations_find(const eep_expectations *expectations, const char *text);
+
+/* The params recorded with a case; false if its line has none. */
+bool eep_expectations_params(const eep_expectations *expectations, size_t index, eep_case *params);
+
+/* Clears `out` and gives it the recorded outcome and those fields that the line holds in full. */
+void eep_expectations_snapshot(const eep_expectations *expectations, size_t index, eep_snapshot *out);
+
+/* Compares each field that the line names and the filter admits, and returns how many that was. */
+size_t eep_expectations_compare(const eep_expectations *expectations, size_t index, const eep_filter *filter,
+                                const eep_snapshot *port, eep_differences *out);
+
+#endif

@@ -1,0 +1,53 @@
+/* The rig: a target, its disc and the two sides to compare. Once open it is only read, so threads share it. */
+#ifndef EEP_RUN_RIG_H
+#define EEP_RUN_RIG_H
+
+#include <eeparity/target.h>
+
+#include "diff/compare.h"
+
+typedef struct eep_expectations eep_expectations;
+
+/* An outside port. With neither a command nor a library, the port is the built-in one. */
+typedef struct {
+    const char *command;
+    const char *library;
+    const char *host;  /* the eeparity program, which loads a library in a process of its own */
+    double time_limit; /* seconds for one case */
+} eep_port_spec;
+
+/* The caller fills in the first group of members, and zeroes the rest. */
+typedef struct {
+    const char *target_name; /* a built-in target or a library's path; NULL for the default */
+    eep_setup setup;
+    bool fpu_given; /* else setup.fpu becomes that of the digests, or the target's */
+    bool require_game;
+    eep_port_spec port;
+    const char *expect; /* a file of digests, which takes the original's place */
+    eep_filter filter;
+
+    const eep_target *target;
+    void *library;
+    char *library_folder;
+    bool has_disc; /* false if the digests made one needless; `opened` then has only their disc's name */
+    eep_opened opened;
+    eep_program *own_program; /* loaded for a target that has no `open` */
+    eep_expectations *expectations;
+} eep_rig;
+
+/* Finds the target and settles the float model; this is the first step of eep_rig_open. */
+bool eep_rig_find_target(eep_rig *rig, eep_error *err);
+
+/* `typed_cases`: the user named cases, which only a disc can make canonical. Close the rig even on failure. */
+bool eep_rig_open(eep_rig *rig, bool typed_cases, eep_error *err);
+void eep_rig_close(eep_rig *rig);
+
+/* The target's kind of this name, or NULL with a message that lists the kinds. `err` may be NULL. */
+const eep_kind *eep_rig_kind(const eep_rig *rig, const char *name, eep_error *err);
+
+bool eep_rig_has_outside_port(const eep_rig *rig);
+
+/* Whether this kind's original can be run. */
+bool eep_rig_has_original(const eep_rig *rig, const eep_kind *kind);
+
+#endif
