@@ -20,7 +20,8 @@ typedef struct {
     double seconds, cpu_seconds, interpreter_seconds;
 } eep_run_counts;
 
-/* Shares of the trials. `low` and `high` bound the observed share with the confidence that decides `missed`. */
+/* Shares of the trials. `low` and `high` bound the observed share with the confidence that decides `missed`.
+ */
 typedef struct {
     const char *kind, *name;
     int64_t trials, hits;

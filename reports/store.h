@@ -9,7 +9,9 @@
 
 #include "base/buffer.h"
 
-enum { EEP_STORE_FORMAT = 1 }; /* PRAGMA user_version */
+enum {
+    EEP_STORE_FORMAT = 1
+}; /* PRAGMA user_version */
 
 /* The statements that make an empty database, then NULL. */
 extern const char *const eep_store_schema[];

@@ -13,7 +13,8 @@ bool eep_outside_verify(const eep_rig *rig, eep_error *err);
 eep_outside *eep_outside_create(const eep_rig *rig);
 void eep_outside_destroy(eep_outside *port);
 
-/* Fills the cleared `out`, and `trace` unless that is NULL. A crash, a time-out or a bad reply is EEP_FAULT. */
+/* Fills the cleared `out`, and `trace` unless that is NULL. A crash, a time-out or a bad reply is EEP_FAULT.
+ */
 void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out);
 
 const char *eep_outside_errors(const eep_outside *port);

@@ -1,4 +1,5 @@
-/* The rig: a target, its disc and the two sides to compare. Once open it is only read, so threads share it. */
+/* The rig: a target, its disc and the two sides to compare. Once open it is only read, so threads share it.
+ */
 #ifndef EEP_RUN_RIG_H
 #define EEP_RUN_RIG_H
 
@@ -38,7 +39,8 @@ typedef struct {
 /* Finds the target and settles the float model; this is the first step of eep_rig_open. */
 bool eep_rig_find_target(eep_rig *rig, eep_error *err);
 
-/* `typed_cases`: the user named cases, which only a disc can make canonical. Close the rig even on failure. */
+/* `typed_cases`: the user named cases, which only a disc can make canonical. Close the rig even on failure.
+ */
 bool eep_rig_open(eep_rig *rig, bool typed_cases, eep_error *err);
 void eep_rig_close(eep_rig *rig);
 
