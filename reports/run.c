@@ -1,0 +1,180 @@
+/* A run's row, in and out of the database. */
+#include "reports/run.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "diff/rate.h"
+
+static const char *keep(eep_run *run, const char *text)
+{
+    run->strings = eep_grow(run->strings, &run->string_capacity, run->string_count + 1, sizeof(char *));
+    return run->strings[run->string_count++] = eep_strdup(text);
+}
+
+static void read_row(eep_run *run, sqlite3_stmt *row)
+{
+    eep_run_identity *is = &run->is;
+    eep_run_counts *n = &run->counts;
+    const char **texts[] = {&run->uid,  &run->started,  &run->version,      &is->target,
+                            &is->disc,  &is->disc_hash, &is->reference,     &is->fpu,
+                            &is->port,  &is->port_id,   &is->port_version,  &is->adjustments,
+                            &is->sides, &is->selection, &is->selection_hash};
+    int64_t *numbers[] = {&run->id,    &is->shard,   &is->shards,     &is->items,     &n->items_done,
+                          &n->cases,   &n->matched,  &n->held,        &n->mismatched, &n->errors,
+                          &n->skipped, &n->warnings, &n->instructions};
+    int column = 0;
+    for (size_t i = 0; i < EEP_COUNT(texts); i++) {
+        *texts[i] = keep(run, eep_column_text(row, column++));
+    }
+    for (size_t i = 0; i < EEP_COUNT(numbers); i++) {
+        *numbers[i] = sqlite3_column_int64(row, column++);
+    }
+    n->seconds = sqlite3_column_double(row, column++);
+    n->cpu_seconds = sqlite3_column_double(row, column++);
+    n->interpreter_seconds = sqlite3_column_double(row, column++);
+    is->is_game = sqlite3_column_int(row, column);
+}
+
+static void read_rates(eep_store *store, eep_run *run)
+{
+    size_t capacity = 0;
+    sqlite3_stmt *row = eep_store_query(store,
+                                        "SELECT kind, name, trials, hits, expected, variance FROM rates "
+                                        "WHERE run = ? AND trials > 0 ORDER BY kind, name",
+                                        "i", run->id);
+    while (eep_store_next(store, row)) {
+        struct eep_tally tally = {sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3),
+                                  sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5)};
+        eep_rate_estimate estimate = eep_tally_estimate(&tally);
+        run->rates = eep_grow(run->rates, &capacity, run->rate_count + 1, sizeof *run->rates);
+        run->rates[run->rate_count++] = (eep_run_rate){
+            .kind = keep(run, eep_column_text(row, 0)),
+            .name = keep(run, eep_column_text(row, 1)),
+            .trials = tally.trials,
+            .hits = tally.hits,
+            .observed = estimate.observed,
+            .expected = estimate.expected,
+            .low = estimate.low,
+            .high = estimate.high,
+            .missed = estimate.missed,
+        };
+        run->rates_missed += estimate.missed;
+    }
+}
+
+static void read_missing_shards(eep_store *store, eep_run *run)
+{
+    eep_buffer list = {0};
+    for (int64_t shard = 1; run->is.shard == 0 && shard <= run->is.shards && list.size < 1000; shard++) {
+        if (!eep_store_do(store, "SELECT 1 FROM parts WHERE run = ? AND shard = ?", "ii", run->id, shard)) {
+            eep_buffer_printf(&list, "%s%" PRId64, list.size ? ", " : "", shard);
+            eep_buffer_puts(&list, list.size < 1000 ? "" : ", ...");
+        }
+    }
+    run->missing_shards = keep(run, eep_buffer_text(&list));
+    eep_buffer_free(&list);
+}
+
+bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
+{
+    *run = (eep_run){0};
+    sqlite3_stmt *row = eep_store_query(
+        store,
+        "SELECT uid, started, version, target, disc, disc_hash, reference, fpu, port, port_id, port_version, "
+        "adjustments, sides, selection, selection_hash, id, shard, shards, items, items_done, cases, "
+        "matched, "
+        "held, mismatched, errors, skipped, warnings, instructions, seconds, cpu_seconds, "
+        "interpreter_seconds, "
+        "is_game FROM runs WHERE id = iif(?1, ?1, (SELECT max(id) FROM runs))",
+        "i", id);
+    if (!eep_store_next(store, row)) {
+        return eep_store_ok(store, err) &&
+               (id ? eep_fail(err, EEP_NOT_FOUND, "%s: has no run %" PRId64 " (see: eeparity runs)",
+                              eep_store_path(store), id)
+                   : eep_fail(err, EEP_NOT_FOUND, "%s: holds no runs", eep_store_path(store)));
+    }
+    read_row(run, row);
+    sqlite3_reset(row);
+    read_rates(store, run);
+    read_missing_shards(store, run);
+    return eep_store_ok(store, err);
+}
+
+void eep_run_free(eep_run *run)
+{
+    for (size_t i = 0; i < run->string_count; i++) {
+        free(run->strings[i]);
+    }
+    free(run->strings);
+    free(run->rates);
+    *run = (eep_run){0};
+}
+
+int64_t eep_run_create(eep_store *store, const eep_run_identity *is)
+{
+    return eep_store_do(
+        store,
+        "INSERT INTO runs (uid, started, version, target, disc, disc_hash, reference, fpu, port, port_id, "
+        "port_version, adjustments, sides, selection, selection_hash, is_game, shard, shards, items) "
+        "VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "?, ?, "
+        "?, ?, ?, ?, ?) RETURNING id",
+        "sssssssssssssiiii", EEP_VERSION, is->target, is->disc, is->disc_hash, is->reference, is->fpu,
+        is->port, is->port_id, is->port_version, is->adjustments, is->sides, is->selection,
+        is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->items);
+}
+
+void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n)
+{
+    eep_store_do(store,
+                 "UPDATE runs SET items_done = items_done + ?, cases = cases + ?, matched = matched + ?, "
+                 "held = held + ?, mismatched = mismatched + ?, errors = errors + ?, skipped = skipped + ?, "
+                 "warnings = warnings + ?, instructions = instructions + ?, seconds = seconds + ?, "
+                 "cpu_seconds = cpu_seconds + ?, interpreter_seconds = interpreter_seconds + ? WHERE id = ?",
+                 "iiiiiiiiidddi", n->items_done, n->cases, n->matched, n->held, n->mismatched, n->errors,
+                 n->skipped, n->warnings, n->instructions, n->seconds, n->cpu_seconds, n->interpreter_seconds,
+                 id);
+}
+
+const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *b)
+{
+    bool both_versioned = *a->port_version && *b->port_version;
+    const struct {
+        const char *what, *a, *b;
+    } parts[] = {
+        {"target", a->target, b->target},
+        {"disc", a->disc_hash, b->disc_hash},
+        {"reference (--expect)", a->reference, b->reference},
+        {"float model", a->fpu, b->fpu},
+        {"port", a->port, b->port},
+        {"port's build", a->port_id, b->port_id},
+        {"port's version", both_versioned ? a->port_version : "", both_versioned ? b->port_version : ""},
+        {"choice of fields, stubs or digests", a->adjustments, b->adjustments},
+    };
+    for (size_t i = 0; i < EEP_COUNT(parts); i++) {
+        if (strcmp(parts[i].a, parts[i].b) != 0) {
+            return parts[i].what;
+        }
+    }
+    return NULL;
+}
+
+bool eep_run_visit(eep_store *store, int64_t id, eep_case_visitor *visit, void *data, eep_error *err)
+{
+    eep_buffer text = {0};
+    bool wanted = true;
+    sqlite3_stmt *row =
+        eep_store_query(store, "SELECT lines, size FROM batches WHERE run = ? ORDER BY id", "i", id);
+    while (wanted && eep_store_next(store, row) && eep_store_unpack(store, row, 0, &text)) {
+        for (eep_lines lines = eep_lines_of(text.data, text.size); wanted && eep_lines_next(&lines);) {
+            text.data[lines.line - text.data + lines.length] = '\0';
+            wanted = lines.length < 2 || visit((eep_verdict)lines.line[0], lines.line + 2, data);
+        }
+    }
+    sqlite3_reset(row);
+    eep_buffer_free(&text);
+    return eep_store_ok(store, err);
+}
