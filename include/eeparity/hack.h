@@ -175,7 +175,7 @@ EEP_API const eep_hack_story_dungeon *eep_hack_find_story_dungeon(const eep_hack
 
 typedef enum {
     EEP_HACK_OK,
-    EEP_HACK_HANG,    /* the original would never return */
+    EEP_HACK_HANG,    /* the original would never return, or not within 2^27 draws */
     EEP_HACK_INVALID, /* with this input or table it would divide by zero or leave an array */
 } eep_hack_outcome;
 
