@@ -7,7 +7,8 @@ build=$root/build
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu python3 libsqlite3-dev
-    zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev libarchive-dev nettle-dev libunistring-dev)
+    zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev libarchive-dev nettle-dev libunistring-dev
+    genisoimage)
 test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make)
 lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck)
 bench_packages=(libcmocka-dev qemu-user)
