@@ -4,6 +4,11 @@
 #   standin         share/eeparity/standin/ (part of `all`)
 #   standin_forms   standin-O0/, standin-large/, and for N = 2, 3, 4: standin-vN/, standin-vN.iso and
 #                   standin-vN.symbol_addrs.txt
+#   standin_bench   standin-bench/r5900.elf and standin-bench/mips32: the same generators at -O2, with the vector
+#                   helpers, the C library and the stubs all in guest C (bench/). For equal arguments these two
+#                   do the same work and give the same checksum, one as v0 and one on standard output, in hex:
+#                     eeparity call --fpu manual r5900.elf bench_fields|bench_dungeons COUNT SEED
+#                     qemu-mipsel mips32 fields|dungeons COUNT SEED
 #
 # EEP_HAVE_STANDIN says whether these targets exist, and EEP_HAVE_STANDIN_ISO whether the images are made.
 find_program(EEP_MIPS_GCC mipsel-linux-gnu-gcc)
@@ -27,7 +32,7 @@ endif()
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(work ${CMAKE_CURRENT_BINARY_DIR})
 set(python ${Python3_EXECUTABLE} -B)
-eep_glob(headers include/*)
+eep_glob(headers include/* bench/*.h)
 eep_glob(tool_inputs tools/*.py tables/*.tsv)
 eep_glob(game_sources main/*.c main/*.S gcmn/*.c gcmn/*.S)
 
@@ -147,3 +152,23 @@ standin_later_disc(3 0x0040f200 ${hardware_root})
 standin_later_disc(4 0x00301b00 ${hardware_root} --understate)
 add_custom_target(standin_forms DEPENDS ${forms})
 add_dependencies(standin_forms standin)
+
+eep_glob(bench_sources bench/*.c bench/*.S gcmn/*.c main/*.c)
+list(FILTER bench_sources EXCLUDE REGEX "/linux\\.c$")
+standin_tables(bench_sources 1 bench)
+
+function(standin_bench_program name entry)
+  cmake_parse_arguments(arg "" "" "SOURCES;FLAGS" ${ARGN})
+  set(program ${PROJECT_BINARY_DIR}/standin-bench/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/standin-bench)
+  standin_compile(objects bench-${name} SOURCES ${bench_sources} ${infection_sources} ${arg_SOURCES}
+                  FLAGS ${arg_FLAGS} -O2 -G0 -DPORTABLE=1)
+  add_custom_command(OUTPUT ${program} DEPENDS ${objects} VERBATIM
+                     COMMAND ${EEP_MIPS_GCC} ${link_flags} -e ${entry} ${objects} -o ${program})
+  set(bench_programs ${bench_programs} ${program} PARENT_SCOPE)
+endfunction()
+
+standin_bench_program(r5900.elf bench_fields FLAGS ${r5900})
+standin_bench_program(mips32 _start SOURCES ${here}/bench/linux.c FLAGS -march=mips32r2 -mabi=32 -mhard-float)
+add_custom_target(standin_bench DEPENDS ${bench_programs})
+add_dependencies(standin_bench standin)

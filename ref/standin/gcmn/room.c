@@ -3,11 +3,7 @@
 
 #define PI_BITS UINT32_C(0x40490FDB)
 #define CELL_UNITS 750.0f
-
-enum {
-    MOST_DUMMIES = 64,
-    FREE_SLOT = 0xff,
-};
+#define MOST_DUMMIES 64
 
 static int minimap_code(int mask)
 {

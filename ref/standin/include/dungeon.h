@@ -12,6 +12,7 @@ enum {
     NO_ROOM = 15,
     DUNGEON_TYPES = 10,
     GIMMICK_SLOTS = 750,
+    FREE_SLOT = 0xff, /* as a gimmick's kind */
     MOST_FLOORS = LATER_FORM ? 15 : 10,
 };
 

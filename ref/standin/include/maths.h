@@ -20,6 +20,19 @@ INLINE float quotient(float a, float b)
     return result;
 }
 
+INLINE float hardware_root(float value)
+{
+    register float operand __asm__("$f12") = value;
+    register float result __asm__("$f0");
+#ifdef _MIPS_ARCH_R5900
+    /* sqrt.s $f0, $f12 with the operand in ft, where the EE reads it; binutils 2.40 would put it in fs. */
+    __asm__(".word 0x460c0004" : "=f"(result) : "f"(operand));
+#else
+    __asm__("sqrt.s %0, %1" : "=f"(result) : "f"(operand));
+#endif
+    return result;
+}
+
 typedef union {
     float value;
     uint32_t bits;
