@@ -1,0 +1,23 @@
+/* Collects what a sweep's machines have run of the original. It is not for two threads at once.
+ *
+ * It covers the functions that ran, and those that they can reach by direct calls without passing a stub, so
+ * a function that was never entered shows as 0%. */
+#ifndef EEP_RUN_COVERAGE_H
+#define EEP_RUN_COVERAGE_H
+
+#include "reports/store.h"
+#include "run/rig.h"
+
+typedef struct eep_coverage eep_coverage;
+
+/* The rig must outlive it. Destroying accepts NULL. */
+eep_coverage *eep_coverage_create(const eep_rig *rig);
+void eep_coverage_destroy(eep_coverage *coverage);
+
+/* Adds all that one of `kind`'s machines has seen since eep_machine_cover. */
+void eep_coverage_gather(eep_coverage *coverage, eep_machine *m, const eep_kind *kind);
+
+/* Adds it to what the run already has, within the caller's transaction. */
+void eep_coverage_store(const eep_coverage *coverage, eep_store *store, int64_t run);
+
+#endif
