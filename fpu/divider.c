@@ -6,47 +6,49 @@
 
 #include <math.h>
 
-/* The digit is held as two masks, since a branch on it would be mispredicted half the time. */
+/* Each step waits for the one before, and a branch on the digit would often be mispredicted. So a digit is
+ * held as the term that it adds to the remainder: 0 for a digit of 0, an even number for -1, and for +1 an
+ * odd one, the complement of what is to be taken away. */
 typedef struct {
-    carry_save remainder;
-    uint32_t plus, minus; /* all ones when the digit is +1, or -1 */
+    carry_save
+        remainder; /* bit 0 of its carry is always set: with an odd term, that completes the negation */
+    uint32_t term;
 } recurrence;
 
-static inline recurrence recurrence_start(uint32_t remainder)
+/* The first digit is +1. */
+static inline recurrence recurrence_start(uint32_t remainder, uint32_t if_plus)
 {
-    return (recurrence){.remainder = {remainder, 0}, .plus = UINT32_MAX};
+    return (recurrence){{remainder, 1}, ~if_plus};
 }
 
-static inline uint32_t digit_times(recurrence r, uint32_t weight)
+/* Adds the term and chooses the next digit, which is to take away `if_plus` or add `if_minus`. */
+static inline recurrence recurrence_step(recurrence r, uint32_t if_plus, uint32_t if_minus)
 {
-    return (r.minus - r.plus) * weight;
+    carry_save after = carry_save_add(r.remainder.sum, r.remainder.carry, r.term);
+
+    /* After a digit of 0 the hardware looks at the remainder as it was. It adds only the top 9 bits of the
+     * two words to tell +1 from 0, and the top 8 to tell -1 from 0. */
+    uint32_t seen_sum = r.term ? after.sum : r.remainder.sum;
+    uint32_t seen_carry = r.term ? after.carry : r.remainder.carry;
+    uint32_t term = (int32_t)((seen_sum & 0xFF800000) + seen_carry) >= 0x800000 ? ~if_plus : 0;
+    term = (int32_t)((seen_sum & 0xFF000000) + seen_carry) < -0x1000000 ? if_minus : term;
+
+    return (recurrence){{2 * (after.sum & ~UINT32_C(1)), 2 * after.carry + 1}, term};
 }
 
-/* Takes digit x term from the remainder and chooses the next digit. */
-static inline recurrence recurrence_step(recurrence r, uint32_t term)
+static inline uint32_t digit(recurrence r)
 {
-    carry_save before = r.remainder;
-    carry_save after = carry_save_add(before.sum, before.carry - r.plus, (~term & r.plus) | (term & r.minus));
-
-    /* After a digit of 0 the hardware looks at the remainder as it was. */
-    uint32_t stale = ~(r.plus | r.minus);
-    uint32_t sum = (after.sum & ~stale) | (before.sum & stale);
-    uint32_t carry = (after.carry & ~stale) | (before.carry & stale);
-    int32_t estimate = (int32_t)((sum & 0xFF000000) + (carry & 0xFF000000) + ((sum | carry) & 0x800000));
-
-    return (recurrence){.remainder = {after.sum << 1, after.carry << 1},
-                        .plus = -(uint32_t)(estimate > 0),
-                        .minus = -(uint32_t)(estimate < -0x1000000)};
+    return 2 * (r.term & 1) - (r.term != 0);
 }
 
 /* About 2^24 a / b. */
 static uint32_t console_quotient(uint32_t a, uint32_t b)
 {
-    recurrence r = recurrence_start(4 * a);
+    recurrence r = recurrence_start(4 * a, 4 * b);
     uint32_t quotient = 1;
     for (int step = 0; step < 24; step++) {
-        r = recurrence_step(r, 4 * b);
-        quotient = 2 * quotient + digit_times(r, 1);
+        r = recurrence_step(r, 4 * b, 4 * b);
+        quotient = 2 * quotient + digit(r);
     }
     return quotient;
 }
@@ -54,14 +56,13 @@ static uint32_t console_quotient(uint32_t a, uint32_t b)
 /* About the root of 2^24 x. */
 static uint32_t console_root(uint32_t x)
 {
-    recurrence r = recurrence_start(x);
-    uint32_t root = 0;
-    for (uint32_t weight = UINT32_C(1) << 24; weight > 1; weight /= 2) {
-        uint32_t change = digit_times(r, weight);
-        r = recurrence_step(r, 2 * root + change);
-        root += change;
+    uint32_t root = UINT32_C(1) << 24;
+    recurrence r = recurrence_start(x, root);
+    for (uint32_t weight = root / 2; weight > 1; weight /= 2) {
+        r = recurrence_step(r, 2 * root + weight, 2 * root - weight);
+        root += digit(r) * weight;
     }
-    return root + digit_times(r, 1);
+    return root + digit(recurrence_step(r, 2, 2)); /* the last term is never added: any even one will do */
 }
 
 /* `digits` is in units of 2^-24 and from 1/2 to 2. The divider saturates and flushes without an event. */
