@@ -10,8 +10,8 @@ typedef struct {
 } site_search;
 
 enum {
-    TRIES_BEFORE_DOUBT = 2000, /* only a matter of speed: the search is analysed once, after this many */
-    LOW_BITS_PERIOD = 32,      /* the largest power of two that divides a bound below 40 */
+    FIRST_DOUBT = 1024,   /* a search is analysed after this many tries, and whenever they have doubled */
+    LOW_BITS_PERIOD = 32, /* the largest power of two that divides a bound below 40 */
 };
 
 static int lowest_set_bit(int n)
@@ -34,13 +34,12 @@ static bool any_site_passes(const field_builder *b, const site_search *search, i
 }
 
 /* A good site may exist and still never be drawn: an even bound keeps the state's low bits, and those repeat.
- * With two even bounds, x and y each keep their parity from try to try. */
+ * With two even bounds, x and y each keep their parity for ever. A fold disturbs all bits but the lowest. */
 static bool can_still_succeed(const field_builder *b, const site_search *search)
 {
-    if (eep_hack_rng_folds_in_time(&b->rng)) {
-        return any_site_passes(b, search, 0, 1, 0, 1);
-    }
-    int step_x = lowest_set_bit(CHIPS - search->width), step_y = lowest_set_bit(CHIPS - search->height);
+    int longest_step = eep_hack_rng_folds_in_time(&b->rng) ? 2 : LOW_BITS_PERIOD;
+    int step_x = lowest_set_bit((CHIPS - search->width) | longest_step);
+    int step_y = lowest_set_bit((CHIPS - search->height) | longest_step);
     hack_rng preview = rng_start(b->rng.state.seed, NULL);
     while (preview.state.count < LOW_BITS_PERIOD) {
         site s = draw_site(&preview, search->width, search->height, search->function);
@@ -58,7 +57,8 @@ static bool find_site(field_builder *b, const site_search *search, site *found)
         if (search->passes(b, *found)) {
             return true;
         }
-        if ((tries == TRIES_BEFORE_DOUBT && !can_still_succeed(b, search)) || rng_is_spent(&b->rng)) {
+        bool in_doubt = tries >= FIRST_DOUBT && tries == lowest_set_bit(tries);
+        if ((in_doubt && !can_still_succeed(b, search)) || rng_is_spent(&b->rng)) {
             return hangs(&b->status, search->hang_reason);
         }
     }
