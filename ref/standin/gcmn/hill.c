@@ -13,12 +13,6 @@ INLINE float slope(const float *values, const float *spans, int knot)
     return quotient(mul(spans[knot], before) + mul(spans[knot - 1], after), spans[knot - 1] + spans[knot]);
 }
 
-INLINE float slope_out(const float *values, const float *spans, int knot)
-{
-    float rise = values[knot + 1] - values[knot], beyond = values[knot + 2] - values[knot + 1];
-    return quotient(mul(spans[knot], beyond) + mul(spans[knot + 1], rise), spans[knot] + spans[knot + 1]);
-}
-
 /* Samples the curve through five values at positions 1 to size. */
 static void sample_curve(float *samples, const float knots[KNOTS], int size)
 {
@@ -29,7 +23,7 @@ static void sample_curve(float *samples, const float knots[KNOTS], int size)
 
     for (int k = 0, at = 1; k < KNOTS; k++) {
         float in = k == 0 ? v[1] - v[0] : slope(v, spans, k);
-        float out = k == KNOTS - 1 ? v[6] - v[5] : slope_out(v, spans, k);
+        float out = k == KNOTS - 1 ? v[6] - v[5] : slope(v, spans, k + 1);
         float cubic = out + (in + (mul(2, v[k]) - mul(2, v[k + 1])));
         float square = ((mul(-3, v[k]) + mul(3, v[k + 1])) - mul(2, in)) - out;
         for (; at < positions[k + 1]; at++) {

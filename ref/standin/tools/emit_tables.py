@@ -98,8 +98,8 @@ def emit_room_tables(out: Assembly) -> None:
     out.table(by_type, "roomTables")
     out.texts([row["statue_model"] for row in types], "statueModels")
     for name, ending in (("DungeonName", ""), ("DungeonName2", "r")):
-        out.table([[out.text(f"dungeon{row['type']}"), out.text(row["scene_file"] + ending)] for row in types],
-                  name)
+        pairs = [(f"dungeon{row['type']}", row["scene_file"] + ending) for row in types]
+        out.table([[out.text(title), out.text(scene)] for title, scene in pairs], name)
 
 
 def emit_story_dungeons(out: Assembly, volume: int) -> None:

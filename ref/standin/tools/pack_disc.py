@@ -46,9 +46,9 @@ class Program:
                  "gcmn.prg": self.end_of("gcmn.bss") - self.overlay_start}
         other_size = 0x40000
         heap = self.overlay_start + max(sizes["gcmn.prg"], other_size)
-        sections = [Section("main", address=main.address, data=data, flags=WRITE_ALLOC_EXECUTE)]
-        sections += [Section(name, address=self.overlay_start, flags=WRITE_ALLOC_EXECUTE) for name in OVERLAYS]
-        sections.append(Section("heap", address=heap, flags=WRITE_ALLOC_EXECUTE))
+        starts = {"main": main.address, **dict.fromkeys(OVERLAYS, self.overlay_start), "heap": heap}
+        sections = [Section(name, address=start, flags=WRITE_ALLOC_EXECUTE) for name, start in starts.items()]
+        sections[0].data = data
         return [Segment(section, sizes.get(section.name, other_size)) for section in sections]
 
     def reginfo(self) -> Section:

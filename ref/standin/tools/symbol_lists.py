@@ -1,6 +1,7 @@
 """The stand-in's symbols: which the disc shows, the traps among them, and the text files that list them."""
 
 import re
+from itertools import cycle
 
 from elf32 import ABSOLUTE, FUNC, LOCAL, NOTYPE, OBJECT, Symbol
 
@@ -43,10 +44,8 @@ def decoys(symbols: list[Symbol], overlay_code: int) -> list[Symbol]:
 
 def filler(count: int, regions: dict[str, int]) -> list[Symbol]:
     """Makes up functions of 16 bytes, shared out among sections from the given address in each."""
-    sections = list(regions)
-    return [Symbol(f"Update__11Filler{i:05}FPfi", regions[section] + 16 * (i // len(sections)), 16, FUNC,
-                   section)
-            for i in range(count) for section in [sections[i % len(sections)]]]
+    return [Symbol(f"Update__11Filler{i:05}FPfi", start + 16 * (i // len(regions)), 16, FUNC, section)
+            for i, (section, start) in zip(range(count), cycle(regions.items()))]
 
 
 def as_researched(symbols: list[Symbol]) -> list[Symbol]:
