@@ -1,0 +1,280 @@
+/* A file of digests. It is checked whole at first and then kept as text, a line being read again when its
+ * case runs: that takes a fraction of the memory, and threads share nothing that changes. */
+#include "run/expect.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "run/digest.h"
+
+enum {
+    FILE_LIMIT = 1 << 30,
+    LINE_LIMIT = 16 << 20,
+};
+
+#define NONE SIZE_MAX
+
+typedef struct {
+    size_t start, size, number;
+    size_t next; /* another line for the same case, which may name other fields */
+} line;
+
+struct eep_expectations {
+    const eep_target *target;
+    eep_buffer text;
+    eep_expectations_origin origin;
+    line *lines;
+    size_t line_count, line_capacity;
+    eep_names names; /* the cases in order, and then their aliases */
+    size_t count;    /* of cases */
+    struct {
+        size_t index;      /* the case of this name */
+        size_t first_line; /* if it is not an alias */
+    } * named;
+    size_t named_capacity;
+};
+
+/* The line was accepted once, so this cannot fail. */
+static void read_again(const eep_expectations *e, size_t at, eep_digest *digest)
+{
+    eep_error err;
+    eep_digest_parse(e->target, e->text.data + e->lines[at].start, e->lines[at].size, digest, &err);
+}
+
+static bool merge_text(char *known, const char *stated, const char *what, eep_error *err)
+{
+    if (!*known) {
+        memcpy(known, stated, strlen(stated) + 1);
+    }
+    return !*stated || strcmp(known, stated) == 0 ||
+           eep_fail(err, EEP_BAD_INPUT,
+                    "%s is \"%s\", and on an earlier line \"%s\"; one file holds one disc", what, stated,
+                    known);
+}
+
+static bool merge_origin(eep_expectations_origin *all, const eep_digest *digest, eep_error *err)
+{
+    const eep_expectations_origin *one = &digest->origin;
+    if (one->has_fpu && all->has_fpu && one->fpu != all->fpu) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "the float model is %s, and on an earlier line %s; one file holds one",
+                        eep_fpu_name(one->fpu), eep_fpu_name(all->fpu));
+    }
+    if (one->has_fpu) {
+        all->has_fpu = true;
+        all->fpu = one->fpu;
+    }
+    all->is_game &= one->is_game;
+    all->has_params &= one->has_params;
+    return merge_text(all->disc_hash, one->disc_hash, "the disc's hash", err) &&
+           merge_text(all->disc, one->disc, "the disc", err);
+}
+
+static size_t add_name(eep_expectations *e, const char *text, size_t index)
+{
+    size_t number = eep_names_add(&e->names, text);
+    e->named = eep_grow(e->named, &e->named_capacity, number + 1, sizeof *e->named);
+    e->named[number].index = index;
+    return number;
+}
+
+static bool check_repeat(const eep_expectations *e, size_t earlier, const eep_digest *digest, eep_error *err)
+{
+    eep_digest first;
+    read_again(e, earlier, &first);
+    const char *conflict = eep_digests_conflict(&first, digest);
+    eep_digest_free(&first);
+    return !conflict || eep_fail(err, EEP_BAD_INPUT, "line %zu has the same case, %s, and disagrees on %s",
+                                 e->lines[earlier].number, digest->text, conflict);
+}
+
+static bool add_line(eep_expectations *e, const eep_lines *lines, const eep_digest *digest, eep_error *err)
+{
+    size_t at = e->line_count++;
+    e->lines = eep_grow(e->lines, &e->line_capacity, e->line_count, sizeof *e->lines);
+    e->lines[at] = (line){(size_t)(lines->line - e->text.data), lines->length, lines->number, NONE};
+    size_t index = eep_expectations_find(e, digest->text);
+    if (index == NONE) {
+        index = add_name(e, digest->text, e->count++);
+        e->named[index].first_line = at;
+        return true;
+    }
+    size_t first = e->named[index].first_line;
+    e->lines[at].next = e->lines[first].next;
+    e->lines[first].next = at;
+    return check_repeat(e, first, digest, err);
+}
+
+static bool read_line(eep_expectations *e, const eep_lines *lines, eep_error *err)
+{
+    if (lines->length > LINE_LIMIT) {
+        return eep_fail(err, EEP_TOO_LARGE, "longer than the limit of %d MB", LINE_LIMIT >> 20);
+    }
+    /* Files that were joined have a byte-order mark in the middle. */
+    eep_lines unmarked = eep_lines_of(lines->line, lines->length);
+    if (!eep_lines_next(&unmarked) || strspn(unmarked.line, " \t") >= unmarked.length) {
+        return true;
+    }
+    unmarked.number = lines->number;
+    eep_digest digest;
+    bool ok = eep_digest_parse(e->target, unmarked.line, unmarked.length, &digest, err) &&
+              merge_origin(&e->origin, &digest, err) && add_line(e, &unmarked, &digest, err);
+    eep_digest_free(&digest);
+    return ok;
+}
+
+static bool import(eep_expectations *e, eep_error *err)
+{
+    eep_error refusal = {0};
+    char *lines = e->target->import ? e->target->import(e->text.data, e->text.size, &refusal) : NULL;
+    if (lines) {
+        eep_buffer_clear(&e->text);
+        eep_buffer_puts(&e->text, lines);
+        free(lines);
+    } else if (refusal.status != EEP_NO_ERROR) {
+        *err = refusal;
+        return false;
+    }
+    return true;
+}
+
+static bool read_lines(eep_expectations *e, const char *name, eep_error *err)
+{
+    if (strncmp(e->text.data, "\xFF\xFE", 2) == 0 || strncmp(e->text.data, "\xFE\xFF", 2) == 0) {
+        return eep_fail(err, EEP_BAD_INPUT, "%s: the file is UTF-16; save it as UTF-8", name);
+    }
+    if (!import(e, err)) {
+        return eep_fail_within(err, "%s", name);
+    }
+    for (eep_lines lines = eep_lines_of(e->text.data, e->text.size); eep_lines_next(&lines);) {
+        if (!read_line(e, &lines, err)) {
+            return eep_fail_within(err, "%s, line %zu", name, lines.number);
+        }
+    }
+    return e->count || eep_fail(err, EEP_BAD_INPUT, "%s: nothing to compare: the file has no digests", name);
+}
+
+/* Takes over `text`. */
+static eep_expectations *create(const eep_target *target, const char *name, eep_buffer text, eep_error *err)
+{
+    eep_expectations *e = eep_alloc(1, sizeof *e);
+    e->target = target;
+    e->text = text;
+    e->origin = (eep_expectations_origin){.is_game = true, .has_params = true};
+    eep_hash(text.data, text.size, e->origin.file_hash);
+    if (!read_lines(e, name, err)) {
+        eep_expectations_free(e);
+        return NULL;
+    }
+    return e;
+}
+
+eep_expectations *eep_expectations_parse(const eep_target *target, const char *name, const char *text,
+                                         size_t size, eep_error *err)
+{
+    eep_buffer copy = {0};
+    eep_buffer_add(&copy, text, size);
+    return create(target, name, copy, err);
+}
+
+eep_expectations *eep_expectations_read(const eep_target *target, const char *path, eep_error *err)
+{
+    eep_buffer text = {0};
+    if (!eep_file_read(path, FILE_LIMIT, &text, err)) {
+        eep_buffer_free(&text);
+        return NULL;
+    }
+    return create(target, eep_file_name(path), text, err);
+}
+
+void eep_expectations_free(eep_expectations *expectations)
+{
+    if (expectations) {
+        eep_buffer_free(&expectations->text);
+        eep_names_free(&expectations->names);
+        free(expectations->lines);
+        free(expectations->named);
+        free(expectations);
+    }
+}
+
+const eep_expectations_origin *eep_expectations_origin_of(const eep_expectations *expectations)
+{
+    return &expectations->origin;
+}
+
+size_t eep_expectations_count(const eep_expectations *expectations)
+{
+    return expectations->count;
+}
+
+const char *eep_expectations_case(const eep_expectations *expectations, size_t index)
+{
+    return eep_names_at(&expectations->names, index);
+}
+
+void eep_expectations_alias(eep_expectations *expectations, size_t index, const char *text)
+{
+    size_t other = eep_expectations_find(expectations, text);
+    if (other == NONE) {
+        add_name(expectations, text, index);
+    } else if (other != index && expectations->named[index].index == index) {
+        /* Two spellings of one case: a port has to satisfy the lines of both. */
+        size_t last = expectations->named[other].first_line;
+        while (expectations->lines[last].next != NONE) {
+            last = expectations->lines[last].next;
+        }
+        expectations->lines[last].next = expectations->named[index].first_line;
+        expectations->named[index].index = other;
+    }
+}
+
+size_t eep_expectations_find(const eep_expectations *expectations, const char *text)
+{
+    size_t number = eep_names_find(&expectations->names, text);
+    return number == EEP_NO_NAME ? NONE : expectations->named[number].index;
+}
+
+bool eep_expectations_params(const eep_expectations *expectations, size_t index, eep_case *params)
+{
+    eep_digest digest;
+    read_again(expectations, expectations->named[index].first_line, &digest);
+    if (digest.origin.has_params) {
+        *params = digest.params;
+    }
+    eep_digest_free(&digest);
+    return digest.origin.has_params;
+}
+
+void eep_expectations_snapshot(const eep_expectations *expectations, size_t index, eep_snapshot *out)
+{
+    size_t first = expectations->named[index].first_line;
+    for (size_t at = first; at != NONE; at = expectations->lines[at].next) {
+        eep_digest digest;
+        read_again(expectations, at, &digest);
+        if (at == first || digest.values->outcome != EEP_OK) {
+            eep_snapshot_copy(out, digest.values);
+        }
+        eep_digest_free(&digest);
+    }
+}
+
+size_t eep_expectations_compare(const eep_expectations *expectations, size_t index, const eep_filter *filter,
+                                const eep_snapshot *port, eep_differences *out)
+{
+    size_t most = 0;
+    size_t known = out->count;
+    for (size_t at = expectations->named[index].first_line; at != NONE && out->count == known;
+         at = expectations->lines[at].next) {
+        eep_digest digest;
+        read_again(expectations, at, &digest);
+        size_t compared = eep_digest_compare(&digest, filter, port, out);
+        most = EEP_MAX(most, compared);
+        eep_digest_free(&digest);
+    }
+    return most;
+}

@@ -1,0 +1,169 @@
+#include "run/outside_port.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Seconds in which a port whose input has ended can write its profile or its coverage. */
+static const double time_to_exit = 1;
+
+eep_outside *eep_outside_create(const eep_rig *rig)
+{
+    eep_outside *port = eep_alloc(1, sizeof *port);
+    port->rig = rig;
+    return port;
+}
+
+void eep_outside_destroy(eep_outside *port)
+{
+    if (port) {
+        eep_child_stop(&port->child, time_to_exit);
+        eep_child_free(&port->child);
+        eep_buffer_free(&port->errors);
+        eep_buffer_free(&port->version);
+        free(port);
+    }
+}
+
+bool eep_outside_fail(eep_snapshot *out, const char *summary, const char *format, ...)
+{
+    char details[1536];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(details, sizeof details, format, args);
+    va_end(args);
+    eep_snapshot_clear(out);
+    eep_snapshot_fail(out, EEP_FAULT, "%s\n%s", summary, details);
+    return false;
+}
+
+void eep_outside_outcome(eep_snapshot *out, eep_outcome outcome, const char *message)
+{
+    static const char *const summaries[] = {
+        [EEP_HANG] = "the port says that it would never return",
+        [EEP_FAULT] = "the port reported a fault",
+        [EEP_UNSUPPORTED] = "the port does not support this case",
+    };
+    eep_snapshot_fail(out, outcome, "%s%s%s", summaries[outcome], *message ? "\n" : "", message);
+}
+
+bool eep_outside_start(eep_outside *port, const char *const *argv, eep_snapshot *out)
+{
+    eep_error err;
+    port->child.time_left = port->rig->port.time_limit;
+    return eep_child_start(&port->child, argv, &err) ||
+           eep_outside_fail(out, "the port could not be started", "%s", err.message);
+}
+
+static bool ended(eep_outside *port, eep_snapshot *out)
+{
+    enum {
+        NOT_EXECUTABLE = 126,
+        NOT_FOUND = 127,
+        SIGNALLED = 128,
+        LAST_SIGNAL = 64
+    };
+    eep_child_stop(&port->child, time_to_exit);
+    int status = port->child.status;
+    const char *command = port->rig->port.command;
+    if (!port->child.exited) {
+        return eep_outside_fail(out, "the port closed its output", "it did not reply, and did not exit");
+    }
+    if (command && (status == NOT_FOUND || status == NOT_EXECUTABLE)) {
+        return eep_outside_fail(out,
+                                status == NOT_FOUND ? "the port's command was not found"
+                                                    : "the port's command is not executable",
+                                "the shell gave status %d for: %s", status, command);
+    }
+    if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
+        return eep_outside_fail(out, "the port crashed", "signal %d (%s)", status - SIGNALLED,
+                                strsignal(status - SIGNALLED));
+    }
+    return eep_outside_fail(out, "the port exited without a reply", "exit status %d", status);
+}
+
+static const char *why_late(const eep_outside *port)
+{
+    if (!port->rig->port.command) {
+        return "";
+    }
+    if (!eep_child_has_read(&port->child)) {
+        return "; it has not read the request";
+    }
+    return port->child.received.size ? "; what it wrote does not end in a newline"
+                                     : "; does it flush its output after each reply?";
+}
+
+bool eep_outside_receive(eep_outside *port, bool traced, eep_snapshot *out)
+{
+    eep_child *child = &port->child;
+    size_t limit = traced ? EEP_TRACED_REPLY_LIMIT : EEP_REPLY_LIMIT;
+    size_t before = child->received.size;
+    if (before > limit) {
+        return eep_outside_fail(out, "the port flooded its output", "more than %zu MB for one case",
+                                limit >> 20);
+    }
+    while (child->received.size == before) {
+        eep_child_state state = eep_child_pump(child, 1);
+        if (state == EEP_CHILD_ENDED) {
+            return ended(port, out);
+        }
+        if (state == EEP_CHILD_LATE) {
+            return eep_outside_fail(out, "the port timed out", "no reply within the time limit of %g s%s",
+                                    port->rig->port.time_limit, why_late(port));
+        }
+    }
+    return true;
+}
+
+void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+{
+    bool usable = port->rig->port.command ? eep_outside_run_command(port, job, trace, out)
+                                          : eep_outside_run_library(port, job, trace, out);
+    if (!usable) {
+        eep_child_stop(&port->child, 0);
+    }
+    eep_buffer_clear(&port->errors);
+    eep_child_errors(&port->child, &port->errors);
+}
+
+bool eep_outside_verify(const eep_rig *rig, eep_error *err)
+{
+    const char *command = rig->port.command;
+    if (command) {
+        return command[strspn(command, " \t\n")] ||
+               eep_fail(err, EEP_BAD_INPUT, "the port's command is empty");
+    }
+    if (!rig->port.library) {
+        return true;
+    }
+    eep_outside *port = eep_outside_create(rig);
+    eep_snapshot *failure = eep_snapshot_create();
+    bool loaded = eep_outside_load_library(port, failure);
+    if (!loaded) {
+        eep_child_stop(&port->child, 0);
+        eep_child_errors(&port->child, &port->errors);
+        eep_fail(err, EEP_BAD_INPUT, "%s: %s", rig->port.library, eep_snapshot_message(failure));
+        char *newline = strchr(err->message, '\n');
+        if (newline) {
+            *newline = '\0';
+            eep_fail(err, EEP_BAD_INPUT, "%s: %s%s%s", err->message, newline + 1,
+                     port->errors.size ? "\n" : "", eep_buffer_text(&port->errors));
+        }
+    }
+    eep_snapshot_destroy(failure);
+    eep_outside_destroy(port);
+    return loaded;
+}
+
+const char *eep_outside_errors(const eep_outside *port)
+{
+    return eep_buffer_text(&port->errors);
+}
+
+const char *eep_outside_version(const eep_outside *port)
+{
+    return eep_buffer_text(&port->version);
+}
