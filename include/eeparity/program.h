@@ -1,7 +1,8 @@
 /* A PlayStation 2 program: an executable, at most one overlay, and the symbols of both.
  *
  * Load the executable, add the overlay, then add any symbol files. After that a program is only read, so
- * machines on several threads can share it. It must outlive them. */
+ * machines on several threads can share it. It must outlive them. Adding to a program moves its symbols and
+ * segments; an addition that fails leaves it as it was. */
 #ifndef EEPARITY_PROGRAM_H
 #define EEPARITY_PROGRAM_H
 
@@ -31,6 +32,10 @@ typedef struct {
     const uint8_t *bytes;
 } eep_segment;
 
+/* Limits. The largest real files known have 19 MB and 35,000 symbols. */
+#define EEP_PROGRAM_FILE_LIMIT (256U << 20) /* bytes of an executable, an overlay or a symbol file */
+#define EEP_SYMBOL_LIMIT 1000000U
+
 /* Each loader copies what it needs of `bytes`; `name` is the file's name in messages. */
 EEP_API eep_program *eep_program_load(const char *name, const void *bytes, size_t size, eep_error *err);
 EEP_API eep_program *eep_program_open(const char *path, eep_error *err);
@@ -40,6 +45,9 @@ EEP_API void eep_program_destroy(eep_program *program);
 EEP_API bool eep_program_add_overlay(eep_program *program, const char *name, const void *bytes, size_t size,
                                      eep_error *err);
 
+/* The overlay's name from its header, in lower case and without an ending: "gcmn". NULL if there is none. */
+EEP_API const char *eep_program_overlay(const eep_program *program);
+
 /* Adds the symbols of a .syms file or of splat's symbol_addrs.txt. */
 EEP_API bool eep_program_add_symbols(eep_program *program, const char *name, const char *text, size_t size,
                                      eep_error *err);
@@ -48,7 +56,12 @@ EEP_API bool eep_program_add_symbols(eep_program *program, const char *name, con
  * one linker name, a function wins, then an object, then the lower address. */
 EEP_API const eep_symbol *eep_program_find(const eep_program *program, const char *name);
 
-/* The function, or else the object, that holds `address`; NULL if there is none. */
+/* The same, but says why there is none: the name is ambiguous, it belongs to an overlay that is not loaded,
+ * or the executable is stripped or cut short. */
+EEP_API const eep_symbol *eep_program_require(const eep_program *program, const char *name, eep_error *err);
+
+/* The function, or else the object, that holds `address`; NULL if there is none. A symbol of unknown size
+ * reaches to the next function or object, or to the end of its segment. */
 EEP_API const eep_symbol *eep_program_symbol_at(const eep_program *program, uint32_t address);
 
 /* The visible symbols, by address. */
@@ -58,6 +71,8 @@ EEP_API const eep_symbol *eep_program_symbols(const eep_program *program, size_t
 EEP_API const eep_segment *eep_program_segments(const eep_program *program, size_t *count);
 
 EEP_API uint32_t eep_program_entry(const eep_program *program);
+
+/* From MIPS_REGINFO, else the symbol _gp, else what the start-up code puts in $gp; 0 if none of them says. */
 EEP_API uint32_t eep_program_gp(const eep_program *program);
 
 #endif

@@ -1,0 +1,44 @@
+/* The inside of a program, shared by the files that load one. */
+#ifndef EEP_EMU_PROGRAM_STATE_H
+#define EEP_EMU_PROGRAM_STATE_H
+
+#include "emu/symbols.h"
+
+/* A place that the executable keeps for an overlay. */
+typedef struct {
+    uint32_t address;
+    uint32_t owner; /* of the symbols that the executable has for it */
+    bool named;
+} eep_overlay_slot;
+
+struct eep_program {
+    char *name;
+    uint32_t entry;
+    uint32_t gp;
+    bool cut_short; /* its section table or symbol table lies beyond the end of the file */
+    eep_segment *segments;
+    size_t segment_count;
+    size_t segment_capacity;
+    eep_overlay_slot *slots;
+    size_t slot_count;
+    size_t slot_capacity;
+    uint32_t overlay; /* the owner whose symbols are visible; EEP_RESIDENT until an overlay is added */
+    eep_symbols symbols;
+};
+
+/* Fills an empty program from an ELF file. Messages do not name the file. */
+bool eep_program_read_elf(eep_program *program, const void *bytes, size_t size, eep_error *err);
+
+/* Copies the segment's bytes. Fails if it does not fit in the console's memory. */
+bool eep_program_add_segment(eep_program *program, eep_segment segment, eep_error *err);
+
+/* Makes look-ups see what was added. */
+void eep_program_index(eep_program *program);
+
+/* The segment whose memory holds `address`, or NULL. */
+const eep_segment *eep_segment_at(const eep_segment *segments, size_t count, uint32_t address);
+
+/* Refuses a file past EEP_PROGRAM_FILE_LIMIT. */
+bool eep_program_check_size(size_t size, eep_error *err);
+
+#endif

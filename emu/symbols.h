@@ -1,0 +1,62 @@
+/* A program's symbols: every one that was read, and an index of those that are visible. */
+#ifndef EEP_EMU_SYMBOLS_H
+#define EEP_EMU_SYMBOLS_H
+
+#include <eeparity/program.h>
+
+#include "base/names.h"
+
+/* The owner of a symbol that is in no overlay. Any other owner comes from eep_symbols_owner. */
+#define EEP_RESIDENT UINT32_MAX
+
+typedef struct {
+    uint32_t name; /* numbers in eep_symbols.names */
+    uint32_t readable;
+    uint32_t address;
+    uint32_t size;
+    uint32_t owner;
+    eep_symbol_type type;
+} eep_symbol_entry;
+
+typedef struct {
+    const eep_symbol *symbol;
+    uint64_t end;
+    uint64_t reach; /* the highest end of this range and those before it, which bounds a search backwards */
+} eep_symbol_range;
+
+typedef struct {
+    const eep_symbol *linked;   /* the best symbol with this linker name */
+    const eep_symbol *function; /* a function with this readable name */
+    bool ambiguous;             /* and it is not the only one */
+} eep_symbol_meaning;
+
+/* A zeroed table is empty and ready. */
+typedef struct {
+    eep_names names;
+    eep_names owners;
+    eep_symbol_entry *entries;
+    size_t count;
+    size_t capacity;
+    size_t name_bytes;
+    eep_buffer scratch;
+
+    eep_symbol *visible;
+    size_t visible_count;
+    eep_symbol_meaning *meanings; /* by name number */
+    eep_symbol_range *ranges[2];  /* functions, objects */
+    size_t range_count[2];
+} eep_symbols;
+
+/* The number of an overlay, the same for "gcmn", "gcmn.prg" and "DATA/GCMN.PRG;1". */
+uint32_t eep_symbols_owner(eep_symbols *symbols, const char *name);
+
+/* Fails only past a limit. Ignores `readable`. The index is stale until eep_symbols_index is called. */
+bool eep_symbols_add(eep_symbols *symbols, const eep_symbol *symbol, uint32_t owner, eep_error *err);
+
+/* Makes the resident symbols and those of `overlay` visible. */
+void eep_symbols_index(eep_symbols *symbols, uint32_t overlay, const eep_segment *segments,
+                       size_t segment_count);
+
+void eep_symbols_free(eep_symbols *symbols);
+
+#endif
