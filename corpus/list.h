@@ -1,0 +1,20 @@
+/* A file of cases, one a line, as editors and spreadsheets save it. */
+#ifndef EEP_CORPUS_LIST_H
+#define EEP_CORPUS_LIST_H
+
+#include <eeparity/error.h>
+
+enum {
+    EEP_LIST_BYTES = 64 << 20,
+    EEP_LIST_LINE = 4096,
+};
+
+/* Gets a line with no comment and no padding. Sets *header if it is a row of column names and not a case. */
+typedef bool eep_line_reader(const char *line, bool *header, void *data, eep_error *err);
+
+/* Stops at the first bad line, naming it by `name` and number. Up to three lines that are not cases may
+ * stand above a header row, as a title. */
+bool eep_list_read(const char *name, const char *text, size_t size, eep_line_reader *read, void *data,
+                   eep_error *err);
+
+#endif
