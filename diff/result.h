@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     char *text;   /* the case, canonical */
     char *params; /* its raw form, as a case; NULL if it could not be resolved */
+    char *inputs; /* the same with only those keys that have few values */
     eep_verdict verdict;
     /* Unless it matched or held: */
     char *cause; /* what it is grouped by: the first field that differs, or a failure's first line */

@@ -26,6 +26,7 @@ typedef struct {
     eep_port_spec port;
     const char *expect; /* a file of digests, which takes the original's place */
     eep_filter filter;
+    char *own_data_folder; /* for the caller to free: a target library replaces setup.data_folder */
 
     const eep_target *target;
     void *library;
@@ -39,13 +40,16 @@ typedef struct {
 /* Finds the target and settles the float model; this is the first step of eep_rig_open. */
 bool eep_rig_find_target(eep_rig *rig, eep_error *err);
 
-/* `typed_cases`: the user named cases, which only a disc can make canonical. Close the rig even on failure.
- */
-bool eep_rig_open(eep_rig *rig, bool typed_cases, eep_error *err);
+/* Close the rig even if this fails. */
+bool eep_rig_open(eep_rig *rig, eep_error *err);
 void eep_rig_close(eep_rig *rig);
 
 /* The target's kind of this name, or NULL with a message that lists the kinds. `err` may be NULL. */
 const eep_kind *eep_rig_kind(const eep_rig *rig, const char *name, eep_error *err);
+
+/* Checks a line that is one case. *full gets it with every default, and `text` its canonical form. */
+const eep_kind *eep_rig_read_case(const eep_rig *rig, const char *line, eep_case *full,
+                                  char text[EEP_CASE_TEXT], eep_error *err);
 
 bool eep_rig_has_outside_port(const eep_rig *rig);
 

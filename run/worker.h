@@ -18,6 +18,18 @@ eep_worker *eep_worker_create(const eep_rig *rig);
 void eep_worker_destroy(eep_worker *worker);
 const eep_rig *eep_worker_rig(const eep_worker *worker);
 
+/* What the worker's machines have done since this was last asked. */
+typedef struct {
+    uint64_t instructions, warnings, nanoseconds;
+} eep_effort;
+eep_effort eep_worker_effort(eep_worker *worker);
+
+/* Makes every machine that is made from now on record its coverage. */
+void eep_worker_cover(eep_worker *worker);
+
+/* The kind's machine if it has been made, else NULL. */
+eep_machine *eep_worker_peek(const eep_worker *worker, const eep_kind *kind);
+
 /* The kind's machine, made on first use. Hooks and watches put on it stay. */
 eep_machine *eep_worker_machine(eep_worker *worker, const eep_kind *kind, eep_error *err);
 
@@ -37,6 +49,9 @@ const char *eep_worker_port_version(const eep_worker *worker);
  * all but its picture and JSON. */
 void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, eep_snapshot *port,
                eep_result *result);
+
+/* Fills in *result for a case that could not be resolved: an error, as when the original faults. */
+void eep_judge_unresolved(const char *text, const eep_error *why, eep_result *result);
 
 /* A job's params as the JSON object that a port gets, and back. */
 json_t *eep_params_json(const eep_job *job);

@@ -53,9 +53,12 @@ typedef struct {
 /* A rule that every snapshot keeps. A breach is a mismatch, whichever port made it. */
 typedef struct {
     const char *name;
-    /* May say where the rule breaks with `return eep_fail(why, ...)`. The snapshot has every field of its
-     * kind, but comes from anyone's port: trust no length and no value. */
+    /* May say where the rule breaks with `return eep_fail(why, ...)`. The snapshot has every field that the
+     * rule reads, but comes from anyone's port: trust no length and no value. */
     bool (*holds)(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_error *why);
+    /* The fields that it reads, as --only takes them and separated by spaces; NULL for all. It is not
+     * checked when one of them is excused. */
+    const char *reads;
 } eep_invariant;
 
 /* Something that should happen with a known probability. A clear miss over a run fails it. */
@@ -63,6 +66,7 @@ typedef struct {
     const char *name;
     /* Calls eep_tally_add for each independent trial in the snapshot, which is as untrusted as above. */
     void (*count)(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_tally *tally);
+    const char *reads; /* as above */
 } eep_rate;
 
 /* A kind of case. Its `params` are a case in the raw form with every default filled in. */

@@ -1,0 +1,16 @@
+#include "run/builtin.h"
+
+#include <strings.h>
+
+#include "run/hack/target.h"
+
+const eep_target *eep_builtin_target(const char *name)
+{
+    const eep_target *targets[] = {eep_hack_target()};
+    for (size_t i = 0; i < EEP_COUNT(targets); i++) {
+        if (!name || strcasecmp(name, targets[i]->name) == 0) {
+            return targets[i];
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,267 @@
+#include "run/rig.h"
+
+#include <dlfcn.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "corpus/keys.h"
+#include "run/builtin.h"
+#include "run/expect.h"
+#include "run/outside.h"
+#include "run/target_load.h"
+
+static bool load_target(eep_rig *rig, eep_error *err)
+{
+    const char *name = rig->target_name;
+    rig->target = eep_builtin_target(name);
+    if (rig->target) {
+        return true;
+    }
+    if (!strpbrk(name, "/.") && access(name, F_OK) != 0) {
+        return eep_fail(
+            err, EEP_NOT_FOUND,
+            "there is no target \"%s\"; give " EEP_BUILTIN_TARGETS " or the path of a target library", name);
+    }
+    if (!eep_target_load(name, &rig->target, &rig->library, err)) {
+        return false;
+    }
+    char *path = eep_strdup(name);
+    rig->setup.data_folder = rig->library_folder = eep_strdup(dirname(path));
+    free(path);
+    return true;
+}
+
+bool eep_rig_find_target(eep_rig *rig, eep_error *err)
+{
+    if (!rig->target && !load_target(rig, err)) {
+        return false;
+    }
+    if (!rig->fpu_given) {
+        rig->setup.fpu = rig->target->fpu;
+    }
+    return true;
+}
+
+static bool add_symbols(eep_program *program, const char *path, eep_error *err)
+{
+    eep_buffer text = {0};
+    bool ok = eep_file_read(path, 64 << 20, &text, err) &&
+              eep_program_add_symbols(program, path, eep_buffer_text(&text), text.size, err);
+    eep_buffer_free(&text);
+    return ok;
+}
+
+/* The disc of a target that has no `open` is one executable. */
+static bool open_program(eep_rig *rig, eep_error *err)
+{
+    const eep_setup *setup = &rig->setup;
+    eep_opened *opened = &rig->opened;
+    if (!setup->disc && !rig->target->program) {
+        for (const eep_kind *kind = rig->target->kinds; kind->name; kind++) {
+            if (kind->original) {
+                return eep_fail(err, EEP_BAD_INPUT, "target %s needs its executable: give it with --disc",
+                                rig->target->name);
+            }
+        }
+        snprintf(opened->name, sizeof opened->name, "none");
+        return true;
+    }
+    char *path =
+        setup->disc ? eep_strdup(setup->disc) : eep_format("%s/%s", setup->data_folder, rig->target->program);
+    opened->program = rig->own_program = eep_program_open(path, err);
+    snprintf(opened->name, sizeof opened->name, "%s", basename(path));
+    free(path);
+    if (!opened->program || (setup->symbols && !add_symbols(rig->own_program, setup->symbols, err))) {
+        return false;
+    }
+    eep_buffer image = {0};
+    size_t count = 0;
+    const eep_segment *segments = eep_program_segments(opened->program, &count);
+    for (size_t i = 0; i < count; i++) {
+        eep_buffer_printf(&image, "%u %u ", segments[i].address, segments[i].size);
+        eep_buffer_add(&image, segments[i].bytes, segments[i].size);
+    }
+    eep_hash(image.data, image.size, opened->hash);
+    eep_buffer_free(&image);
+    return true;
+}
+
+static bool open_disc(eep_rig *rig, eep_error *err)
+{
+    eep_fail(err, EEP_BAD_INPUT, "target %s could not open its disc", rig->target->name);
+    rig->has_disc =
+        rig->target->open ? rig->target->open(&rig->setup, &rig->opened, err) : open_program(rig, err);
+    return rig->has_disc;
+}
+
+static void close_disc(eep_rig *rig)
+{
+    if (rig->has_disc && rig->target->open && rig->target->close) {
+        rig->target->close(rig->opened.game);
+    }
+    eep_program_destroy(rig->own_program);
+    rig->own_program = NULL;
+    rig->opened = (eep_opened){0};
+    rig->has_disc = false;
+}
+
+static bool alias_expected_cases(eep_rig *rig, eep_error *err)
+{
+    for (size_t i = 0; i < eep_expectations_count(rig->expectations); i++) {
+        eep_case full;
+        char text[EEP_CASE_TEXT];
+        if (!eep_rig_read_case(rig, eep_expectations_case(rig->expectations, i), &full, text, err)) {
+            return eep_fail_within(err, "%s: %s", rig->expect, eep_expectations_case(rig->expectations, i));
+        }
+        size_t twin = eep_expectations_find(rig->expectations, text);
+        if (twin != SIZE_MAX && twin != i) {
+            return eep_fail(err, EEP_BAD_INPUT, "%s: has the case \"%s\" twice, written in two ways",
+                            rig->expect, text);
+        }
+        eep_expectations_alias(rig->expectations, i, text);
+    }
+    return true;
+}
+
+/* With digests the disc serves only the built-in port and cases that have no params. It must be theirs. */
+static bool open_with_digests(eep_rig *rig, eep_error *err)
+{
+    rig->expectations = eep_expectations_read(rig->target, rig->expect, err);
+    if (!rig->expectations) {
+        return false;
+    }
+    const eep_expectations_origin *origin = eep_expectations_origin_of(rig->expectations);
+    if (origin->has_fpu && rig->fpu_given && origin->fpu != rig->setup.fpu) {
+        return eep_fail(err, EEP_BAD_INPUT, "%s: was recorded under the %s float model, but --fpu is %s",
+                        rig->expect, eep_fpu_name(origin->fpu), eep_fpu_name(rig->setup.fpu));
+    }
+    rig->setup.fpu = origin->has_fpu ? origin->fpu : rig->setup.fpu;
+    bool needed = rig->setup.disc || !origin->has_params || !eep_rig_has_outside_port(rig);
+    bool usable = open_disc(rig, err);
+    if (usable && *origin->disc_hash && strcmp(origin->disc_hash, rig->opened.hash) != 0) {
+        usable =
+            eep_fail(err, EEP_BAD_INPUT,
+                     "%s: was recorded from another disc, %s with hash %.12s; this one is %s with hash %.12s",
+                     rig->expect, origin->disc, origin->disc_hash, rig->opened.name, rig->opened.hash);
+    }
+    if (!usable) {
+        close_disc(rig);
+    }
+    if (*origin->disc_hash) {
+        snprintf(rig->opened.name, sizeof rig->opened.name, "%s", *origin->disc ? origin->disc : "unnamed");
+        snprintf(rig->opened.hash, sizeof rig->opened.hash, "%s", origin->disc_hash);
+    } else if (!usable) {
+        snprintf(rig->opened.name, sizeof rig->opened.name, "not recorded");
+    }
+    rig->opened.is_game = origin->is_game;
+    return usable ? alias_expected_cases(rig, err) : !needed;
+}
+
+/* A misspelt name in --only would excuse every field. */
+static bool check_field_names(const eep_rig *rig, const char *option, const char *const *patterns,
+                              eep_error *err)
+{
+    for (; patterns && *patterns; patterns++) {
+        bool found = false;
+        for (const eep_kind *kind = rig->target->kinds; kind->name; kind++) {
+            for (const eep_field_def *def = kind->fields; def->name; def++) {
+                found |= eep_filter_names(*patterns, def->name);
+            }
+        }
+        if (!found) {
+            return eep_fail(err, EEP_BAD_INPUT,
+                            "%s %s: no kind of case has such a field (`eeparity dump` shows them)", option,
+                            *patterns);
+        }
+    }
+    return true;
+}
+
+bool eep_rig_open(eep_rig *rig, eep_error *err)
+{
+    if (!eep_rig_find_target(rig, err) || !check_field_names(rig, "--only", rig->filter.only, err) ||
+        !check_field_names(rig, "--ignore", rig->filter.ignore, err) ||
+        !(rig->expect ? open_with_digests(rig, err) : open_disc(rig, err))) {
+        return false;
+    }
+    if (rig->require_game && !rig->opened.is_game) {
+        return eep_fail(err, EEP_BAD_INPUT, "--require-game: the disc is %s; give the game's with --disc",
+                        rig->opened.name);
+    }
+    return !eep_rig_has_outside_port(rig) || eep_outside_verify(rig, err);
+}
+
+void eep_rig_close(eep_rig *rig)
+{
+    close_disc(rig);
+    if (rig->expectations) {
+        eep_expectations_free(rig->expectations);
+    }
+    if (rig->library) {
+        dlclose(rig->library);
+    }
+    free(rig->library_folder);
+}
+
+const eep_kind *eep_rig_kind(const eep_rig *rig, const char *name, eep_error *err)
+{
+    for (const eep_kind *kind = rig->target->kinds; kind->name; kind++) {
+        if (strcasecmp(kind->name, name) == 0) {
+            return kind;
+        }
+    }
+    if (err) {
+        eep_fail(err, EEP_BAD_INPUT, "\"%.80s\" is not a kind of case; the kinds are", name);
+        for (const eep_kind *kind = rig->target->kinds; kind->name; kind++) {
+            eep_fail(err, EEP_BAD_INPUT, "%s %s%s", err->message, kind->name, kind[1].name ? "," : "");
+        }
+    }
+    return NULL;
+}
+
+const eep_kind *eep_rig_read_case(const eep_rig *rig, const char *line, eep_case *full,
+                                  char text[EEP_CASE_TEXT], eep_error *err)
+{
+    eep_case typed;
+    eep_case canonical;
+    const eep_kind *kind = eep_case_parse(line, &typed, err) ? eep_rig_kind(rig, typed.kind, err) : NULL;
+    if (!kind) {
+        return NULL;
+    }
+    if (!rig->has_disc) {
+        *full = typed;
+        eep_case_print(&typed, text);
+        return kind;
+    }
+    bool other = kind->other_keys && eep_case_get(&typed, kind->other_keys->name);
+    if (!eep_keys_apply(other ? kind->other_keys : kind->keys, rig->opened.game, &typed, false, full,
+                        &canonical, err)) {
+        if (kind->example && typed.count == 0) {
+            eep_fail(err, err->status, "%s, as in: %s", err->message, kind->example);
+        }
+        return NULL;
+    }
+    if (kind->validate && !kind->validate(rig->opened.game, full, err)) {
+        return NULL;
+    }
+    if (strlen(eep_case_print(&canonical, text)) == EEP_CASE_TEXT - 1) {
+        eep_fail(err, EEP_TOO_LARGE, "the case is longer than the limit of %d bytes", EEP_CASE_TEXT - 2);
+        return NULL;
+    }
+    return kind;
+}
+
+bool eep_rig_has_outside_port(const eep_rig *rig)
+{
+    return rig->port.command || rig->port.library;
+}
+
+bool eep_rig_has_original(const eep_rig *rig, const eep_kind *kind)
+{
+    return rig->opened.program && kind->original;
+}

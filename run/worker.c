@@ -1,0 +1,207 @@
+#include "run/worker.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "corpus/keys.h"
+#include "run/expect.h"
+#include "run/outside.h"
+
+struct eep_worker {
+    const eep_rig *rig;
+    eep_machine **machines; /* by kind */
+    size_t kind_count;
+    bool covering;
+    eep_outside *outside;
+    eep_effort reported;
+    char asked[EEP_CASE_TEXT]; /* the case that `answer` is of */
+    eep_snapshot *answer;
+};
+
+eep_worker *eep_worker_create(const eep_rig *rig)
+{
+    eep_worker *worker = eep_alloc(1, sizeof *worker);
+    worker->rig = rig;
+    while (rig->target->kinds[worker->kind_count].name) {
+        worker->kind_count++;
+    }
+    worker->machines = eep_alloc(worker->kind_count, sizeof(void *));
+    worker->outside = eep_rig_has_outside_port(rig) ? eep_outside_create(rig) : NULL;
+    worker->answer = eep_snapshot_create();
+    return worker;
+}
+
+void eep_worker_destroy(eep_worker *worker)
+{
+    if (!worker) {
+        return;
+    }
+    for (size_t i = 0; i < worker->kind_count; i++) {
+        eep_machine_destroy(worker->machines[i]);
+    }
+    eep_outside_destroy(worker->outside);
+    eep_snapshot_destroy(worker->answer);
+    free(worker->machines);
+    free(worker);
+}
+
+const eep_rig *eep_worker_rig(const eep_worker *worker)
+{
+    return worker->rig;
+}
+
+eep_effort eep_worker_effort(eep_worker *worker)
+{
+    eep_effort before = worker->reported;
+    eep_effort now = {0};
+    for (size_t i = 0; i < worker->kind_count; i++) {
+        if (worker->machines[i]) {
+            now.instructions += eep_machine_instructions(worker->machines[i]);
+            now.warnings += eep_machine_warnings(worker->machines[i]);
+            now.nanoseconds += eep_machine_nanoseconds(worker->machines[i]);
+        }
+    }
+    worker->reported = now;
+    /* What one item remembers must not spare the next any work, or the counts would depend on -j. */
+    worker->asked[0] = '\0';
+    return (eep_effort){now.instructions - before.instructions, now.warnings - before.warnings,
+                        now.nanoseconds - before.nanoseconds};
+}
+
+void eep_worker_cover(eep_worker *worker)
+{
+    worker->covering = true;
+}
+
+eep_machine *eep_worker_peek(const eep_worker *worker, const eep_kind *kind)
+{
+    return worker->machines[kind - worker->rig->target->kinds];
+}
+
+eep_machine *eep_worker_machine(eep_worker *worker, const eep_kind *kind, eep_error *err)
+{
+    const eep_rig *rig = worker->rig;
+    if (!eep_rig_has_original(rig, kind)) {
+        eep_fail(err, EEP_BAD_INPUT, "target %s has no original to run for %s cases", rig->target->name,
+                 kind->name);
+        return NULL;
+    }
+    eep_machine **m = &worker->machines[kind - rig->target->kinds];
+    if (!*m) {
+        *m = eep_kind_machine(rig->target, kind, &rig->setup, &rig->opened, err);
+        if (*m && worker->covering) {
+            eep_machine_cover(*m);
+        }
+    }
+    return *m;
+}
+
+static bool resolve(eep_worker *worker, const eep_case *full, eep_job *job, eep_error *err)
+{
+    const eep_kind *kind = job->kind;
+    job->params = *full;
+    if (!kind->resolve) {
+        return true;
+    }
+    if (kind->other_keys && eep_case_get(full, kind->other_keys->name)) {
+        job->params.count = 0;
+    }
+    eep_case resolved = job->params;
+    eep_case canonical;
+    const void *game = worker->rig->opened.game;
+    return kind->resolve(game, worker, full, &resolved, err) &&
+           eep_keys_apply(kind->keys, game, &resolved, true, &job->params, &canonical, err);
+}
+
+bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
+{
+    const eep_rig *rig = worker->rig;
+    eep_case full;
+    job->kind = eep_rig_read_case(rig, line, &full, job->text, err);
+    if (!job->kind) {
+        return false;
+    }
+    if (rig->has_disc) {
+        return resolve(worker, &full, job, err);
+    }
+    size_t index = eep_expectations_find(rig->expectations, job->text);
+    return (index != SIZE_MAX && eep_expectations_params(rig->expectations, index, &job->params)) ||
+           eep_fail(err, EEP_NOT_FOUND, "%s has no such case, and there is no disc to resolve it with",
+                    rig->expect);
+}
+
+/* A snapshot that lacks a field must not pass for the truth: a port that lacks it too would match. */
+static void require_fields(const eep_kind *kind, eep_snapshot *out)
+{
+    for (const eep_field_def *def = kind->fields; def->name && out->outcome == EEP_OK; def++) {
+        if (!eep_snapshot_find(out, def->name)) {
+            eep_snapshot_fail(out, EEP_FAULT, "the target did not read field %s from the original",
+                              def->name);
+        }
+    }
+}
+
+void eep_worker_run_original(eep_worker *worker, const eep_job *job, eep_snapshot *out)
+{
+    eep_snapshot_clear(out);
+    eep_error err;
+    eep_machine *m = eep_worker_machine(worker, job->kind, &err);
+    if (!m) {
+        eep_snapshot_fail(out, EEP_FAULT, "%s", err.message);
+        return;
+    }
+    eep_machine_reset(m);
+    job->kind->original(worker->rig->opened.game, m, &job->params, out);
+    const eep_failure *failure = eep_machine_failure(m);
+    if (failure) {
+        eep_snapshot_clear(out);
+        eep_snapshot_fail(out, failure->hang ? EEP_HANG : EEP_FAULT, "the original %s%s%s\n%s",
+                          failure->hang ? "hangs" : "faults", *failure->function ? " in " : "",
+                          failure->function, failure->message);
+    }
+    require_fields(job->kind, out);
+}
+
+void eep_worker_run_port(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+{
+    const eep_rig *rig = worker->rig;
+    eep_snapshot_clear(out);
+    if (worker->outside) {
+        eep_outside_run(worker->outside, job, trace, out);
+    } else if (job->kind->port) {
+        job->kind->port(rig->opened.game, &job->params, rig->setup.fpu, trace, out);
+    } else {
+        eep_snapshot_fail(out, EEP_UNSUPPORTED,
+                          "there is no built-in port; give one with --port or --port-cmd");
+    }
+}
+
+const char *eep_worker_port_errors(const eep_worker *worker)
+{
+    return worker->outside ? eep_outside_errors(worker->outside) : "";
+}
+
+const char *eep_worker_port_version(const eep_worker *worker)
+{
+    return worker->outside ? eep_outside_version(worker->outside) : "";
+}
+
+const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_error *err)
+{
+    char line[EEP_CASE_TEXT];
+    if (strcmp(eep_case_print(c, line), worker->asked) == 0) {
+        return worker->answer;
+    }
+    eep_job job;
+    if (!eep_worker_prepare(worker, line, &job, err) || !eep_worker_machine(worker, job.kind, err)) {
+        return NULL;
+    }
+    eep_worker_run_original(worker, &job, worker->answer);
+    bool ok = worker->answer->outcome == EEP_OK;
+    snprintf(worker->asked, sizeof worker->asked, "%s", ok ? line : "");
+    if (!ok) {
+        eep_fail(err, EEP_BAD_INPUT, "%s", eep_snapshot_message(worker->answer));
+    }
+    return ok ? worker->answer : NULL;
+}
