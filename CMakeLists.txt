@@ -42,11 +42,22 @@ target_include_directories(eeparity_core PUBLIC include .)
 target_compile_definitions(eeparity_core PUBLIC EEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(eeparity_core PUBLIC PkgConfig::DEPS Threads::Threads ${CMAKE_DL_LIBS} unistring m)
 
+# A run records which built-in port it checked, so that it is neither resumed nor merged with another.
+eep_glob(port_sources port/*/*.[ch] fpu/*.[ch])
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${port_sources})
+foreach(file ${port_sources})
+  file(SHA256 ${file} file_hash)
+  string(SHA256 port_hash "${port_hash}${file_hash}")
+endforeach()
+set_source_files_properties(run/identity.c PROPERTIES COMPILE_DEFINITIONS EEP_PORT_HASH="${port_hash}")
+
 # The program exports the public functions, so a target library need not link against anything.
 eep_glob(cli_sources cli/*.c)
 add_executable(eeparity ${cli_sources})
 target_link_libraries(eeparity PRIVATE eeparity_core)
 set_target_properties(eeparity PROPERTIES ENABLE_EXPORTS ON)
+file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/eeparity)
+target_compile_definitions(eeparity PRIVATE EEP_DATA_FROM_BIN="${data_from_bin}")
 
 eep_glob(commands cli/cmd_*.c)
 list(TRANSFORM commands REPLACE ".*/cmd_(.*)\\.c" "COMMAND(\\1)")

@@ -130,7 +130,7 @@ void eep_run_verdict_text(const eep_run *run, eep_buffer *out)
         eep_buffer_printf(out, "MISMATCH: %zu of %zu rates clearly missed", run->rates_missed,
                           run->rate_count);
     } else if (n->errors) {
-        eep_buffer_printf(out, "ERROR: the original hung or faulted in %" PRId64 " case%s", n->errors,
+        eep_buffer_printf(out, "ERROR: the original gave no result in %" PRId64 " case%s", n->errors,
                           plural(n->errors));
     } else if (eep_run_status(run)) {
         eep_buffer_puts(out, "NOTHING CHECKED");

@@ -1,0 +1,164 @@
+#include "run/cases.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "corpus/keys.h"
+#include "corpus/list.h"
+#include "corpus/sample.h"
+
+void eep_cases_clear(eep_cases *cases)
+{
+    cases->offered = cases->count = 0;
+    eep_buffer_clear(&cases->texts);
+}
+
+void eep_cases_free(eep_cases *cases)
+{
+    eep_buffer_free(&cases->texts);
+}
+
+bool eep_cases_want(const eep_cases *cases, const eep_kind *kind)
+{
+    for (const char *const *name = cases->kinds; name && *name; name++) {
+        if (strcasecmp(*name, kind->name) == 0) {
+            return true;
+        }
+    }
+    return !cases->kinds || !*cases->kinds;
+}
+
+const char *eep_cases_next(const eep_cases *cases, const char *text)
+{
+    size_t offset = text ? (size_t)(text - cases->texts.data) + strlen(text) + 1 : 0;
+    return offset < cases->texts.size ? cases->texts.data + offset : NULL;
+}
+
+bool eep_cases_add(eep_cases *cases, eep_error *err, const char *format, ...)
+{
+    char line[EEP_LIST_LINE + 1];
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    if (length < 0 || length > EEP_LIST_LINE) {
+        return eep_fail(err, EEP_TOO_LARGE, "the case is longer than the limit of %d bytes", EEP_LIST_LINE);
+    }
+    const eep_rig *rig = cases->rig;
+    eep_case full;
+    char text[EEP_CASE_TEXT];
+    const eep_kind *kind = eep_rig_read_case(rig, line, &full, text, err);
+    if (!kind) {
+        return false;
+    }
+    cases->offered++;
+    if (eep_cases_want(cases, kind) &&
+        (!rig->has_disc || !rig->target->selects || rig->target->selects(rig->opened.game, &full))) {
+        eep_buffer_add(&cases->texts, text, strlen(text) + 1);
+        cases->count++;
+    }
+    return true;
+}
+
+/* A kind's name may also be the first word of an address, but only a case has "=" after another word. */
+static bool is_case(const eep_rig *rig, const char *line)
+{
+    line += strspn(line, " \t");
+    size_t first = strcspn(line, " \t=");
+    const char *rest = line + first + strspn(line + first, " \t");
+    return *rest ? *rest != '=' && strchr(rest, '=') : eep_rig_kind(rig, line, NULL) != NULL;
+}
+
+bool eep_cases_add_line(eep_cases *cases, eep_worker *worker, const char *line, eep_error *err)
+{
+    const eep_rig *rig = cases->rig;
+    if (is_case(rig, line) || !rig->target->expand) {
+        return eep_cases_add(cases, err, "%s", line);
+    }
+    if (!rig->has_disc) {
+        return eep_fail(err, EEP_BAD_INPUT, "with no disc, a case must be written as %s has it", rig->expect);
+    }
+    return rig->target->expand(rig->opened.game, worker, line, cases, err);
+}
+
+/* How many combinations a kind's required keys have; UINT64_MAX if there is no counting them. */
+static uint64_t kind_size(const eep_kind *kind)
+{
+    uint64_t size = 1;
+    for (const eep_key *key = kind->keys; key->name; key++) {
+        if (eep_key_required(key) && (__builtin_mul_overflow(size, eep_key_values(key), &size) || !size)) {
+            return UINT64_MAX;
+        }
+    }
+    return size;
+}
+
+static uint64_t part_size(const eep_cases *cases, const eep_kind *kind, eep_set set)
+{
+    return !eep_cases_want(cases, kind) ? 0 : set == EEP_SET_STORY ? kind->example != NULL : kind_size(kind);
+}
+
+uint64_t eep_set_size(const eep_cases *cases, eep_set set)
+{
+    const eep_target *target = cases->rig->target;
+    if (target->count) {
+        return target->count(cases->rig->opened.game, set);
+    }
+    uint64_t size = 0;
+    for (const eep_kind *kind = target->kinds; kind->name; kind++) {
+        if (__builtin_add_overflow(size, part_size(cases, kind, set), &size)) {
+            return UINT64_MAX;
+        }
+    }
+    return size;
+}
+
+/* Combination `number`, with the last key counting fastest; or, if `at_random`, values seeded by it. */
+static bool add_combination(eep_cases *cases, const eep_kind *kind, uint64_t number, bool at_random,
+                            eep_error *err)
+{
+    eep_buffer line = {0};
+    eep_buffer_puts(&line, kind->name);
+    uint64_t weight = kind_size(kind);
+    uint64_t picks = 0;
+    for (const eep_key *key = kind->keys; key->name; key++) {
+        eep_key element = *key;
+        element.length = 0;
+        uint64_t values = eep_key_values(&element);
+        for (unsigned i = 0; eep_key_required(key) && (i == 0 || i < key->length); i++) {
+            uint64_t pick = at_random || !values ? eep_mix(number, picks++) : number / (weight /= values);
+            char value[EEP_CASE_VALUE];
+            eep_key_nth(key, values ? pick % values : pick, value);
+            eep_buffer_printf(&line, "%s%s%s%s", i ? "" : " ", i ? "" : key->name, i ? "," : "=", value);
+        }
+    }
+    /* A combination that the kind's `validate` refuses is no case, and is passed over. */
+    bool ok = eep_cases_add(cases, err, "%s", line.data) || kind->validate;
+    eep_buffer_free(&line);
+    return ok;
+}
+
+bool eep_cases_add_item(eep_cases *cases, eep_worker *worker, eep_set set, uint64_t item, eep_error *err)
+{
+    const eep_target *target = cases->rig->target;
+    if (target->count) {
+        return target->list(cases->rig->opened.game, worker, set, item, cases, err);
+    }
+    bool at_random = eep_set_size(cases, set) == UINT64_MAX;
+    uint64_t wanted = 0;
+    for (const eep_kind *kind = target->kinds; kind->name; kind++) {
+        wanted += eep_cases_want(cases, kind);
+    }
+    uint64_t rest = at_random && wanted ? item % wanted : item;
+    for (const eep_kind *kind = target->kinds; kind->name; kind++) {
+        uint64_t size = at_random ? eep_cases_want(cases, kind) : part_size(cases, kind, set);
+        if (rest < size) {
+            return set == EEP_SET_STORY
+                       ? eep_cases_add(cases, err, "%s", kind->example)
+                       : add_combination(cases, kind, at_random ? item : rest, at_random, err);
+        }
+        rest -= size;
+    }
+    return true;
+}

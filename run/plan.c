@@ -1,0 +1,237 @@
+#include "run/plan.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "corpus/list.h"
+#include "corpus/sample.h"
+#include "run/expect.h"
+
+static const uint64_t MOST_ITEMS = UINT64_C(1) << 40;
+
+void eep_plan_free(eep_plan *plan)
+{
+    eep_names_free(&plan->listed);
+    free(plan->order);
+}
+
+static eep_cases no_cases(const eep_plan *plan)
+{
+    return (eep_cases){.rig = plan->rig, .kinds = plan->kinds};
+}
+
+static bool check_case(const eep_plan *plan, eep_worker *worker, const char *text, eep_error *err)
+{
+    const eep_rig *rig = plan->rig;
+    if (rig->expectations && eep_expectations_find(rig->expectations, text) == SIZE_MAX) {
+        return eep_fail(err, EEP_NOT_FOUND, "%s has no case \"%s\"", rig->expect, text);
+    }
+    eep_job job;
+    return eep_worker_prepare(worker, text, &job, err);
+}
+
+/* Lists the cases if `made`, and frees them. */
+static bool take(eep_plan *plan, eep_worker *worker, eep_cases *cases, bool made, eep_error *err)
+{
+    for (const char *text = NULL; made && (text = eep_cases_next(cases, text));) {
+        bool repeat = eep_names_find(&plan->listed, text) != EEP_NO_NAME;
+        if (repeat && !plan->keep_repeats) {
+            continue;
+        }
+        if (plan->order_count == EEP_PLAN_MOST_LISTED) {
+            made = eep_fail(err, EEP_TOO_LARGE, "more than the limit of %d listed cases; --kind narrows them",
+                            EEP_PLAN_MOST_LISTED);
+        } else if ((made = repeat || check_case(plan, worker, text, err))) {
+            plan->order =
+                eep_grow(plan->order, &plan->order_capacity, plan->order_count + 1, sizeof(uint32_t));
+            plan->order[plan->order_count++] = (uint32_t)eep_names_add(&plan->listed, text);
+        }
+    }
+    eep_cases_free(cases);
+    return made;
+}
+
+typedef struct {
+    eep_plan *plan;
+    eep_worker *worker;
+} line_context;
+
+static bool read_line(const char *line, bool *header, void *data, eep_error *err)
+{
+    line_context *context = data;
+    eep_cases cases = no_cases(context->plan);
+    bool made = eep_cases_add_line(&cases, context->worker, line, err);
+    *header = made && !cases.offered;
+    return take(context->plan, context->worker, &cases, made, err);
+}
+
+bool eep_plan_add_line(eep_plan *plan, eep_worker *worker, const char *line, eep_error *err)
+{
+    bool header = false;
+    return (read_line(line, &header, &(line_context){plan, worker}, err) &&
+            (!header || eep_fail(err, EEP_BAD_INPUT, "this is neither a case nor an address"))) ||
+           eep_fail_within(err, "\"%.200s\"", line);
+}
+
+bool eep_plan_add_list(eep_plan *plan, eep_worker *worker, const char *name, const char *text, size_t size,
+                       eep_error *err)
+{
+    return eep_list_read(name, text, size, read_line, &(line_context){plan, worker}, err);
+}
+
+static bool can_list(const eep_plan *plan, eep_error *err)
+{
+    return plan->rig->has_disc ||
+           eep_fail(err, EEP_BAD_INPUT,
+                    "--story, --random and --all need the disc; without them, every case of %s runs",
+                    plan->rig->expect);
+}
+
+bool eep_plan_add_story(eep_plan *plan, eep_worker *worker, eep_error *err)
+{
+    eep_cases cases = no_cases(plan);
+    bool made = can_list(plan, err);
+    for (uint64_t item = 0, size = made ? eep_set_size(&cases, EEP_SET_STORY) : 0; made && item < size;
+         item++) {
+        made = eep_cases_add_item(&cases, worker, EEP_SET_STORY, item, err);
+    }
+    return take(plan, worker, &cases, made, err);
+}
+
+bool eep_plan_add_expected(eep_plan *plan, eep_worker *worker, eep_error *err)
+{
+    const eep_expectations *expectations = plan->rig->expectations;
+    for (size_t i = 0; i < eep_expectations_count(expectations); i++) {
+        if (!eep_plan_add_line(plan, worker, eep_expectations_case(expectations, i), err)) {
+            return eep_fail_within(err, "%s", plan->rig->expect);
+        }
+    }
+    return true;
+}
+
+static bool choose_set(eep_plan *plan, eep_set set, eep_error *err)
+{
+    if (!can_list(plan, err)) {
+        return false;
+    }
+    eep_cases cases = no_cases(plan);
+    plan->set = set;
+    plan->set_items = plan->set_size = eep_set_size(&cases, set);
+    return true;
+}
+
+bool eep_plan_add_random(eep_plan *plan, uint64_t count, bool or_fewer, uint64_t seed, eep_error *err)
+{
+    if (!choose_set(plan, EEP_SET_RANDOM, err)) {
+        return false;
+    }
+    uint64_t most = EEP_MIN(plan->set_size, MOST_ITEMS);
+    plan->set_items = EEP_MIN(count, most);
+    plan->seed = seed;
+    return or_fewer || count <= most ||
+           eep_fail(err, EEP_TOO_LARGE,
+                    "--random %" PRIu64 ": there are only %" PRIu64 " to pick from; see --all", count, most);
+}
+
+bool eep_plan_add_all(eep_plan *plan, eep_error *err)
+{
+    return choose_set(plan, EEP_SET_ALL, err) &&
+           (plan->set_size <= MOST_ITEMS ||
+            eep_fail(err, EEP_TOO_LARGE,
+                     "--all: this target has more than the limit of 2^40 cases; use --random"));
+}
+
+static bool lists_kind(const eep_plan *plan, const eep_kind *kind)
+{
+    size_t length = strlen(kind->name);
+    for (size_t i = 0; i < plan->listed.count; i++) {
+        const char *text = eep_names_at(&plan->listed, i);
+        if (strcspn(text, " ") == length && strncmp(text, kind->name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool eep_plan_check_machines(const eep_plan *plan, eep_worker *worker, eep_error *err)
+{
+    eep_cases cases = no_cases(plan);
+    for (const eep_kind *kind = plan->rig->target->kinds; kind->name; kind++) {
+        bool runs = (plan->set_items && eep_cases_want(&cases, kind)) || lists_kind(plan, kind);
+        if (runs && eep_rig_has_original(plan->rig, kind) && !eep_worker_machine(worker, kind, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint64_t eep_plan_items(const eep_plan *plan)
+{
+    return (plan->order_count + plan->set_items + plan->shards - plan->shard) / plan->shards;
+}
+
+/* --story and --random may both come upon one address. */
+static void drop_listed(const eep_plan *plan, eep_cases *cases)
+{
+    eep_buffer kept = {0};
+    for (const char *text = NULL; (text = eep_cases_next(cases, text));) {
+        if (eep_names_find(&plan->listed, text) == EEP_NO_NAME) {
+            eep_buffer_add(&kept, text, strlen(text) + 1);
+        } else {
+            cases->count--;
+        }
+    }
+    eep_buffer_free(&cases->texts);
+    cases->texts = kept;
+}
+
+bool eep_plan_item(const eep_plan *plan, eep_worker *worker, uint64_t item, eep_cases *out, eep_error *err)
+{
+    uint64_t number = item * plan->shards + plan->shard - 1;
+    out->rig = plan->rig;
+    out->kinds = plan->kinds;
+    eep_cases_clear(out);
+    if (number < plan->order_count) {
+        const char *text = eep_names_at(&plan->listed, plan->order[number]);
+        eep_buffer_add(&out->texts, text, strlen(text) + 1);
+        out->count = 1;
+        return true;
+    }
+    number -= plan->order_count;
+    if (plan->set == EEP_SET_RANDOM) {
+        number = eep_shuffled(plan->seed, number, plan->set_size);
+    }
+    if (!eep_cases_add_item(out, worker, plan->set, number, err)) {
+        return false;
+    }
+    if (plan->order_count && !plan->keep_repeats) {
+        drop_listed(plan, out);
+    }
+    return true;
+}
+
+void eep_plan_hash(const eep_plan *plan, char hex[65])
+{
+    eep_hash(plan->listed.text.data, plan->listed.text.size, hex);
+    eep_buffer whole = {0};
+    eep_buffer_printf(&whole, "%s %d %" PRIu64 " %" PRIu64 " %" PRIu64, hex, (int)plan->set, plan->set_size,
+                      plan->set_items, plan->seed);
+    /* The first item of a set shows what its size cannot: which server it is on. */
+    if (plan->set_items) {
+        eep_worker *worker = eep_worker_create(plan->rig);
+        eep_cases first = {.rig = plan->rig};
+        eep_error ignored;
+        eep_cases_add_item(&first, worker, plan->set, 0, &ignored);
+        eep_buffer_add(&whole, first.texts.data, first.texts.size);
+        for (const eep_kind *kind = plan->rig->target->kinds; kind->name; kind++) {
+            eep_cases wanted = no_cases(plan);
+            eep_buffer_puts(&whole, eep_cases_want(&wanted, kind) ? "+" : "-");
+        }
+        eep_cases_free(&first);
+        eep_worker_destroy(worker);
+    }
+    eep_hash(whole.data, whole.size, hex);
+    eep_buffer_free(&whole);
+}

@@ -1,0 +1,270 @@
+#include "run/sweep.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "reports/recorder.h"
+#include "run/coverage.h"
+#include "run/item.h"
+#include "run/pool.h"
+
+static const double WRITE_SECONDS = 1;
+static const double GATHER_SECONDS = 2;
+
+enum {
+    WINDOW = 128,
+    WINDOW_A_THREAD = 16,
+    MOST_PENDING_CASES = 50000,
+    PROBED_ITEMS = 16,
+};
+
+typedef struct {
+    const eep_sweep *sweep;
+    eep_recorder *recorder;
+    eep_progress progress;
+    uint64_t mismatched_now;
+    char *port_version;
+    double began, written, cpu_written; /* clock readings */
+    _Atomic bool abandon;
+    eep_coverage *coverage;
+    pthread_mutex_t coverage_lock;
+    bool failed;
+    eep_error *err;
+} sweeping;
+
+typedef struct {
+    sweeping *s;
+    eep_item_checker *checker;
+    double gathered;
+} thread_state;
+
+static void gather_coverage(thread_state *t)
+{
+    const eep_worker *worker = eep_item_checker_worker(t->checker);
+    pthread_mutex_lock(&t->s->coverage_lock);
+    for (const eep_kind *kind = eep_worker_rig(worker)->target->kinds; kind->name; kind++) {
+        if (eep_worker_peek(worker, kind)) {
+            eep_coverage_gather(t->s->coverage, eep_worker_peek(worker, kind), kind);
+        }
+    }
+    pthread_mutex_unlock(&t->s->coverage_lock);
+    t->gathered = eep_seconds(CLOCK_MONOTONIC);
+}
+
+static void *begin_thread(void *data)
+{
+    sweeping *s = data;
+    thread_state *t = eep_alloc(1, sizeof *t);
+    *t = (thread_state){.s = s, .checker = eep_item_checker_create(s->sweep->plan)};
+    if (s->coverage) {
+        eep_worker_cover(eep_item_checker_worker(t->checker));
+    }
+    return t;
+}
+
+static void *check_item(void *state, uint64_t number)
+{
+    thread_state *t = state;
+    eep_item *item = eep_item_check(t->checker, number, &t->s->abandon);
+    if (t->s->coverage && eep_seconds(CLOCK_MONOTONIC) - t->gathered >= GATHER_SECONDS) {
+        gather_coverage(t);
+    }
+    return item;
+}
+
+static void finish_thread(void *state)
+{
+    thread_state *t = state;
+    if (t->s->coverage) {
+        gather_coverage(t);
+    }
+    eep_item_checker_destroy(t->checker);
+    free(t);
+}
+
+static void release_item(void *item)
+{
+    eep_item_destroy(item);
+}
+
+/* Keeps the first failure, and returns false. */
+static bool fail(sweeping *s, const eep_error *why)
+{
+    if (!s->failed) {
+        *s->err = *why;
+    }
+    s->failed = true;
+    return false;
+}
+
+static bool write_pending(sweeping *s)
+{
+    const eep_sweep *sweep = s->sweep;
+    double now = eep_seconds(CLOCK_MONOTONIC);
+    double cpu_now = eep_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    eep_run_counts *pending = eep_recorder_pending(s->recorder);
+    pending->seconds = now - s->written;
+    pending->cpu_seconds = cpu_now - s->cpu_written;
+    s->written = now;
+    s->cpu_written = cpu_now;
+
+    eep_store_begin(sweep->store, true);
+    eep_recorder_write(s->recorder, s->port_version);
+    if (s->coverage) {
+        pthread_mutex_lock(&s->coverage_lock);
+        eep_coverage_store(s->coverage, sweep->store, sweep->run->id);
+        pthread_mutex_unlock(&s->coverage_lock);
+    }
+    eep_error why;
+    return eep_store_end(sweep->store, &why) || fail(s, &why);
+}
+
+static bool changed_version(sweeping *s, const char *version)
+{
+    eep_error why;
+    eep_fail(&why, EEP_BAD_INPUT,
+             "the port's version has changed from \"%.200s\" to \"%.200s\", and run %" PRId64
+             " does not mix the two; start a new run",
+             s->port_version, version, s->sweep->run->id);
+    return fail(s, &why);
+}
+
+static bool accept_versions(sweeping *s, const eep_item *item)
+{
+    for (size_t at = 0; at < item->versions.size; at += strlen(item->versions.data + at) + 1) {
+        const char *version = item->versions.data + at;
+        if (!*s->port_version) {
+            free(s->port_version);
+            s->port_version = eep_strdup(version);
+        } else if (strcmp(s->port_version, version) != 0) {
+            return changed_version(s, version);
+        }
+    }
+    return true;
+}
+
+static bool record_item(void *data, void *delivered)
+{
+    sweeping *s = data;
+    const eep_sweep *sweep = s->sweep;
+    eep_item *item = delivered;
+    if (item->failure) {
+        return fail(s, item->failure);
+    }
+    if (!accept_versions(s, item)) {
+        return false;
+    }
+    eep_progress *progress = &s->progress;
+    for (size_t i = 0; i < item->count; i++) {
+        eep_result *result = &item->results[i];
+        s->mismatched_now += result->verdict == EEP_MISMATCHED;
+        progress->mismatched += result->verdict == EEP_MISMATCHED;
+        progress->errors += result->verdict == EEP_ERROR;
+        sweep->on_result(result, sweep->data);
+        eep_recorder_add(s->recorder, result);
+    }
+    progress->items_done++;
+    progress->items_now++;
+    progress->cases += (int64_t)item->count;
+    progress->cases_now += (int64_t)item->count;
+
+    eep_run_counts *pending = eep_recorder_pending(s->recorder);
+    pending->items_done++;
+    pending->instructions += (int64_t)item->effort.instructions;
+    pending->warnings += (int64_t)item->effort.warnings;
+    pending->interpreter_seconds += (double)item->effort.nanoseconds / 1e9;
+    return !sweep->max_mismatches || s->mismatched_now < sweep->max_mismatches;
+}
+
+static bool tick(void *data)
+{
+    sweeping *s = data;
+    const eep_sweep *sweep = s->sweep;
+    double now = eep_seconds(CLOCK_MONOTONIC);
+    s->progress.seconds = now - s->began;
+    bool due =
+        now - s->written >= WRITE_SECONDS || eep_recorder_pending(s->recorder)->cases >= MOST_PENDING_CASES;
+    return (!due || write_pending(s)) && sweep->on_tick(&s->progress, sweep->data) &&
+           (sweep->time_limit <= 0 || s->progress.seconds < sweep->time_limit);
+}
+
+/* A port that hangs can hold its thread up for a while yet, so what is done is made safe first. */
+static void stopping(void *data)
+{
+    sweeping *s = data;
+    s->abandon = true;
+    write_pending(s);
+}
+
+/* Asks a resumed run's port for its version before anything is added, even if nothing is left to do. */
+static bool probe_version(sweeping *s)
+{
+    const eep_sweep *sweep = s->sweep;
+    eep_item_checker *checker = eep_item_checker_create(sweep->plan);
+    bool known = false;
+    for (int64_t number = 0; !known && number < EEP_MIN(sweep->run->counts.items_done, PROBED_ITEMS);
+         number++) {
+        eep_item *item = eep_item_check(checker, (uint64_t)number, &s->abandon);
+        const char *version = eep_buffer_text(&item->versions);
+        known = item->answered || *version;
+        if (known && strcmp(version, s->port_version) != 0) {
+            changed_version(s, version);
+        }
+        eep_item_destroy(item);
+    }
+    eep_item_checker_destroy(checker);
+    return !s->failed;
+}
+
+static void run_pool(sweeping *s)
+{
+    const eep_sweep *sweep = s->sweep;
+    s->began = s->written = eep_seconds(CLOCK_MONOTONIC);
+    s->cpu_written = eep_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    eep_pool pool = {.first = (uint64_t)s->progress.items_done,
+                     .end = (uint64_t)s->progress.items,
+                     .threads = sweep->threads,
+                     .window = WINDOW + WINDOW_A_THREAD * (size_t)sweep->threads,
+                     .data = s,
+                     .begin = begin_thread,
+                     .work = check_item,
+                     .finish = finish_thread,
+                     .deliver = record_item,
+                     .tick = tick,
+                     .stopping = stopping,
+                     .release = release_item};
+    eep_error why;
+    if (!eep_pool_run(&pool, &why)) {
+        fail(s, &why);
+    } else if (s->coverage) {
+        write_pending(s);
+    }
+}
+
+bool eep_sweep_run(const eep_sweep *sweep, eep_error *err)
+{
+    const eep_run *run = sweep->run;
+    sweeping s = {.sweep = sweep,
+                  .recorder = eep_recorder_create(sweep->store, run),
+                  .progress = {.items = run->is.items,
+                               .items_done = run->counts.items_done,
+                               .cases = run->counts.cases,
+                               .mismatched = run->counts.mismatched,
+                               .errors = run->counts.errors},
+                  .port_version = eep_strdup(run->is.port_version),
+                  .coverage = sweep->coverage ? eep_coverage_create(sweep->plan->rig) : NULL,
+                  .coverage_lock = PTHREAD_MUTEX_INITIALIZER,
+                  .err = err};
+    if ((!eep_rig_has_outside_port(sweep->plan->rig) || probe_version(&s)) && !eep_run_complete(run)) {
+        run_pool(&s);
+    }
+    if (s.coverage) {
+        eep_coverage_destroy(s.coverage);
+    }
+    eep_recorder_destroy(s.recorder);
+    free(s.port_version);
+    return !s.failed;
+}

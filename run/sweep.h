@@ -1,0 +1,32 @@
+/* Checks the items of a plan in parallel, and stores what comes of them about once a second. */
+#ifndef EEP_RUN_SWEEP_H
+#define EEP_RUN_SWEEP_H
+
+#include "reports/run.h"
+#include "run/plan.h"
+
+/* Of the whole run, with what it held before it was resumed; `seconds` and `items_now` are of this sweep. */
+typedef struct {
+    int64_t items, items_done, items_now, cases_now, cases, mismatched, errors;
+    double seconds;
+} eep_progress;
+
+typedef struct {
+    const eep_plan *plan;
+    eep_store *store;
+    const eep_run *run; /* as it is stored when the sweep begins */
+    unsigned threads;
+    bool coverage;
+    uint64_t max_mismatches; /* in this sweep; 0 for no limit, as below */
+    double time_limit;
+
+    /* Both are called in the calling thread. `on_tick` returns false to stop the sweep. */
+    void (*on_result)(const eep_result *result, void *data);
+    bool (*on_tick)(const eep_progress *progress, void *data);
+    void *data;
+} eep_sweep;
+
+/* Stopping early is no failure. After a failure, what was stored before is whole, and can be resumed. */
+bool eep_sweep_run(const eep_sweep *sweep, eep_error *err);
+
+#endif
