@@ -97,6 +97,61 @@ const char **cli_values(const cli_args *args, const char *name)
     return values;
 }
 
+const char **cli_list(const cli_args *args, const char *name)
+{
+    eep_buffer joined = {0};
+    for (size_t i = 0; i < args->given_count; i++) {
+        if (strcmp(args->given[i].option->name, name) == 0) {
+            eep_buffer_printf(&joined, "%s,", args->given[i].value);
+        }
+    }
+    /* One block holds the pointers, and after them the text that they point into. */
+    size_t slots = joined.size / 2 + 1;
+    const char **items = eep_alloc(slots * sizeof(char *) + joined.size + 1, 1);
+    char *text = memcpy(items + slots, eep_buffer_text(&joined), joined.size + 1);
+    char *rest = NULL;
+    for (size_t count = 0; (items[count] = strtok_r(count ? NULL : text, ", ", &rest));) {
+        count++;
+    }
+    eep_buffer_free(&joined);
+    return items;
+}
+
+void cli_echo(const cli_args *args, const char *name, eep_buffer *out)
+{
+    for (size_t i = 0; i < args->given_count; i++) {
+        const cli_option *option = args->given[i].option;
+        if (strcmp(option->name, name) == 0) {
+            eep_buffer_printf(out, " --%s%s", name, option->value ? " " : "");
+            if (option->value) {
+                eep_buffer_quote(out, args->given[i].value);
+            }
+        }
+    }
+}
+
+const char *cli_database(const cli_args *args)
+{
+    return cli_has(args, "db") ? cli_value(args, "db") : "eeparity.db";
+}
+
+bool cli_seconds(const cli_args *args, const char *name, double *seconds, eep_error *err)
+{
+    const char *text = cli_value(args, name);
+    if (!text) {
+        return true;
+    }
+    char *unit = NULL;
+    *seconds = strtod(text, &unit);
+    *seconds *= !*unit || !strcasecmp(unit, "s") ? 1
+                : !strcasecmp(unit, "m")         ? 60
+                : !strcasecmp(unit, "h")         ? 3600
+                                                 : 0;
+    return (*seconds > 0 && *seconds <= 1e6) ||
+           eep_fail(err, EEP_BAD_INPUT,
+                    "--%s is \"%s\"; expected a time such as 0.5, 90s, 15m or 8h, up to 277h", name, text);
+}
+
 bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *value,
                 eep_error *err)
 {

@@ -59,9 +59,19 @@ const char *cli_value(const cli_args *args, const char *name);
 /* Every value of an option, followed by NULL. The caller frees the array. */
 const char **cli_values(const cli_args *args, const char *name);
 
+/* The same, with each value split at its commas. The caller frees the array alone. */
+const char **cli_list(const cli_args *args, const char *name);
+
+/* Appends " --name value" for each time that the option was given, quoted for a shell. */
+void cli_echo(const cli_args *args, const char *name, eep_buffer *out);
+
+/* --db, or its default. */
+const char *cli_database(const cli_args *args);
+
 /* Each leaves its result as it is when the option was not given. */
 bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *value,
                 eep_error *err);
+bool cli_seconds(const cli_args *args, const char *name, double *seconds, eep_error *err); /* 1.5, 15m, 8h */
 bool cli_fpu(const cli_args *args, eep_fpu_model *model, eep_error *err);
 
 /* These print to standard error; the first two return CLI_EXIT_ERROR. */

@@ -1,0 +1,244 @@
+/* eeparity check: runs both sides, compares, stores. */
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "cli/selection.h"
+#include "cli/sides.h"
+#include "reports/groups.h"
+#include "run/identity.h"
+
+enum {
+    SHOWN_FAILURES = 10,
+    SHOWN_DIFFERENCES = 4,
+    GIT_BISECT_SKIP = 125,
+};
+
+typedef struct {
+    const cli_args *args;
+    eep_rig rig;
+    eep_plan plan;
+    eep_buffer selection, sides;
+    eep_identity identity;
+    eep_sweep sweep;
+    eep_run run;
+    cli_progress progress;
+    sigset_t stop_signals;
+    bool interrupted;
+    size_t failures;
+} checking;
+
+static void add_indented(eep_buffer *out, const char *prefix, const char *text)
+{
+    for (eep_lines lines = eep_lines_of(text, strlen(text)); eep_lines_next(&lines);) {
+        eep_buffer_printf(out, "  %s", prefix);
+        eep_buffer_printable(out, lines.line, lines.length);
+        eep_buffer_puts(out, "\n");
+    }
+}
+
+static void describe_failure(const checking *c, const eep_result *result, eep_buffer *out)
+{
+    const eep_differences *differences = &result->differences;
+    eep_buffer_printf(out, "%s: %s\n", result->verdict == EEP_ERROR ? "error" : "mismatch", result->text);
+    for (size_t i = 0; i < EEP_MIN(differences->count, SHOWN_DIFFERENCES); i++) {
+        add_indented(out, "", differences->items[i].text);
+    }
+    for (size_t i = SHOWN_DIFFERENCES; i < differences->count; i++) {
+        eep_buffer_printf(out, "%s%s%s", i == SHOWN_DIFFERENCES ? "  also: " : ", ",
+                          differences->items[i].field, i + 1 == differences->count ? "\n" : "");
+    }
+    if (result->message) { /* a mismatch's first difference has the message's first line */
+        const char *rest = strchrnul(result->message, '\n');
+        add_indented(out, "", differences->count ? rest + (*rest != '\0') : result->message);
+    }
+    if (result->port_errors && c->failures == 1) {
+        add_indented(out, "port: ", result->port_errors);
+    }
+    if (result->verdict == EEP_MISMATCHED) {
+        eep_buffer_puts(out, "  ");
+        eep_run_bisect_command(eep_buffer_text(&c->sides), result->text, out);
+        eep_buffer_puts(out, "\n");
+    }
+}
+
+static void show_result(const eep_result *result, void *data)
+{
+    checking *c = data;
+    bool failed = result->verdict == EEP_MISMATCHED || result->verdict == EEP_ERROR;
+    if (!failed || cli_has(c->args, "json") || ++c->failures > SHOWN_FAILURES) {
+        return;
+    }
+    eep_buffer text = {0};
+    describe_failure(c, result, &text);
+    cli_progress_hide(&c->progress);
+    puts(text.data);
+    fflush(stdout);
+    eep_buffer_free(&text);
+}
+
+static bool keep_going(const eep_progress *progress, void *data)
+{
+    checking *c = data;
+    cli_progress_show(&c->progress, progress);
+    if (sigtimedwait(&c->stop_signals, NULL, &(struct timespec){0}) > 0) {
+        c->interrupted = true;
+        cli_progress_hide(&c->progress);
+        cli_warn("interrupted; storing what is done");
+    }
+    return !c->interrupted;
+}
+
+/* Everything that can be refused is refused here, before the database is touched. */
+static bool prepare(checking *c, eep_error *err)
+{
+    const cli_args *args = c->args;
+    c->sweep = (eep_sweep){.plan = &c->plan,
+                           .run = &c->run,
+                           .coverage = cli_has(args, "coverage"),
+                           .on_result = show_result,
+                           .on_tick = keep_going,
+                           .data = c};
+    if (!cli_threads(args, &c->sweep.threads, err) ||
+        !cli_seconds(args, "time-limit", &c->sweep.time_limit, err) ||
+        !cli_number(args, "max-mismatches", 1, INT64_MAX, &c->sweep.max_mismatches, err) ||
+        !cli_rig_open(args, &c->rig, err)) {
+        return false;
+    }
+    if (c->sweep.coverage && (c->rig.expectations || !c->rig.opened.program)) {
+        return eep_fail(err, EEP_BAD_INPUT, "--coverage is of the original, which this check does not run");
+    }
+    eep_worker *worker = eep_worker_create(&c->rig);
+    bool ok = cli_plan_make(args, worker, false, &c->plan, &c->selection, err) &&
+              (c->rig.expectations || eep_plan_check_machines(&c->plan, worker, err));
+    eep_worker_destroy(worker);
+    if (!ok || !eep_identity_make(&c->plan, cli_value(args, "port-id"), &c->identity, err)) {
+        return false;
+    }
+    cli_sides_text(args, &c->sides);
+    c->identity.is.sides = eep_buffer_text(&c->sides);
+    c->identity.is.selection = eep_buffer_text(&c->selection) + 1;
+    return true;
+}
+
+static bool begin_run(checking *c, eep_error *err)
+{
+    eep_store *store = c->sweep.store = eep_store_open(cli_database(c->args), true, err);
+    int64_t id = 0;
+    if (!store || (cli_has(c->args, "resume") && !eep_identity_find(store, &c->identity.is, &id, err))) {
+        return false;
+    }
+    if (!id) {
+        if (cli_has(c->args, "resume")) {
+            cli_warn("%s has no run of these cases to resume, so this is a new one", eep_store_path(store));
+        }
+        eep_store_begin(store, true);
+        id = eep_run_create(store, &c->identity.is);
+        if (!eep_store_end(store, err)) {
+            return false;
+        }
+    }
+    return eep_run_load(store, id, &c->run, err);
+}
+
+/* The signals are blocked in every thread and polled between items, so that none lands inside a write. */
+static bool sweep(checking *c, eep_error *err)
+{
+    sigemptyset(&c->stop_signals);
+    sigaddset(&c->stop_signals, SIGINT);
+    sigaddset(&c->stop_signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &c->stop_signals, NULL);
+    bool ok = eep_sweep_run(&c->sweep, err);
+    cli_progress_hide(&c->progress);
+    if (!ok && err->status == EEP_SYSTEM) {
+        eep_fail(err, EEP_SYSTEM, "%s. What was stored is whole; --resume goes on from there", err->message);
+    }
+    return ok;
+}
+
+static bool print_verdict(checking *c, eep_error *err)
+{
+    int64_t id = c->run.id;
+    eep_run_free(&c->run);
+    if (!eep_run_load(c->sweep.store, id, &c->run, err)) {
+        return false;
+    }
+    if (cli_has(c->args, "json")) {
+        cli_print_json(eep_run_json(&c->run));
+        return true;
+    }
+    eep_buffer text = {0};
+    if (c->failures > SHOWN_FAILURES) {
+        eep_buffer_printf(&text, "%zu more are not shown; see: eeparity report %lld",
+                          c->failures - SHOWN_FAILURES, (long long)id);
+        cli_echo(c->args, "db", &text);
+        eep_buffer_puts(&text, "\n\n");
+    }
+    bool ok = eep_report_groups_text(c->sweep.store, &c->run, &text, err);
+    eep_run_verdict_text(&c->run, &text);
+    const char *last = memrchr(text.data, '\n', text.size - 1) + 1;
+    bool colour = isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
+    const char *tint = eep_run_status(&c->run) || !eep_run_complete(&c->run) ? "\033[1;31m" : "\033[1;32m";
+    printf("%.*s%s%s%s", (int)(last - text.data), text.data, colour ? tint : "", last,
+           colour ? "\033[0m" : "");
+    eep_buffer_free(&text);
+    return ok;
+}
+
+static int run_check(const cli_args *args)
+{
+    checking c = {.args = args};
+    eep_error err;
+    bool for_git = cli_has(args, "git-bisect");
+    int status = CLI_EXIT_ERROR;
+    if (!prepare(&c, &err) || !begin_run(&c, &err) || !sweep(&c, &err) || !print_verdict(&c, &err)) {
+        cli_fail(&err);
+    } else if (eep_run_complete(&c.run) || !(c.interrupted || for_git) || eep_run_status(&c.run)) {
+        status = eep_run_status(&c.run);
+    }
+    eep_store_close(c.sweep.store);
+    eep_run_free(&c.run);
+    eep_identity_free(&c.identity);
+    eep_buffer_free(&c.selection);
+    eep_buffer_free(&c.sides);
+    cli_plan_free(&c.plan);
+    cli_rig_close(&c.rig);
+    return status == CLI_EXIT_ERROR && for_git && !c.interrupted ? GIT_BISECT_SKIP : status;
+}
+
+static const cli_option options[] = {
+    {"failures", "RUN", "the cases that mismatched or had an error in an earlier run", 0},
+    {"expect", "DIGESTS", "compare with the output of `dump --digest`, in place of the original", 0},
+    {"port-id", "TEXT", "identifies the port's build; --resume and merge refuse another", 0},
+    {"db", "FILE", "where results go (eeparity.db)", 0},
+    {"resume", NULL, "finish the run that this same command began", 0},
+    {"max-mismatches", "N", "stop after this many", 0},
+    {"time-limit", "TIME", "stop after this long: 90, 90s, 15m or 8h", 0},
+    {"coverage", NULL, "record which of the original's instructions and branches ran", 0},
+    {"git-bisect", NULL, "exit with 125 when there is no telling, so that `git bisect run` skips the commit",
+     0},
+    {"json", NULL, "print the verdict as JSON", 0},
+    {0},
+};
+
+const cli_command cli_command_check = {
+    .name = "check",
+    .operands = "[CASE|ADDRESS...]",
+    .summary = "run the original and the port, compare every field, and store what differs",
+    .details =
+        "With no cases, it checks --story and 100 random addresses. An address stands for its area, its\n"
+        "field and its dungeons. The exit status is 1 if anything mismatched; otherwise 2 if there was an\n"
+        "error or nothing was checked; otherwise 0.",
+    .examples =
+        "eeparity check\n"
+        "eeparity check \"bursting passed over aqua field\"\n"
+        "eeparity check \"dungeon seed=12345 type=0 levels=2 rooms=7 server=0\"\n"
+        "eeparity check --disc infection.iso --require-game --port-cmd 'python3 my_port.py' --random 500\n"
+        "eeparity check --all --server delta --shard 1/4 --resume\n",
+    .options = {cli_selection_options, cli_disc_options, cli_port_options, options},
+    .run = run_check,
+};

@@ -1,0 +1,222 @@
+#include "cli/selection.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "corpus/list.h"
+#include "reports/run.h"
+
+const cli_option cli_selection_options[] = {
+    {"cases", "FILE", "cases or addresses, one a line; - is standard input", 0},
+    {"story", NULL, "every story area, story dungeon, types case and init case", 0},
+    {"random", "N", "N different addresses, picked by the seed", 0},
+    {"seed", "S", "the seed of --random (0)", 0},
+    {"all", NULL, "every address", 0},
+    {"kind", "KIND,...", "only cases of these kinds", 0},
+    {"shard", "I/N", "only the Ith of N equal parts, counting from 1", 0},
+    {"jobs", "N", "threads (one for each processor)", 'j'},
+    {0},
+};
+
+enum {
+    DEFAULT_RANDOM = 100,
+    MOST_THREADS = 1024,
+    MOST_SHARDS = 1000000,
+};
+
+bool cli_threads(const cli_args *args, unsigned *threads, eep_error *err)
+{
+    cpu_set_t allowed;
+    uint64_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint64_t)CPU_COUNT(&allowed) : 1;
+    bool ok = cli_number(args, "jobs", 1, MOST_THREADS, &count, err);
+    *threads = (unsigned)count;
+    return ok;
+}
+
+/* The length of "key=" at the start of an operand, or 0. */
+static size_t key_length(const char *operand)
+{
+    size_t length = strcspn(operand, "= \t");
+    return length && operand[length] == '=' ? length + 1 : 0;
+}
+
+size_t cli_operand_lines(const cli_args *args, eep_buffer *lines)
+{
+    bool bare_words = true;
+    for (size_t i = 0; i < args->operand_count; i++) {
+        bare_words &= !strpbrk(args->operands[i], " \t=,;");
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < args->operand_count; i++) {
+        const char *operand = args->operands[i];
+        size_t key = key_length(operand);
+        bool continues = i > 0 && (bare_words || key);
+        eep_buffer_add(lines, continues ? " " : "", i > 0);
+        count += !continues;
+        if (key && !strpbrk(operand + key, "=\"")) { /* the shell has taken the quotes off its value */
+            eep_buffer_add(lines, operand, key);
+            eep_buffer_printf(lines, strpbrk(operand, " \t'") ? "\"%s\"" : "%s", operand + key);
+        } else {
+            eep_buffer_puts(lines, operand);
+        }
+    }
+    eep_buffer_add(lines, "", count > 0);
+    return count;
+}
+
+bool cli_check_kinds(const eep_rig *rig, const char *const *kinds, eep_error *err)
+{
+    for (; *kinds; kinds++) {
+        if (!eep_rig_kind(rig, *kinds, err)) {
+            return eep_fail_within(err, "--kind");
+        }
+    }
+    return true;
+}
+
+static bool read_shard(const cli_args *args, eep_plan *plan, eep_error *err)
+{
+    const char *text = cli_value(args, "shard");
+    char *copy = eep_strdup(text ? text : "1/1");
+    char *count = copy;
+    const char *index = strsep(&count, "/");
+    bool ok = count && eep_parse_uint(index, &plan->shard) && eep_parse_uint(count, &plan->shards) &&
+              plan->shard >= 1 && plan->shard <= plan->shards && plan->shards <= MOST_SHARDS;
+    free(copy);
+    return ok || eep_fail(err, EEP_BAD_INPUT,
+                          "--shard is \"%s\"; expected I/N, with I from 1 to N and N at most %d", text,
+                          MOST_SHARDS);
+}
+
+static bool add_operands(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_buffer *words,
+                         eep_error *err)
+{
+    eep_buffer lines = {0};
+    size_t count = cli_operand_lines(args, &lines);
+    bool ok = true;
+    for (size_t at = 0; ok && at < lines.size; at += strlen(lines.data + at) + 1) {
+        ok = eep_plan_add_line(plan, worker, lines.data + at, err);
+    }
+    if (count) {
+        eep_buffer_puts(words, " ");
+        eep_buffer_quote(words, lines.data);
+    }
+    if (count > 1) {
+        eep_buffer_printf(words, " and %zu more", count - 1);
+    }
+    eep_buffer_free(&lines);
+    return ok;
+}
+
+static bool add_files(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_error *err)
+{
+    const char **paths = cli_values(args, "cases");
+    bool ok = true;
+    for (const char **path = paths; ok && *path; path++) {
+        eep_buffer text = {0};
+        ok = eep_file_read(*path, EEP_LIST_BYTES, &text, err) &&
+             eep_plan_add_list(plan, worker, eep_file_name(*path), eep_buffer_text(&text), text.size, err);
+        eep_buffer_free(&text);
+    }
+    free(paths);
+    return ok;
+}
+
+typedef struct {
+    eep_plan *plan;
+    eep_worker *worker;
+    eep_error *err;
+    bool ok;
+} rerun;
+
+static bool add_if_failed(eep_verdict verdict, const char *text, void *data)
+{
+    rerun *r = data;
+    if (verdict == EEP_MISMATCHED || verdict == EEP_ERROR) {
+        r->ok = eep_plan_add_line(r->plan, r->worker, text, r->err);
+    }
+    return r->ok;
+}
+
+static bool add_failures(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_error *err)
+{
+    uint64_t id = 0;
+    if (!cli_number(args, "failures", 1, INT64_MAX, &id, err) || !id) {
+        return !cli_has(args, "failures");
+    }
+    eep_store *store = eep_store_open(cli_database(args), false, err);
+    eep_run run = {0};
+    rerun r = {plan, worker, err, true};
+    bool ok =
+        store && eep_run_load(store, (int64_t)id, &run, err) &&
+        (run.counts.mismatched + run.counts.errors > 0 ||
+         eep_fail(err, EEP_BAD_INPUT, "--failures: run %" PRIu64 " has no failed case to check again", id)) &&
+        eep_run_visit(store, run.id, add_if_failed, &r, err) && r.ok;
+    eep_run_free(&run);
+    eep_store_close(store);
+    return ok;
+}
+
+static bool add_sets(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_buffer *words,
+                     eep_error *err)
+{
+    bool chosen = args->operand_count || cli_has(args, "cases") || cli_has(args, "story") ||
+                  cli_has(args, "random") || cli_has(args, "all") || cli_has(args, "failures");
+    if (!chosen && plan->rig->expectations) {
+        eep_buffer_puts(words, " every recorded case");
+        return eep_plan_add_expected(plan, worker, err);
+    }
+    bool random = !chosen || cli_has(args, "random");
+    if (cli_has(args, "all") && random) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "--all has every case that --random could pick; give one of them");
+    }
+    if (cli_has(args, "seed") && !random) {
+        return eep_fail(err, EEP_BAD_INPUT, "--seed goes with --random");
+    }
+    uint64_t count = DEFAULT_RANDOM;
+    uint64_t seed = 0;
+    if (!chosen) {
+        eep_buffer_printf(words, " --story --random %d", DEFAULT_RANDOM);
+    }
+    return cli_number(args, "random", 0, UINT64_MAX, &count, err) &&
+           cli_number(args, "seed", 0, UINT64_MAX, &seed, err) &&
+           ((chosen && !cli_has(args, "story")) || eep_plan_add_story(plan, worker, err)) &&
+           (!random || eep_plan_add_random(plan, count, !chosen, seed, err)) &&
+           (!cli_has(args, "all") || eep_plan_add_all(plan, err));
+}
+
+bool cli_plan_make(const cli_args *args, eep_worker *worker, bool keep_repeats, eep_plan *plan,
+                   eep_buffer *words, eep_error *err)
+{
+    const eep_rig *rig = eep_worker_rig(worker);
+    *plan = (eep_plan){.rig = rig, .kinds = cli_list(args, "kind"), .keep_repeats = keep_repeats};
+    if (rig->setup.server && !(rig->has_disc && rig->target->selects)) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        rig->has_disc ? "--server: this target has no servers"
+                                      : "--server needs the disc that the digests are of");
+    }
+    if (!cli_check_kinds(rig, plan->kinds, err) || !read_shard(args, plan, err) ||
+        !add_operands(args, worker, plan, words, err) || !add_files(args, worker, plan, err) ||
+        !add_failures(args, worker, plan, err) || !add_sets(args, worker, plan, words, err)) {
+        return false;
+    }
+    static const char *const named[] = {"cases", "failures", "story", "random",
+                                        "seed",  "all",      "kind",  "server"};
+    for (size_t i = 0; i < EEP_COUNT(named); i++) {
+        cli_echo(args, named[i], words);
+    }
+    return plan->order_count || plan->set_items ||
+           eep_fail(err, EEP_BAD_INPUT, "nothing to check: no case is chosen by%s", eep_buffer_text(words));
+}
+
+void cli_plan_free(eep_plan *plan)
+{
+    free((void *)plan->kinds);
+    eep_plan_free(plan);
+}

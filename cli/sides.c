@@ -1,0 +1,153 @@
+#include "cli/sides.h"
+
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "cli/selection.h"
+
+const cli_option cli_disc_options[] = {
+    {"disc", "PATH",
+     "an ISO image, an extracted folder or its executable (or EEPARITY_DISC; else the stand-in)", 0},
+    {"require-game", NULL, "refuse any disc but the game's", 0},
+    {"symbols", "FILE", "symbols for a stripped executable: a .syms file or splat's symbol_addrs.txt", 0},
+    {"target", "NAME|LIBRARY", "the game: hack (the default), psz, or a target library", 0},
+    {"tables", "FILE", "the tables of a target that has no disc to read them from", 0},
+    {"fpu", "MODEL", "manual, console or ieee, for the original and the built-in port", 0},
+    {"server", "SERVER", "only this server, which is also that of an address that names none", 0},
+    {"stub", "[KIND:]FN[=VALUE]", "make a function return at once: 0, a number, this, new or block", 0},
+    {"no-stub", "[KIND:]FN", "run a function that the target would stub", 0},
+    {"host-libc", NULL, "run strcmp, memcpy and their kin in host code", 0},
+    {0},
+};
+
+const cli_option cli_port_options[] = {
+    {"port-cmd", "COMMAND", "a port in any language, which answers lines of JSON", 0},
+    {"port", "LIBRARY", "a port as a shared library", 0},
+    {"port-timeout", "SECONDS", "how long such a port may take for one case (10)", 0},
+    {"only", "FIELD,...", "compare only these fields; a table's name or a pattern names several", 0},
+    {"ignore", "FIELD,...", "compare all fields but these", 0},
+    {0},
+};
+
+enum {
+    DEFAULT_PORT_SECONDS = 10
+};
+
+/* The installed program is in bin/, with share/ beside that; the built one has share/ beside itself. */
+static bool locate_self(eep_rig *rig, eep_error *err)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program) {
+        return eep_fail(err, EEP_SYSTEM, "cannot find the program's own file through /proc/self/exe");
+    }
+    rig->port.host = eep_strdup(program);
+    const char *folder = dirname(program);
+    char *data = eep_format("%s/share/eeparity", folder);
+    if (access(data, F_OK) != 0) {
+        free(data);
+        data = eep_format("%s/" EEP_DATA_FROM_BIN, folder);
+    }
+    rig->setup.data_folder = rig->own_data_folder = data;
+    free(program);
+    return true;
+}
+
+static const char *disc_of(const cli_args *args)
+{
+    const char *variable = getenv("EEPARITY_DISC");
+    return cli_has(args, "disc") ? cli_value(args, "disc") : variable && *variable ? variable : NULL;
+}
+
+bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
+{
+    *rig = (eep_rig){
+        .target_name = cli_value(args, "target"),
+        .setup = {.disc = disc_of(args),
+                  .symbols = cli_value(args, "symbols"),
+                  .tables = cli_value(args, "tables"),
+                  .server = cli_value(args, "server"),
+                  .stubs = cli_values(args, "stub"),
+                  .dropped_stubs = cli_values(args, "no-stub"),
+                  .host_libc = cli_has(args, "host-libc")},
+        .fpu_given = cli_has(args, "fpu"),
+        .require_game = cli_has(args, "require-game"),
+        .port = {.command = cli_value(args, "port-cmd"),
+                 .library = cli_value(args, "port"),
+                 .time_limit = DEFAULT_PORT_SECONDS},
+        .expect = cli_value(args, "expect"),
+        .filter = {.only = cli_list(args, "only"), .ignore = cli_list(args, "ignore")},
+    };
+    if (rig->port.command && rig->port.library) {
+        return eep_fail(err, EEP_BAD_INPUT, "--port and --port-cmd both name the port; give one");
+    }
+    return locate_self(rig, err) && cli_fpu(args, &rig->setup.fpu, err) &&
+           cli_seconds(args, "port-timeout", &rig->port.time_limit, err);
+}
+
+bool cli_rig_open(const cli_args *args, eep_rig *rig, eep_error *err)
+{
+    return cli_rig_describe(args, rig, err) && eep_rig_open(rig, err);
+}
+
+void cli_rig_close(eep_rig *rig)
+{
+    eep_rig_close(rig);
+    free((void *)rig->setup.stubs);
+    free((void *)rig->setup.dropped_stubs);
+    free((void *)rig->filter.only);
+    free((void *)rig->filter.ignore);
+    free((void *)rig->port.host);
+    free(rig->own_data_folder);
+}
+
+void cli_sides_text(const cli_args *args, eep_buffer *out)
+{
+    if (!cli_has(args, "disc") && disc_of(args)) {
+        eep_buffer_puts(out, " --disc ");
+        eep_buffer_quote(out, disc_of(args));
+    }
+    for (const cli_option *option = cli_disc_options; option->name; option++) {
+        if (strcmp(option->name, "server") != 0) { /* a canonical case names its own */
+            cli_echo(args, option->name, out);
+        }
+    }
+    for (const cli_option *option = cli_port_options; option->name; option++) {
+        cli_echo(args, option->name, out);
+    }
+    cli_echo(args, "expect", out);
+}
+
+static bool only_case(const eep_cases *cases, const char *line, eep_error *err)
+{
+    if (cases->count == 1) {
+        return true;
+    }
+    eep_fail(err, EEP_BAD_INPUT, "\"%.200s\" stands for %zu cases%s", line, cases->count,
+             cases->count ? "; name one, or choose with --kind:" : " of that kind and server");
+    for (const char *text = NULL; (text = eep_cases_next(cases, text));) {
+        eep_fail(err, EEP_BAD_INPUT, "%s\n  %s", err->message, text);
+    }
+    return false;
+}
+
+bool cli_one_job(const cli_args *args, eep_worker *worker, eep_job *job, eep_error *err)
+{
+    eep_buffer lines = {0};
+    size_t count = cli_operand_lines(args, &lines);
+    const char **kinds = cli_list(args, "kind");
+    eep_cases cases = {.rig = eep_worker_rig(worker), .kinds = kinds};
+    bool ok =
+        (count == 1 || eep_fail(err, EEP_BAD_INPUT, "%s takes one case, not %zu (see: eeparity %s --help)",
+                                args->command->name, count, args->command->name)) &&
+        cli_check_kinds(cases.rig, kinds, err) &&
+        (eep_cases_add_line(&cases, worker, lines.data, err) ||
+         eep_fail_within(err, "\"%.200s\"", lines.data)) &&
+        only_case(&cases, lines.data, err) && eep_worker_prepare(worker, cases.texts.data, job, err);
+    eep_cases_free(&cases);
+    eep_buffer_free(&lines);
+    free(kinds);
+    return ok;
+}
