@@ -1,4 +1,5 @@
-/* The files of a PlayStation 2 disc: an ISO image, an extracted folder, or the executable inside one. */
+/* The files of a PlayStation 2 disc: an ISO image, an extracted folder, or the executable inside one.
+ * An open disc is only read, so several threads can share it. */
 #ifndef EEPARITY_DISC_H
 #define EEPARITY_DISC_H
 
@@ -10,8 +11,8 @@ typedef struct eep_disc eep_disc;
 EEP_API eep_disc *eep_disc_open(const char *path, eep_error *err);
 EEP_API void eep_disc_close(eep_disc *disc);
 
-/* The name of the executable, such as "SLUS_202.67", to pass to the functions below: the file that was
- * opened, or else the one that SYSTEM.CNF boots. */
+/* The name of the executable in upper case, such as "SLUS_202.67", to pass to the functions below: the file
+ * that was opened, or else the one that SYSTEM.CNF boots. */
 EEP_API const char *eep_disc_executable(const eep_disc *disc);
 
 /* A `name` is like "DATA/GCMN.PRG"; letter case and ";1" endings do not matter. A file that is not there

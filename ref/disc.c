@@ -1,0 +1,281 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "ref/disc_state.h"
+
+enum {
+    SETTINGS_LIMIT = 1 << 20
+};
+
+struct eep_disc {
+    char *path; /* of the image or the folder */
+    char *executable;
+    char *executable_path; /* when that is what was opened */
+    int image;             /* -1 for a folder */
+    uint64_t image_size;
+    eep_iso_index index;
+};
+
+typedef struct {
+    int fd;
+    eep_extent extent;
+} disc_file;
+
+static bool refused(const char *path, eep_error *err)
+{
+    return eep_fail(err, errno == ENOENT ? EEP_NOT_FOUND : EEP_SYSTEM, "%s: %s", path, strerror(errno));
+}
+
+/* Opens a file or a drive. A pipe, which cannot seek and might never answer, is refused. */
+static bool open_host_file(const char *path, disc_file *file, eep_error *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return refused(path, err);
+    }
+    if (!S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode)) {
+        return eep_fail(err, EEP_BAD_INPUT, "%s: not an ordinary file", path);
+    }
+    file->fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (file->fd < 0) {
+        return refused(path, err);
+    }
+    file->extent = (eep_extent){0, (uint64_t)lseek(file->fd, 0, SEEK_END)};
+    return true;
+}
+
+static bool missing(const eep_disc *disc, const char *name, eep_error *err)
+{
+    return eep_fail(err, EEP_NOT_FOUND, "%s: the disc has no %s", disc->path, name);
+}
+
+static bool open_in_image(const eep_disc *disc, const char *name, disc_file *file, eep_error *err)
+{
+    size_t number = eep_names_find(&disc->index.names, name);
+    if (number == EEP_NO_NAME) {
+        return missing(disc, name, err);
+    }
+    *file = (disc_file){disc->image, disc->index.extents[number]};
+    uint64_t end = file->extent.offset + file->extent.size;
+    if (file->extent.size && end > disc->image_size) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "%s: the image is cut short: %s ends at byte %" PRIu64 " of %" PRIu64, disc->path,
+                        name, end, disc->image_size);
+    }
+    return true;
+}
+
+static bool open_in_folder(const eep_disc *disc, const char *name, disc_file *file, eep_error *err)
+{
+    if (disc->executable_path && strcmp(name, disc->executable) == 0) {
+        return open_host_file(disc->executable_path, file, err);
+    }
+    char *path = eep_folder_find(disc->path, name);
+    bool ok = path ? open_host_file(path, file, err) : missing(disc, name, err);
+    free(path);
+    return ok;
+}
+
+static bool open_file(const eep_disc *disc, const char *name, disc_file *file, eep_error *err)
+{
+    char *plain = eep_disc_plain_name(name);
+    bool ok =
+        disc->image < 0 ? open_in_folder(disc, plain, file, err) : open_in_image(disc, plain, file, err);
+    free(plain);
+    return ok;
+}
+
+static void close_file(const eep_disc *disc, const disc_file *file)
+{
+    if (file->fd != disc->image) {
+        close(file->fd);
+    }
+}
+
+bool eep_disc_size(eep_disc *disc, const char *name, uint64_t *size, eep_error *err)
+{
+    disc_file file = {0};
+    if (!open_file(disc, name, &file, err)) {
+        return false;
+    }
+    *size = file.extent.size;
+    close_file(disc, &file);
+    return true;
+}
+
+static bool read_part(const disc_file *file, uint64_t offset, char *bytes, size_t size, eep_error *err)
+{
+    if (offset > file->extent.size || size > file->extent.size - offset) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "cut short: it has %" PRIu64 " bytes, and %zu are needed from byte %" PRIu64,
+                        file->extent.size, size, offset);
+    }
+    for (size_t done = 0; done < size;) {
+        ssize_t got =
+            pread(file->fd, bytes + done, size - done, (off_t)(file->extent.offset + offset + done));
+        if (got <= 0) {
+            return eep_fail(err, EEP_SYSTEM, "%s", got ? strerror(errno) : "it shrank while it was read");
+        }
+        done += (size_t)got;
+    }
+    return true;
+}
+
+bool eep_disc_read(eep_disc *disc, const char *name, uint64_t offset, void *bytes, size_t size,
+                   eep_error *err)
+{
+    disc_file file = {0};
+    if (!open_file(disc, name, &file, err)) {
+        return false;
+    }
+    bool ok = read_part(&file, offset, bytes, size, err) || eep_fail_within(err, "%s: %s", disc->path, name);
+    close_file(disc, &file);
+    return ok;
+}
+
+void *eep_disc_load(eep_disc *disc, const char *name, size_t limit, size_t *size, eep_error *err)
+{
+    uint64_t length = 0;
+    if (!eep_disc_size(disc, name, &length, err)) {
+        return NULL;
+    }
+    if (length > limit) {
+        eep_fail(err, EEP_TOO_LARGE, "%s: %s has %" PRIu64 " bytes; the limit is %zu", disc->path, name,
+                 length, limit);
+        return NULL;
+    }
+    char *bytes = eep_alloc(length + 1, 1);
+    if (!eep_disc_read(disc, name, 0, bytes, length, err)) {
+        free(bytes);
+        return NULL;
+    }
+    *size = length;
+    return bytes;
+}
+
+/* The value of a line like "BOOT2 = cdrom0:\SLUS_202.67;1" without its device, or NULL. The caller frees it.
+ */
+static char *boot_file(const char *settings, size_t size, const char *key)
+{
+    size_t key_length = strlen(key);
+    for (eep_lines lines = eep_lines_of(settings, size); eep_lines_next(&lines);) {
+        const char *at = lines.line + strspn(lines.line, " \t");
+        if (strncasecmp(at, key, key_length) != 0 || at[key_length + strspn(at + key_length, " \t")] != '=') {
+            continue;
+        }
+        at += key_length + strspn(at + key_length, " \t=");
+        size_t device = strcspn(at, ":\r\n");
+        at += at[device] == ':' ? device + 1 : 0;
+        char *value = eep_format("%.*s", (int)strcspn(at, " \t\r\n"), at);
+        char *plain = *value ? eep_disc_plain_name(value) : NULL;
+        free(value);
+        return plain;
+    }
+    return NULL;
+}
+
+static bool read_settings(eep_disc *disc, eep_error *err)
+{
+    size_t size = 0;
+    char *settings = eep_disc_load(disc, "SYSTEM.CNF", SETTINGS_LIMIT, &size, err);
+    if (!settings && err->status == EEP_NOT_FOUND) {
+        return disc->image < 0 ? eep_disc_advise_on_folder(disc->path, err)
+                               : eep_fail(err, EEP_BAD_INPUT,
+                                          "%s: not a PlayStation 2 disc: it has no SYSTEM.CNF", disc->path);
+    }
+    if (!settings) {
+        return false;
+    }
+    disc->executable = boot_file(settings, size, "BOOT2");
+    if (!disc->executable) {
+        char *older = boot_file(settings, size, "BOOT");
+        eep_fail(err, EEP_BAD_INPUT, "%s: %s", disc->path,
+                 older ? "a disc for the first PlayStation: its SYSTEM.CNF has BOOT, not BOOT2"
+                       : "SYSTEM.CNF has no line like BOOT2 = cdrom0:\\NAME;1 to name the executable");
+        free(older);
+    }
+    free(settings);
+    return disc->executable != NULL;
+}
+
+/* Makes the disc the folder that holds the file at its path, and returns that file's plain name. */
+static char *move_to_folder(eep_disc *disc)
+{
+    const char *slash = strrchr(disc->path, '/');
+    char *name = eep_disc_plain_name(slash ? slash + 1 : disc->path);
+    char *folder = eep_strdup(dirname(disc->path));
+    free(disc->path);
+    disc->path = folder;
+    return name;
+}
+
+static bool open_path(eep_disc *disc, const char *path, eep_error *err)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        return read_settings(disc, err);
+    }
+    disc_file file = {0};
+    if (!open_host_file(path, &file, err)) {
+        return false;
+    }
+    eep_disc_form form = eep_disc_identify(path, file.fd, err);
+    if (form == EEP_DISC_ISO) {
+        disc->image = file.fd;
+        disc->image_size = file.extent.size;
+        return (eep_iso_read_index(file.fd, &disc->index, err) || eep_fail_within(err, "%s", path)) &&
+               read_settings(disc, err);
+    }
+    close(file.fd);
+    char *name = move_to_folder(disc);
+    if (form == EEP_DISC_ELF) {
+        disc->executable = name;
+        disc->executable_path = eep_strdup(path);
+        return true;
+    }
+    bool is_settings = strcmp(name, "SYSTEM.CNF") == 0;
+    free(name);
+    return is_settings && read_settings(disc, err);
+}
+
+eep_disc *eep_disc_open(const char *path, eep_error *err)
+{
+    eep_disc *disc = eep_alloc(1, sizeof *disc);
+    disc->image = -1;
+    disc->path = eep_strdup(path);
+    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/'; length--) {
+        disc->path[length - 1] = 0;
+    }
+    if (!open_path(disc, path, err)) {
+        eep_disc_close(disc);
+        return NULL;
+    }
+    return disc;
+}
+
+void eep_disc_close(eep_disc *disc)
+{
+    if (!disc) {
+        return;
+    }
+    if (disc->image >= 0) {
+        close(disc->image);
+    }
+    eep_iso_free(&disc->index);
+    free(disc->path);
+    free(disc->executable);
+    free(disc->executable_path);
+    free(disc);
+}
+
+const char *eep_disc_executable(const eep_disc *disc)
+{
+    return disc->executable;
+}
