@@ -1,0 +1,132 @@
+/* The guest's loads and stores in full: alignment, mirrors, devices and watches. */
+#include "emu/core.h"
+
+#include <inttypes.h>
+
+/* Physical addresses, from the memory map in the EE User's Manual. The first that matches counts. */
+static const struct {
+    uint32_t start, end;
+    const char *what;
+} devices[] = {
+    {0x10000000, 0x10002000, "a timer"},
+    {0x10002000, 0x10003000, "the IPU"},
+    {0x10003000, 0x10003800, "the GS"},
+    {0x10003800, 0x1000F000, "DMA"},
+    {0x1000F200, 0x1000F300, "the IOP"},
+    {0x1000F500, 0x1000F600, "DMA"},
+    {0x1000F000, 0x10010000, "a device register"},
+    {0x11000000, 0x11010000, "the memory of a VU micro program"},
+    {0x12000000, 0x12002000, "the GS"},
+    {0x1C000000, 0x1FC00000, "the IOP"},
+    {0x1FC00000, 0x20000000, "the BIOS ROM"},
+};
+
+/* NULL for an address at which a console has nothing. */
+static const char *device_at(uint32_t address)
+{
+    bool kernel = address >= 0x80000000 && address < 0xC0000000;
+    uint32_t physical = kernel ? address & 0x1FFFFFFF : address;
+    for (size_t i = 0; i < EEP_COUNT(devices); i++) {
+        if (physical >= devices[i].start && physical < devices[i].end) {
+            return devices[i].what;
+        }
+    }
+    return kernel && physical < EEP_RAM_SIZE ? "kernel memory" : NULL;
+}
+
+static const char *access_verb(eep_outside_kind kind) { return kind == EEP_OUTSIDE_LOAD ? "load from" : "store to"; }
+
+bool eep_go_outside(eep_machine *m, eep_outside *access)
+{
+    access->pc = m->pc;
+    if (m->outside && m->outside(m, access, m->outside_data)) {
+        return !m->failed;
+    }
+    if (access->kind == EEP_OUTSIDE_LOAD || access->kind == EEP_OUTSIDE_STORE) {
+        return eep_machine_fail(m, "%s 0x%08" PRIx32 ": %s is out of scope", access_verb(access->kind),
+                                access->address, access->what);
+    }
+    return eep_machine_fail(m, "%s is out of scope", access->what);
+}
+
+static bool access_device(eep_machine *m, eep_outside_kind kind, uint32_t address, uint32_t size, eep_quad *value)
+{
+    eep_outside access = {.kind = kind, .what = device_at(address), .address = address, .size = size};
+    if (!access.what) {
+        return eep_machine_fail(m, "%s 0x%08" PRIx32 ", beyond RAM", access_verb(kind), address);
+    }
+    memcpy(&access.value, value, size);
+    if (!eep_go_outside(m, &access)) {
+        return false;
+    }
+    memcpy(value, &access.value, size);
+    return true;
+}
+
+static bool check_alignment(eep_machine *m, eep_outside_kind kind, uint32_t address, uint32_t size)
+{
+    if ((address & (size - 1)) == 0) {
+        return true;
+    }
+    if (!m->lenient) {
+        return eep_machine_fail(m, "misaligned %" PRIu32 "-byte %s 0x%08" PRIx32, size, access_verb(kind), address);
+    }
+    m->warnings++;
+    return true;
+}
+
+bool eep_guest_load(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value)
+{
+    uint32_t offset;
+    *value = (eep_quad){0};
+    if (!check_alignment(m, EEP_OUTSIDE_LOAD, address, size)) {
+        return false;
+    }
+    if (!eep_locate(address, size, &offset)) {
+        return access_device(m, EEP_OUTSIDE_LOAD, address, size, value);
+    }
+    memcpy(value, &m->memory[offset], size);
+    return true;
+}
+
+/* A store is at most 16 bytes long, so it touches at most two pages. */
+static unsigned state_of_pages(const eep_machine *m, uint32_t offset, uint32_t size)
+{
+    return m->pages[offset / PAGE_BYTES] | m->pages[(offset + size - 1) / PAGE_BYTES];
+}
+
+bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_quad value)
+{
+    uint32_t offset;
+    if (!eep_locate(address, size, &offset)) {
+        return access_device(m, EEP_OUTSIDE_STORE, address, size, &value);
+    }
+    memcpy(eep_prepare_write(m, offset, size), &value, size);
+    if (state_of_pages(m, offset, size) & PAGE_WATCHED) {
+        eep_run_watches(m, address, offset, size);
+    }
+    return !m->failed;
+}
+
+bool eep_guest_store(eep_machine *m, uint32_t address, uint32_t size, eep_quad value)
+{
+    return check_alignment(m, EEP_OUTSIDE_STORE, address, size) && eep_guest_store_part(m, address, size, value);
+}
+
+bool eep_is_uneventful(const eep_machine *m, const eep_instruction *instruction, uint32_t address)
+{
+    uint32_t size = instruction->traits >> BYTES_SHIFT;
+    uint32_t offset;
+    if (instruction->traits & PARTIAL) {
+        address &= ~(size - 1);
+    }
+    if (((address & (size - 1)) && !m->lenient) || !eep_locate(address, size, &offset)) {
+        return false;
+    }
+    if (!(instruction->traits & STORE)) {
+        return true;
+    }
+    unsigned state = state_of_pages(m, offset, size);
+    return !((state & PAGE_CODE) && eep_holds_translated_code(m, offset, size)) &&
+           !((state & PAGE_WATCHED) && eep_is_watched(m, offset, size));
+}

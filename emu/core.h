@@ -1,0 +1,368 @@
+/* The inside of a machine.
+ *
+ * There are two ways to run an instruction. The stepper (run.c) calls the handler in its row of the table, and
+ * knows about everything: faults, hooks, watches, delay slots. Translated code (translate.c, dispatch.c) knows
+ * only the uneventful case, and hands anything else to the stepper before it has changed anything. */
+#ifndef EEP_EMU_CORE_H
+#define EEP_EMU_CORE_H
+
+#include "emu/system.h"
+#include "emu/table.h"
+#include "emu/units.h"
+
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "guest memory is read in the host's byte order");
+
+/* Every scalar register is in one array, so that a move between any two is the same operation. */
+enum {
+    SLOT_DISCARD = 32, /* translated code writes here in place of $zero */
+    SLOT_SAVED,        /* what a branch tests, when its delay slot overwrites that */
+    SLOT_HI,
+    SLOT_LO,
+    SLOT_HI1,
+    SLOT_LO1,
+    SLOT_CC,  /* 0 or 1 */
+    SLOT_ACC, /* the FPU's accumulator, with its hidden overflow mark in bit 32 */
+    SLOT_FPR, /* 32 of them, of which only the low 32 bits count */
+    SLOT_COUNT = SLOT_FPR + 32,
+};
+
+typedef struct {
+    uint64_t low[SLOT_COUNT];
+    uint64_t high[SLOT_DISCARD + 1]; /* the upper halves of the general registers */
+    uint32_t sa;                     /* in bytes */
+    eep_cop1 cop1;
+    eep_vu0 vu0;
+} eep_registers;
+
+/* RAM, the scratchpad and VU0's data memory lie end to end. An `offset` is a position in them. */
+enum {
+    SCRATCHPAD_OFFSET = EEP_RAM_SIZE,
+    VU0_DATA_OFFSET = SCRATCHPAD_OFFSET + EEP_SCRATCHPAD_SIZE,
+    VU0_DATA_SIZE = 0x1000,
+    VU0_DATA_ADDRESS = 0x11004000,
+    MEMORY_SIZE = VU0_DATA_OFFSET + VU0_DATA_SIZE,
+    PAGE_BITS = 10,
+    PAGE_BYTES = 1 << PAGE_BITS,
+    PAGE_COUNT = MEMORY_SIZE / PAGE_BYTES,
+    STACK_TOP = EEP_RAM_SIZE - 0x1000,
+    HEAP_END = EEP_RAM_SIZE - 0x100000,
+};
+
+/* The state of a page. Only one that is exactly PAGE_DIRTY can be written without further ado. */
+enum {
+    PAGE_DIRTY = 1,   /* written since the checkpoint */
+    PAGE_CODE = 2,    /* holds translated code */
+    PAGE_WATCHED = 4, /* holds watched bytes */
+};
+
+/* What a page held at the checkpoint. */
+enum {
+    ORIGIN_ZERO,
+    ORIGIN_IN_PLACE, /* something, of which there is no copy yet */
+    ORIGIN_COPIED,
+};
+
+/* What is known of a word of RAM, besides its EEP_COVER_ bits. */
+enum {
+    MARK_COVERAGE = EEP_COVER_RAN | EEP_COVER_TAKEN | EEP_COVER_NOT_TAKEN,
+    MARK_HOOKED = 8,
+    MARK_TRANSLATED = 16,
+};
+
+/* One operation of translated code. */
+typedef struct eep_op eep_op;
+
+typedef enum {
+    LEAVE_TO_CONTINUE, /* go on at the machine's pc */
+    LEAVE_TO_STEP,     /* the instruction there is for the stepper; its hooks have run */
+} eep_leave;
+
+/* Runs `op` and all that follow it. `fuel` is how many more instructions may run before it has to return. */
+typedef eep_leave eep_op_runner(eep_machine *m, eep_op *op, int64_t fuel);
+
+typedef enum {
+    FORM_LANEWISE,
+    FORM_BROADCAST,
+    FORM_CROSS,
+} eep_vector_form;
+
+struct eep_op {
+    eep_op_runner *run;
+    union {
+        const eep_instruction *instruction;
+        eep_op *target; /* of a branch: NULL until it is first taken */
+    };
+    uint8_t d, s, t; /* slots: one written, two read */
+    uint8_t done;    /* the instructions to count if the block is left here */
+    union {
+        int32_t imm; /* of a branch: the address that it goes to */
+        struct {
+            uint8_t lanes; /* x is bit 0 */
+            uint8_t form;  /* eep_vector_form */
+            uint8_t lane;  /* the one to broadcast */
+        } vector;
+    };
+    union {
+        uint32_t word;
+        uint32_t coverage; /* of a branch or probe: the bits that it proves */
+    };
+    uint32_t pc; /* for an instruction in a delay slot, that of its branch */
+};
+
+enum {
+    OP_CAPACITY = 1 << 18,
+    BLOCK_BUCKETS = 1 << 12,
+    BLOCK_LIMIT = 120, /* a block has at most this many instructions, and one delay slot */
+    CALL_CAPACITY = 1 << 16,
+    DECODE_CACHE_BITS = 8,
+};
+
+/* A call that has not returned. */
+typedef struct {
+    uint32_t return_address;
+    eep_op *resume; /* the translated code for that address, or NULL */
+} eep_frame;
+
+typedef enum {
+    FLOW_NONE,
+    FLOW_ONWARD, /* not taken */
+    FLOW_JUMP,
+    FLOW_CALL,
+    FLOW_RETURN,
+} eep_flow;
+
+/* A branch that the stepper has run, and whose delay slot is next. */
+typedef struct {
+    eep_flow flow;
+    uint32_t target;
+    uint32_t return_address;
+} eep_branch;
+
+typedef struct {
+    uint32_t offset;
+    uint64_t serial; /* grows with each hook added */
+    eep_hook *call;
+    void *data;
+} eep_hook_entry;
+
+typedef struct {
+    uint32_t offset;
+    uint32_t size;
+    eep_watch *call;
+    void *data;
+} eep_watch_entry;
+
+/* This is tens of megabytes of address space, of which only what is touched takes memory. */
+struct eep_machine {
+    eep_registers r;
+    uint32_t depth; /* of calls; frames wraps round */
+    uint32_t pc;
+    uint32_t next_pc; /* while the stepper runs a handler */
+    eep_branch branch;
+    int64_t fuel; /* what translated code had left */
+
+    bool running;
+    bool stopping;
+    bool calling; /* a jump to the return address of eep_machine_call ends the run */
+    bool in_syscall;
+    bool failed;
+    bool lenient;
+    bool covering;
+    bool probes_spent; /* translated code holds probes that have nothing more to tell */
+    eep_fpu_model model;
+    const eep_program *program;
+    void *user;
+    uint64_t instructions, warnings, nanoseconds;
+    uint64_t translated_since; /* `instructions` when the translated code was last dropped */
+
+    eep_hook_entry *hooks; /* by offset, the newest first */
+    size_t hook_count, hook_capacity;
+    uint64_t hook_serial;
+    eep_watch_entry *watches;
+    size_t watch_count, watch_capacity;
+    eep_tracer *tracer;
+    void *tracer_data;
+    eep_syscall_handler *syscall;
+    void *syscall_data;
+    eep_outside_handler *outside;
+    void *outside_data;
+
+    uint32_t heap, checkpoint_heap;
+    uint32_t dirty_count, code_page_count, op_count;
+    eep_failure failure;
+    const eep_instruction *decoded[1 << DECODE_CACHE_BITS];
+
+    uint8_t pages[PAGE_COUNT];
+    uint8_t origins[PAGE_COUNT];
+    uint16_t dirty_pages[PAGE_COUNT];
+    uint16_t code_pages[PAGE_COUNT];
+    eep_op *blocks[BLOCK_BUCKETS]; /* chains of block headers, by address */
+    eep_frame frames[CALL_CAPACITY];
+    _Alignas(64) eep_op ops[OP_CAPACITY];
+    uint8_t marks[EEP_RAM_SIZE / 4];
+    uint8_t copies[MEMORY_SIZE];
+    _Alignas(4096) uint8_t memory[MEMORY_SIZE];
+};
+
+/* memory.c */
+
+/* Finds `size` bytes of the guest's memory, through any mirror. */
+bool eep_locate(uint32_t address, size_t size, uint32_t *offset);
+
+/* The same for an instruction, which has to be aligned and in RAM. */
+bool eep_locate_code(uint32_t address, uint32_t *offset);
+
+/* Does all that must come before a write, and returns where to write. */
+uint8_t *eep_prepare_write(eep_machine *m, uint32_t offset, size_t size);
+
+bool eep_holds_translated_code(const eep_machine *m, size_t offset, size_t size);
+void eep_restore_memory(eep_machine *m);
+
+/* access.c: the guest's loads and stores. Each returns false if the machine has failed. */
+
+bool eep_guest_load(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value);
+bool eep_guest_store(eep_machine *m, uint32_t address, uint32_t size, eep_quad value);
+
+/* Stores bytes that need no alignment. */
+bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_quad value);
+
+/* Whether the access can neither fail, nor call the host, nor change translated code. */
+bool eep_is_uneventful(const eep_machine *m, const eep_instruction *instruction, uint32_t address);
+
+/* Asks the host what to do about something out of scope; false if the machine has failed. Fills in its pc. */
+bool eep_go_outside(eep_machine *m, eep_outside *access);
+
+/* hooks.c */
+
+eep_hook_action eep_run_hooks(eep_machine *m, uint32_t offset);
+bool eep_is_watched(const eep_machine *m, uint32_t offset, uint32_t size);
+void eep_run_watches(eep_machine *m, uint32_t address, uint32_t offset, uint32_t size);
+
+/* failure.c */
+
+void eep_hang(eep_machine *m, uint64_t budget);
+
+/* run.c */
+
+void eep_clear_registers(eep_machine *m);
+
+/* Takes the call that returns to `return_address` off the call stack, with any above it. */
+void eep_pop_frames(eep_machine *m, uint32_t return_address);
+
+/* eep_decode, remembering recent rows. */
+const eep_instruction *eep_decode_cached(eep_machine *m, uint32_t word);
+
+/* translate.c */
+
+/* The block that starts at the instruction `pc`. If that is hooked, the block's first op leaves it. */
+eep_op *eep_translate(eep_machine *m, uint32_t pc);
+
+/* Never to be called while translated code runs. */
+void eep_drop_translations(eep_machine *m);
+
+/* operands.c */
+
+/* Fills in the op's slots and immediate, and returns the kind that runs it under `model`. */
+eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint32_t word, eep_fpu_model model);
+
+/* dispatch.c */
+
+/* Runs translated code until it has run more than `fuel` instructions or cannot go on, and counts them. */
+eep_leave eep_run_block(eep_machine *m, eep_op *block, int64_t fuel);
+
+/* Gives each of the `count` ops its runner. */
+void eep_bind_runners(eep_op *ops, const uint8_t *kinds, size_t count);
+
+static inline eep_op **block_bucket(eep_machine *m, uint32_t pc)
+{
+    return &m->blocks[pc / 4 % BLOCK_BUCKETS];
+}
+
+/* A block follows its header: an op whose `pc` is the block's and whose `target` is the next header. */
+static inline eep_op *find_block(eep_machine *m, uint32_t pc)
+{
+    for (eep_op *header = *block_bucket(m, pc); header; header = header->target) {
+        if (header->pc == pc) {
+            return header + 1;
+        }
+    }
+    return NULL;
+}
+
+static inline uint32_t word_at(const eep_machine *m, uint32_t offset)
+{
+    uint32_t word;
+    memcpy(&word, &m->memory[offset], sizeof word);
+    return word;
+}
+
+/* The marks of the instruction at `pc`. Every mirror of RAM starts at a multiple of its size. */
+static inline uint8_t *marks_at(eep_machine *m, uint32_t pc) { return &m->marks[pc % EEP_RAM_SIZE / 4]; }
+
+static inline void push_frame(eep_machine *m, uint32_t return_address, eep_op *resume)
+{
+    m->frames[m->depth++ % CALL_CAPACITY] = (eep_frame){return_address, resume};
+}
+
+/* Registers, for handlers. */
+
+static inline uint64_t extend32(uint32_t value) { return (uint64_t)(int64_t)(int32_t)value; }
+
+static inline uint64_t rs64(const eep_machine *m, uint32_t word) { return m->r.low[field_rs(word)]; }
+static inline uint64_t rt64(const eep_machine *m, uint32_t word) { return m->r.low[field_rt(word)]; }
+static inline uint32_t rs32(const eep_machine *m, uint32_t word) { return (uint32_t)rs64(m, word); }
+static inline uint32_t rt32(const eep_machine *m, uint32_t word) { return (uint32_t)rt64(m, word); }
+
+static inline void set_gpr(eep_machine *m, unsigned index, uint64_t value)
+{
+    m->r.low[index ? index : SLOT_DISCARD] = value;
+}
+
+static inline void set_rd64(eep_machine *m, uint32_t word, uint64_t value) { set_gpr(m, field_rd(word), value); }
+static inline void set_rt64(eep_machine *m, uint32_t word, uint64_t value) { set_gpr(m, field_rt(word), value); }
+static inline void set_rd32(eep_machine *m, uint32_t word, uint32_t value) { set_rd64(m, word, extend32(value)); }
+static inline void set_rt32(eep_machine *m, uint32_t word, uint32_t value) { set_rt64(m, word, extend32(value)); }
+
+static inline eep_quad get_quad(const eep_machine *m, unsigned index)
+{
+    return (eep_quad){.u64 = {m->r.low[index], m->r.high[index]}};
+}
+
+static inline void set_quad(eep_machine *m, unsigned index, eep_quad value)
+{
+    if (index) {
+        m->r.low[index] = value.u64[0];
+        m->r.high[index] = value.u64[1];
+    }
+}
+
+static inline eep_quad rs128(const eep_machine *m, uint32_t word) { return get_quad(m, field_rs(word)); }
+static inline eep_quad rt128(const eep_machine *m, uint32_t word) { return get_quad(m, field_rt(word)); }
+static inline void set_rd128(eep_machine *m, uint32_t word, eep_quad value) { set_quad(m, field_rd(word), value); }
+
+static inline uint32_t get_fpr(const eep_machine *m, unsigned index) { return (uint32_t)m->r.low[SLOT_FPR + index]; }
+static inline void set_fpr(eep_machine *m, unsigned index, uint32_t bits) { m->r.low[SLOT_FPR + index] = bits; }
+
+/* HI and LO of multiply pipeline 0 or 1. */
+static inline uint64_t *hi_of(eep_machine *m, unsigned pipeline) { return &m->r.low[SLOT_HI + 2 * pipeline]; }
+static inline uint64_t *lo_of(eep_machine *m, unsigned pipeline) { return &m->r.low[SLOT_LO + 2 * pipeline]; }
+
+static inline void set_hi_lo(eep_machine *m, unsigned pipeline, uint32_t hi, uint32_t lo)
+{
+    *hi_of(m, pipeline) = extend32(hi);
+    *lo_of(m, pipeline) = extend32(lo);
+}
+
+/* integer.c: division as the console does it, also by zero. */
+
+void eep_divide(eep_machine *m, unsigned pipeline, int32_t dividend, int32_t divisor);
+void eep_divide_unsigned(eep_machine *m, unsigned pipeline, uint32_t dividend, uint32_t divisor);
+
+/* cop1.c */
+
+uint32_t eep_get_fcr31(const eep_machine *m);
+void eep_set_fcr31(eep_machine *m, uint32_t value);
+
+#endif

@@ -1,0 +1,99 @@
+/* Why a machine stopped, and where. */
+#include "emu/core.h"
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "emu/disasm.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { FRAMES_SHOWN = 12 };
+
+size_t eep_machine_stack(const eep_machine *m, uint32_t *pcs, size_t capacity)
+{
+    bool failed_in_guest = m->failed && (m->failure.pc != 0 || m->depth > 0);
+    if (!m->running && !failed_in_guest) {
+        return 0;
+    }
+    size_t count = EEP_MIN(capacity, EEP_MIN((size_t)m->depth, CALL_CAPACITY) + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        pcs[i] = i == 0 ? m->pc : m->frames[(m->depth - i) % CALL_CAPACITY].return_address - 8;
+    }
+    return count;
+}
+
+static const eep_symbol *symbol_at(const eep_machine *m, uint32_t address)
+{
+    return m->program ? eep_program_symbol_at(m->program, address) : NULL;
+}
+
+static void describe_address(eep_buffer *out, const eep_machine *m, uint32_t address)
+{
+    const eep_symbol *symbol = symbol_at(m, address);
+    eep_buffer_printf(out, "0x%08" PRIx32, address);
+    if (symbol) {
+        eep_buffer_printf(out, " in %s+0x%" PRIx32, symbol->readable, address - symbol->address);
+    }
+}
+
+static void describe_place(eep_buffer *out, const eep_machine *m)
+{
+    uint32_t pcs[FRAMES_SHOWN];
+    size_t count = eep_machine_stack(m, pcs, FRAMES_SHOWN);
+    uint32_t offset;
+
+    eep_buffer_puts(out, "\n  at pc ");
+    describe_address(out, m, m->pc);
+    if (eep_locate_code(m->pc, &offset)) {
+        eep_buffer_puts(out, ": ");
+        eep_disassemble(out, m->program, m->pc, word_at(m, offset));
+    }
+    for (size_t i = 1; i < count; i++) {
+        eep_buffer_puts(out, "\n  called from ");
+        describe_address(out, m, pcs[i]);
+    }
+    if (m->depth >= FRAMES_SHOWN) {
+        eep_buffer_printf(out, "\n  and %" PRIu32 " more calls", m->depth - FRAMES_SHOWN + 1);
+    }
+}
+
+bool eep_machine_fail(eep_machine *m, const char *format, ...)
+{
+    if (m->failed) {
+        return false;
+    }
+    eep_failure *failure = &m->failure;
+    *failure = (eep_failure){0};
+    m->failed = m->stopping = true;
+
+    va_list args;
+    va_start(args, format);
+    vsnprintf(failure->message, sizeof failure->message, format, args);
+    va_end(args);
+    snprintf(failure->cause, sizeof failure->cause, "%.*s", (int)strcspn(failure->message, "\n"), failure->message);
+    if (!m->running) {
+        m->depth = 0;
+        return false;
+    }
+
+    const eep_symbol *function = symbol_at(m, m->pc);
+    failure->pc = m->pc;
+    snprintf(failure->function, sizeof failure->function, "%s", function ? function->readable : "");
+
+    eep_buffer message = {0};
+    eep_buffer_puts(&message, failure->message);
+    describe_place(&message, m);
+    snprintf(failure->message, sizeof failure->message, "%s", eep_buffer_text(&message));
+    eep_buffer_free(&message);
+    return false;
+}
+
+void eep_hang(eep_machine *m, uint64_t budget)
+{
+    eep_machine_fail(m, "the budget of %" PRIu64 " instructions is spent", budget);
+    m->failure.hang = true;
+}
+
+const eep_failure *eep_machine_failure(const eep_machine *m) { return m->failed ? &m->failure : NULL; }

@@ -1,0 +1,232 @@
+/* Turns a run of guest instructions into a block of ops, once.
+ *
+ * A block goes on through untaken branches and returning calls, and ends at a jump. Its ops are in the guest's
+ * order, except that a delay slot comes before its branch. So when an op cannot go on, the registers and memory
+ * are as they were before the instruction at its `pc`, and the stepper can take over there. */
+#include "emu/core.h"
+
+#include "base/memory.h"
+
+/* With every probe, an instruction takes at most three ops; then there are the header and the two ends. */
+enum { MAX_BLOCK_OPS = 3 * (BLOCK_LIMIT + 1) + 3 };
+
+typedef struct {
+    eep_machine *m;
+    eep_op *ops;
+    uint8_t kinds[MAX_BLOCK_OPS];
+    size_t count;
+    uint32_t pc;  /* of the next instruction */
+    uint8_t done; /* instructions from the block's start, or the last call, up to that one */
+} translation;
+
+typedef struct {
+    eep_op op;
+    eep_op_kind kind;
+    const eep_instruction *instruction;
+} decoded;
+
+void eep_drop_translations(eep_machine *m)
+{
+    if (m->op_count == 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < m->code_page_count; i++) {
+        uint8_t *marks = marks_at(m, m->code_pages[i] * PAGE_BYTES);
+        for (size_t word = 0; word < PAGE_BYTES / 4; word++) {
+            marks[word] &= ~MARK_TRANSLATED;
+        }
+        m->pages[m->code_pages[i]] &= ~PAGE_CODE;
+    }
+    for (uint32_t i = 0; i < EEP_MIN(m->depth, CALL_CAPACITY); i++) {
+        m->frames[i].resume = NULL;
+    }
+    memset(m->blocks, 0, sizeof m->blocks);
+    m->code_page_count = m->op_count = 0;
+    m->probes_spent = false;
+    m->translated_since = m->instructions;
+}
+
+static bool is_hooked(eep_machine *m, uint32_t pc) { return *marks_at(m, pc) & MARK_HOOKED; }
+
+/* From now on, a change to the word at `pc` or to its hooks drops the translations. */
+static void depend_on(eep_machine *m, uint32_t pc)
+{
+    uint32_t page = pc % EEP_RAM_SIZE / PAGE_BYTES;
+    *marks_at(m, pc) |= MARK_TRANSLATED;
+    if (!(m->pages[page] & PAGE_CODE)) {
+        m->pages[page] |= PAGE_CODE;
+        m->code_pages[m->code_page_count++] = (uint16_t)page;
+    }
+}
+
+/* The op belongs to the translation's present instruction, even if `pc` is that of its delay slot. */
+static decoded decode(translation *t, uint32_t pc)
+{
+    decoded result = {.op = {.pc = t->pc, .done = t->done}, .kind = OP_STEP};
+    uint32_t offset;
+    if (eep_locate_code(pc, &offset)) {
+        depend_on(t->m, pc);
+        result.instruction = eep_decode_cached(t->m, word_at(t->m, offset));
+    }
+    if (result.instruction) {
+        result.kind = eep_prepare_op(&result.op, result.instruction, word_at(t->m, offset), t->m->model);
+    }
+    return result;
+}
+
+static void emit(translation *t, eep_op_kind kind, eep_op op)
+{
+    if (kind != OP_NOTHING) {
+        t->kinds[t->count] = kind;
+        t->ops[t->count++] = op;
+    }
+}
+
+static void emit_here(translation *t, eep_op_kind kind) { emit(t, kind, (eep_op){.pc = t->pc, .done = t->done}); }
+
+static void emit_probe(translation *t, uint32_t pc, unsigned coverage)
+{
+    if (t->m->covering && (coverage & ~*marks_at(t->m, pc))) {
+        emit(t, OP_PROBE, (eep_op){.pc = pc, .coverage = coverage});
+    }
+}
+
+static void emit_instruction(translation *t, uint32_t pc, const decoded *instruction)
+{
+    emit_probe(t, pc, EEP_COVER_RAN);
+    emit(t, instruction->kind, instruction->op);
+}
+
+/* `length` is how many instructions, from the present one on, have run when the exit is taken. */
+static void emit_exit(translation *t, eep_op_kind kind, eep_op op, unsigned length, unsigned coverage)
+{
+    op.target = NULL;
+    op.pc = t->pc;
+    op.done = t->done + length;
+    op.coverage = t->m->covering ? coverage : 0;
+    emit(t, kind, op);
+}
+
+static eep_op_kind opposite(eep_op_kind branch)
+{
+    switch (branch) {
+    case OP_BEQ: return OP_BNE;
+    case OP_BNE: return OP_BEQ;
+    case OP_BLTZ: return OP_BGEZ;
+    case OP_BGEZ: return OP_BLTZ;
+    case OP_BLEZ: return OP_BGTZ;
+    default: return OP_BLEZ;
+    }
+}
+
+static void translate_likely(translation *t, const decoded *branch, const decoded *slot)
+{
+    eep_op skip = branch->op;
+    skip.imm = (int32_t)(t->pc + 8);
+    emit_exit(t, opposite(branch->kind), skip, 1, EEP_COVER_NOT_TAKEN);
+    emit_instruction(t, t->pc + 4, slot);
+    emit_exit(t, OP_JUMP, branch->op, 2, EEP_COVER_TAKEN);
+}
+
+/* Makes the branch test a copy of any register that its delay slot is about to overwrite. */
+static void save_tested_register(translation *t, eep_op *branch, const eep_op *slot)
+{
+    if (slot->d == branch->s || slot->d == branch->t) {
+        emit(t, OP_DADDU, (eep_op){.d = SLOT_SAVED, .s = slot->d});
+        branch->s = branch->s == slot->d ? SLOT_SAVED : branch->s;
+        branch->t = branch->t == slot->d ? SLOT_SAVED : branch->t;
+    }
+}
+
+static bool can_go_first(translation *t, const decoded *slot, const decoded *branch)
+{
+    if (slot->kind == OP_STEP || (slot->instruction->traits & BRANCH) || is_hooked(t->m, t->pc + 4)) {
+        return false;
+    }
+    /* The slot of a call sees the new return address. */
+    uint8_t link = branch->op.d;
+    return link == SLOT_DISCARD || (slot->op.d != link && slot->op.s != link && slot->op.t != link);
+}
+
+/* What the branch amounts to, given its registers. */
+static eep_op_kind kind_of_branch(const decoded *branch)
+{
+    bool links = branch->op.d != SLOT_DISCARD;
+    if (branch->kind == OP_JUMP_REGISTER) {
+        return branch->op.s == EEP_REG_RA ? OP_RETURN : OP_JUMP_REGISTER;
+    }
+    if (branch->kind == OP_CALL_REGISTER) {
+        return OP_CALL_REGISTER;
+    }
+    if (eep_always_taken(branch->instruction, branch->op.word)) {
+        return links ? OP_CALL : OP_JUMP;
+    }
+    return links ? OP_STEP : branch->kind;
+}
+
+/* Returns whether the block goes on. */
+static bool translate_branch(translation *t, decoded *branch)
+{
+    decoded slot = decode(t, t->pc + 4);
+    eep_op_kind kind = kind_of_branch(branch);
+    bool conditional = !eep_always_taken(branch->instruction, branch->op.word);
+    if (kind == OP_STEP || !can_go_first(t, &slot, branch)) {
+        emit_here(t, OP_STEP);
+        return false;
+    }
+    emit_probe(t, t->pc, EEP_COVER_RAN);
+    if (conditional && (branch->instruction->traits & LIKELY)) {
+        translate_likely(t, branch, &slot);
+        return false;
+    }
+    save_tested_register(t, &branch->op, &slot.op);
+    emit_instruction(t, t->pc + 4, &slot);
+    emit_exit(t, kind, branch->op, 2, conditional ? EEP_COVER_TAKEN : 0);
+    if (conditional) {
+        emit_probe(t, t->pc, EEP_COVER_NOT_TAKEN);
+    }
+    t->pc += 8;
+    t->done = conditional ? t->done + 2 : 0;
+    return conditional || kind == OP_CALL || kind == OP_CALL_REGISTER;
+}
+
+/* Returns whether the block goes on. */
+static bool translate_instruction(translation *t)
+{
+    decoded instruction = decode(t, t->pc);
+    if (instruction.kind == OP_STEP) {
+        emit_here(t, OP_STEP);
+        return false;
+    }
+    if (instruction.instruction->traits & BRANCH) {
+        return translate_branch(t, &instruction);
+    }
+    emit_instruction(t, t->pc, &instruction);
+    t->pc += 4;
+    t->done++;
+    return true;
+}
+
+eep_op *eep_translate(eep_machine *m, uint32_t pc)
+{
+    if (m->op_count + MAX_BLOCK_OPS > OP_CAPACITY) {
+        eep_drop_translations(m);
+    }
+    eep_op *header = &m->ops[m->op_count];
+    translation t = {.m = m, .ops = header + 1, .pc = pc};
+    if (is_hooked(m, pc)) {
+        emit_here(&t, OP_LEAVE);
+    }
+    while (translate_instruction(&t)) {
+        uint32_t offset;
+        if (t.pc - pc >= 4 * BLOCK_LIMIT || !eep_locate_code(t.pc, &offset) || is_hooked(m, t.pc)) {
+            emit_exit(&t, OP_JUMP, (eep_op){.imm = (int32_t)t.pc}, 0, 0);
+            break;
+        }
+    }
+    eep_bind_runners(t.ops, t.kinds, t.count);
+    m->op_count += 1 + t.count;
+    *header = (eep_op){.target = *block_bucket(m, pc), .pc = pc};
+    *block_bucket(m, pc) = header;
+    return t.ops;
+}
