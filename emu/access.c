@@ -34,7 +34,10 @@ static const char *device_at(uint32_t address)
     return kernel && physical < EEP_RAM_SIZE ? "kernel memory" : NULL;
 }
 
-static const char *access_verb(eep_outside_kind kind) { return kind == EEP_OUTSIDE_LOAD ? "load from" : "store to"; }
+static const char *access_verb(eep_outside_kind kind)
+{
+    return kind == EEP_OUTSIDE_LOAD ? "load from" : "store to";
+}
 
 bool eep_go_outside(eep_machine *m, eep_outside *access)
 {
@@ -49,7 +52,8 @@ bool eep_go_outside(eep_machine *m, eep_outside *access)
     return eep_machine_fail(m, "%s is out of scope", access->what);
 }
 
-static bool access_device(eep_machine *m, eep_outside_kind kind, uint32_t address, uint32_t size, eep_quad *value)
+static bool access_device(eep_machine *m, eep_outside_kind kind, uint32_t address, uint32_t size,
+                          eep_quad *value)
 {
     eep_outside access = {.kind = kind, .what = device_at(address), .address = address, .size = size};
     if (!access.what) {
@@ -69,7 +73,8 @@ static bool check_alignment(eep_machine *m, eep_outside_kind kind, uint32_t addr
         return true;
     }
     if (!m->lenient) {
-        return eep_machine_fail(m, "misaligned %" PRIu32 "-byte %s 0x%08" PRIx32, size, access_verb(kind), address);
+        return eep_machine_fail(m, "misaligned %" PRIu32 "-byte %s 0x%08" PRIx32, size, access_verb(kind),
+                                address);
     }
     m->warnings++;
     return true;
@@ -110,7 +115,8 @@ bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_q
 
 bool eep_guest_store(eep_machine *m, uint32_t address, uint32_t size, eep_quad value)
 {
-    return check_alignment(m, EEP_OUTSIDE_STORE, address, size) && eep_guest_store_part(m, address, size, value);
+    return check_alignment(m, EEP_OUTSIDE_STORE, address, size) &&
+           eep_guest_store_part(m, address, size, value);
 }
 
 bool eep_is_uneventful(const eep_machine *m, const eep_instruction *instruction, uint32_t address)

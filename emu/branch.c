@@ -6,7 +6,10 @@ static void go(eep_machine *m, eep_flow flow, uint32_t target)
     m->branch = (eep_branch){flow, target, m->pc + 8};
 }
 
-static void write_link(eep_machine *m, unsigned index) { set_gpr(m, index, extend32(m->pc + 8)); }
+static void write_link(eep_machine *m, unsigned index)
+{
+    set_gpr(m, index, extend32(m->pc + 8));
+}
 
 static void branch_as(eep_machine *m, uint32_t w, bool taken, eep_flow flow)
 {
@@ -23,7 +26,10 @@ static void branch_as(eep_machine *m, uint32_t w, bool taken, eep_flow flow)
     }
 }
 
-static void branch(eep_machine *m, uint32_t w, bool taken) { branch_as(m, w, taken, FLOW_JUMP); }
+static void branch(eep_machine *m, uint32_t w, bool taken)
+{
+    branch_as(m, w, taken, FLOW_JUMP);
+}
 
 /* These link whether or not they are taken. */
 static void branch_and_link(eep_machine *m, uint32_t w, bool taken)
@@ -32,20 +38,56 @@ static void branch_and_link(eep_machine *m, uint32_t w, bool taken)
     branch_as(m, w, taken, FLOW_CALL);
 }
 
-static void exec_beq(eep_machine *m, uint32_t w) { branch(m, w, rs64(m, w) == rt64(m, w)); }
-static void exec_bne(eep_machine *m, uint32_t w) { branch(m, w, rs64(m, w) != rt64(m, w)); }
-static void exec_blez(eep_machine *m, uint32_t w) { branch(m, w, (int64_t)rs64(m, w) <= 0); }
-static void exec_bgtz(eep_machine *m, uint32_t w) { branch(m, w, (int64_t)rs64(m, w) > 0); }
-static void exec_bltz(eep_machine *m, uint32_t w) { branch(m, w, (int64_t)rs64(m, w) < 0); }
-static void exec_bgez(eep_machine *m, uint32_t w) { branch(m, w, (int64_t)rs64(m, w) >= 0); }
-static void exec_bltzal(eep_machine *m, uint32_t w) { branch_and_link(m, w, (int64_t)rs64(m, w) < 0); }
-static void exec_bgezal(eep_machine *m, uint32_t w) { branch_and_link(m, w, (int64_t)rs64(m, w) >= 0); }
-static void exec_bc1f(eep_machine *m, uint32_t w) { branch(m, w, !m->r.low[SLOT_CC]); }
-static void exec_bc1t(eep_machine *m, uint32_t w) { branch(m, w, m->r.low[SLOT_CC]); }
+static void exec_beq(eep_machine *m, uint32_t w)
+{
+    branch(m, w, rs64(m, w) == rt64(m, w));
+}
+static void exec_bne(eep_machine *m, uint32_t w)
+{
+    branch(m, w, rs64(m, w) != rt64(m, w));
+}
+static void exec_blez(eep_machine *m, uint32_t w)
+{
+    branch(m, w, (int64_t)rs64(m, w) <= 0);
+}
+static void exec_bgtz(eep_machine *m, uint32_t w)
+{
+    branch(m, w, (int64_t)rs64(m, w) > 0);
+}
+static void exec_bltz(eep_machine *m, uint32_t w)
+{
+    branch(m, w, (int64_t)rs64(m, w) < 0);
+}
+static void exec_bgez(eep_machine *m, uint32_t w)
+{
+    branch(m, w, (int64_t)rs64(m, w) >= 0);
+}
+static void exec_bltzal(eep_machine *m, uint32_t w)
+{
+    branch_and_link(m, w, (int64_t)rs64(m, w) < 0);
+}
+static void exec_bgezal(eep_machine *m, uint32_t w)
+{
+    branch_and_link(m, w, (int64_t)rs64(m, w) >= 0);
+}
+static void exec_bc1f(eep_machine *m, uint32_t w)
+{
+    branch(m, w, !m->r.low[SLOT_CC]);
+}
+static void exec_bc1t(eep_machine *m, uint32_t w)
+{
+    branch(m, w, m->r.low[SLOT_CC]);
+}
 
 /* COP2's condition is that VU1 is running a micro program, which it never is here. */
-static void exec_bc2f(eep_machine *m, uint32_t w) { branch(m, w, true); }
-static void exec_bc2t(eep_machine *m, uint32_t w) { branch(m, w, false); }
+static void exec_bc2f(eep_machine *m, uint32_t w)
+{
+    branch(m, w, true);
+}
+static void exec_bc2t(eep_machine *m, uint32_t w)
+{
+    branch(m, w, false);
+}
 
 /* COP0's condition is that the chosen DMA channels have finished. A host that goes on has them finished. */
 static void exec_bc0(eep_machine *m, uint32_t w)
@@ -55,7 +97,10 @@ static void exec_bc0(eep_machine *m, uint32_t w)
     }
 }
 
-static void exec_j(eep_machine *m, uint32_t w) { go(m, FLOW_JUMP, far_target(m->pc, w)); }
+static void exec_j(eep_machine *m, uint32_t w)
+{
+    go(m, FLOW_JUMP, far_target(m->pc, w));
+}
 
 static void exec_jal(eep_machine *m, uint32_t w)
 {
@@ -74,7 +119,9 @@ static void exec_jalr(eep_machine *m, uint32_t w)
     write_link(m, field_rd(w));
 }
 
-enum { PLAIN = MIPS | BRANCH };
+enum {
+    PLAIN = MIPS | BRANCH
+};
 
 /* clang-format off */
 static const eep_instruction rows[] = {

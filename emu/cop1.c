@@ -21,9 +21,18 @@ void eep_set_fcr31(eep_machine *m, uint32_t value)
     m->r.low[SLOT_CC] = (value & EEP_FCR31_CONDITION) != 0;
 }
 
-static uint32_t fs(const eep_machine *m, uint32_t w) { return get_fpr(m, field_fs(w)); }
-static uint32_t ft(const eep_machine *m, uint32_t w) { return get_fpr(m, field_ft(w)); }
-static void set_fd(eep_machine *m, uint32_t w, uint32_t bits) { set_fpr(m, field_fd(w), bits); }
+static uint32_t fs(const eep_machine *m, uint32_t w)
+{
+    return get_fpr(m, field_fs(w));
+}
+static uint32_t ft(const eep_machine *m, uint32_t w)
+{
+    return get_fpr(m, field_ft(w));
+}
+static void set_fd(eep_machine *m, uint32_t w, uint32_t bits)
+{
+    set_fpr(m, field_fd(w), bits);
+}
 
 static void record_arithmetic(eep_machine *m, uint32_t events)
 {
@@ -45,7 +54,10 @@ static void to_acc(eep_machine *m, eep_fpu_result result)
     m->r.low[SLOT_ACC] = acc.bits | (uint64_t)acc.overflowed << 32;
 }
 
-static void exact_to_fd(eep_machine *m, uint32_t w, uint32_t bits) { to_fd(m, w, (eep_fpu_result){bits, 0}); }
+static void exact_to_fd(eep_machine *m, uint32_t w, uint32_t bits)
+{
+    to_fd(m, w, (eep_fpu_result){bits, 0});
+}
 
 static void quotient_to_fd(eep_machine *m, uint32_t w, eep_fpu_result result)
 {
@@ -58,7 +70,10 @@ static eep_fpu_result sum(const eep_machine *m, uint32_t w, uint32_t negate)
     return eep_fpu_add(m->model, fs(m, w), ft(m, w) ^ negate);
 }
 
-static eep_fpu_result product(const eep_machine *m, uint32_t w) { return eep_fpu_mul(m->model, fs(m, w), ft(m, w)); }
+static eep_fpu_result product(const eep_machine *m, uint32_t w)
+{
+    return eep_fpu_mul(m->model, fs(m, w), ft(m, w));
+}
 
 static eep_fpu_result accumulated(const eep_machine *m, uint32_t w, uint32_t negate)
 {

@@ -1,8 +1,8 @@
 /* The inside of a machine.
  *
- * There are two ways to run an instruction. The stepper (run.c) calls the handler in its row of the table, and
- * knows about everything: faults, hooks, watches, delay slots. Translated code (translate.c, dispatch.c) knows
- * only the uneventful case, and hands anything else to the stepper before it has changed anything. */
+ * There are two ways to run an instruction. The stepper (run.c) calls the handler in its row of the table,
+ * and knows about everything: faults, hooks, watches, delay slots. Translated code (translate.c, dispatch.c)
+ * knows only the uneventful case, and hands anything else to the stepper before it has changed anything. */
 #ifndef EEP_EMU_CORE_H
 #define EEP_EMU_CORE_H
 
@@ -265,7 +265,8 @@ void eep_drop_translations(eep_machine *m);
 /* operands.c */
 
 /* Fills in the op's slots and immediate, and returns the kind that runs it under `model`. */
-eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint32_t word, eep_fpu_model model);
+eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint32_t word,
+                           eep_fpu_model model);
 
 /* dispatch.c */
 
@@ -299,7 +300,10 @@ static inline uint32_t word_at(const eep_machine *m, uint32_t offset)
 }
 
 /* The marks of the instruction at `pc`. Every mirror of RAM starts at a multiple of its size. */
-static inline uint8_t *marks_at(eep_machine *m, uint32_t pc) { return &m->marks[pc % EEP_RAM_SIZE / 4]; }
+static inline uint8_t *marks_at(eep_machine *m, uint32_t pc)
+{
+    return &m->marks[pc % EEP_RAM_SIZE / 4];
+}
 
 static inline void push_frame(eep_machine *m, uint32_t return_address, eep_op *resume)
 {
@@ -308,22 +312,49 @@ static inline void push_frame(eep_machine *m, uint32_t return_address, eep_op *r
 
 /* Registers, for handlers. */
 
-static inline uint64_t extend32(uint32_t value) { return (uint64_t)(int64_t)(int32_t)value; }
+static inline uint64_t extend32(uint32_t value)
+{
+    return (uint64_t)(int64_t)(int32_t)value;
+}
 
-static inline uint64_t rs64(const eep_machine *m, uint32_t word) { return m->r.low[field_rs(word)]; }
-static inline uint64_t rt64(const eep_machine *m, uint32_t word) { return m->r.low[field_rt(word)]; }
-static inline uint32_t rs32(const eep_machine *m, uint32_t word) { return (uint32_t)rs64(m, word); }
-static inline uint32_t rt32(const eep_machine *m, uint32_t word) { return (uint32_t)rt64(m, word); }
+static inline uint64_t rs64(const eep_machine *m, uint32_t word)
+{
+    return m->r.low[field_rs(word)];
+}
+static inline uint64_t rt64(const eep_machine *m, uint32_t word)
+{
+    return m->r.low[field_rt(word)];
+}
+static inline uint32_t rs32(const eep_machine *m, uint32_t word)
+{
+    return (uint32_t)rs64(m, word);
+}
+static inline uint32_t rt32(const eep_machine *m, uint32_t word)
+{
+    return (uint32_t)rt64(m, word);
+}
 
 static inline void set_gpr(eep_machine *m, unsigned index, uint64_t value)
 {
     m->r.low[index ? index : SLOT_DISCARD] = value;
 }
 
-static inline void set_rd64(eep_machine *m, uint32_t word, uint64_t value) { set_gpr(m, field_rd(word), value); }
-static inline void set_rt64(eep_machine *m, uint32_t word, uint64_t value) { set_gpr(m, field_rt(word), value); }
-static inline void set_rd32(eep_machine *m, uint32_t word, uint32_t value) { set_rd64(m, word, extend32(value)); }
-static inline void set_rt32(eep_machine *m, uint32_t word, uint32_t value) { set_rt64(m, word, extend32(value)); }
+static inline void set_rd64(eep_machine *m, uint32_t word, uint64_t value)
+{
+    set_gpr(m, field_rd(word), value);
+}
+static inline void set_rt64(eep_machine *m, uint32_t word, uint64_t value)
+{
+    set_gpr(m, field_rt(word), value);
+}
+static inline void set_rd32(eep_machine *m, uint32_t word, uint32_t value)
+{
+    set_rd64(m, word, extend32(value));
+}
+static inline void set_rt32(eep_machine *m, uint32_t word, uint32_t value)
+{
+    set_rt64(m, word, extend32(value));
+}
 
 static inline eep_quad get_quad(const eep_machine *m, unsigned index)
 {
@@ -338,16 +369,37 @@ static inline void set_quad(eep_machine *m, unsigned index, eep_quad value)
     }
 }
 
-static inline eep_quad rs128(const eep_machine *m, uint32_t word) { return get_quad(m, field_rs(word)); }
-static inline eep_quad rt128(const eep_machine *m, uint32_t word) { return get_quad(m, field_rt(word)); }
-static inline void set_rd128(eep_machine *m, uint32_t word, eep_quad value) { set_quad(m, field_rd(word), value); }
+static inline eep_quad rs128(const eep_machine *m, uint32_t word)
+{
+    return get_quad(m, field_rs(word));
+}
+static inline eep_quad rt128(const eep_machine *m, uint32_t word)
+{
+    return get_quad(m, field_rt(word));
+}
+static inline void set_rd128(eep_machine *m, uint32_t word, eep_quad value)
+{
+    set_quad(m, field_rd(word), value);
+}
 
-static inline uint32_t get_fpr(const eep_machine *m, unsigned index) { return (uint32_t)m->r.low[SLOT_FPR + index]; }
-static inline void set_fpr(eep_machine *m, unsigned index, uint32_t bits) { m->r.low[SLOT_FPR + index] = bits; }
+static inline uint32_t get_fpr(const eep_machine *m, unsigned index)
+{
+    return (uint32_t)m->r.low[SLOT_FPR + index];
+}
+static inline void set_fpr(eep_machine *m, unsigned index, uint32_t bits)
+{
+    m->r.low[SLOT_FPR + index] = bits;
+}
 
 /* HI and LO of multiply pipeline 0 or 1. */
-static inline uint64_t *hi_of(eep_machine *m, unsigned pipeline) { return &m->r.low[SLOT_HI + 2 * pipeline]; }
-static inline uint64_t *lo_of(eep_machine *m, unsigned pipeline) { return &m->r.low[SLOT_LO + 2 * pipeline]; }
+static inline uint64_t *hi_of(eep_machine *m, unsigned pipeline)
+{
+    return &m->r.low[SLOT_HI + 2 * pipeline];
+}
+static inline uint64_t *lo_of(eep_machine *m, unsigned pipeline)
+{
+    return &m->r.low[SLOT_LO + 2 * pipeline];
+}
 
 static inline void set_hi_lo(eep_machine *m, unsigned pipeline, uint32_t hi, uint32_t lo)
 {

@@ -35,55 +35,120 @@ static void print_target(eep_buffer *out, const eep_program *program, uint32_t t
 static void print_operand(eep_buffer *out, eep_operand operand, uint32_t w)
 {
     switch (operand) {
-    case RS: eep_buffer_printf(out, "$%s", gpr_names[field_rs(w)]); break;
+    case RS:
+        eep_buffer_printf(out, "$%s", gpr_names[field_rs(w)]);
+        break;
     case RT:
     case SET_RT:
-    case MERGE_RT: eep_buffer_printf(out, "$%s", gpr_names[field_rt(w)]); break;
-    case SET_RD: eep_buffer_printf(out, "$%s", gpr_names[field_rd(w)]); break;
+    case MERGE_RT:
+        eep_buffer_printf(out, "$%s", gpr_names[field_rt(w)]);
+        break;
+    case SET_RD:
+        eep_buffer_printf(out, "$%s", gpr_names[field_rd(w)]);
+        break;
     case SHIFT:
-    case SHIFT32: print_signed(out, field_shift(w)); break;
-    case SIGNED: print_signed(out, field_signed(w)); break;
+    case SHIFT32:
+        print_signed(out, field_shift(w));
+        break;
+    case SIGNED:
+        print_signed(out, field_signed(w));
+        break;
     case UNSIGNED:
-    case UPPER: print_signed(out, field_unsigned(w)); break;
+    case UPPER:
+        print_signed(out, field_unsigned(w));
+        break;
     case MEMORY:
         print_signed(out, field_signed(w));
         eep_buffer_printf(out, "($%s)", gpr_names[field_rs(w)]);
         break;
     case FS:
-    case SET_FS: eep_buffer_printf(out, "$f%u", field_fs(w)); break;
+    case SET_FS:
+        eep_buffer_printf(out, "$f%u", field_fs(w));
+        break;
     case FT:
-    case SET_FT: eep_buffer_printf(out, "$f%u", field_ft(w)); break;
-    case SET_FD: eep_buffer_printf(out, "$f%u", field_fd(w)); break;
-    case NUMBERED: eep_buffer_printf(out, "$%u", field_rd(w)); break;
-    case HINT: print_signed(out, field_rt(w)); break;
-    case COUNTER: print_signed(out, w >> 1 & 31); break;
+    case SET_FT:
+        eep_buffer_printf(out, "$f%u", field_ft(w));
+        break;
+    case SET_FD:
+        eep_buffer_printf(out, "$f%u", field_fd(w));
+        break;
+    case NUMBERED:
+        eep_buffer_printf(out, "$%u", field_rd(w));
+        break;
+    case HINT:
+        print_signed(out, field_rt(w));
+        break;
+    case COUNTER:
+        print_signed(out, w >> 1 & 31);
+        break;
     case VS:
-    case SET_VS: eep_buffer_printf(out, "$vf%u", field_fs(w)); break;
+    case SET_VS:
+        eep_buffer_printf(out, "$vf%u", field_fs(w));
+        break;
     case VT:
-    case SET_VT: eep_buffer_printf(out, "$vf%u", field_ft(w)); break;
-    case SET_VD: eep_buffer_printf(out, "$vf%u", field_fd(w)); break;
-    case VT_LANE: eep_buffer_printf(out, "$vf%u%c", field_ft(w), lane_names[w % 4]); break;
-    case VS_SCALAR: eep_buffer_printf(out, "$vf%u%c", field_fs(w), lane_names[field_fs_lane(w)]); break;
-    case VT_SCALAR: eep_buffer_printf(out, "$vf%u%c", field_ft(w), lane_names[field_ft_lane(w)]); break;
+    case SET_VT:
+        eep_buffer_printf(out, "$vf%u", field_ft(w));
+        break;
+    case SET_VD:
+        eep_buffer_printf(out, "$vf%u", field_fd(w));
+        break;
+    case VT_LANE:
+        eep_buffer_printf(out, "$vf%u%c", field_ft(w), lane_names[w % 4]);
+        break;
+    case VS_SCALAR:
+        eep_buffer_printf(out, "$vf%u%c", field_fs(w), lane_names[field_fs_lane(w)]);
+        break;
+    case VT_SCALAR:
+        eep_buffer_printf(out, "$vf%u%c", field_ft(w), lane_names[field_ft_lane(w)]);
+        break;
     case VIS:
-    case SET_VIS: eep_buffer_printf(out, "$vi%u", field_fs(w)); break;
+    case SET_VIS:
+        eep_buffer_printf(out, "$vi%u", field_fs(w));
+        break;
     case VIT:
-    case SET_VIT: eep_buffer_printf(out, "$vi%u", field_ft(w)); break;
-    case SET_VID: eep_buffer_printf(out, "$vi%u", field_fd(w)); break;
-    case AT_VIS: eep_buffer_printf(out, "($vi%u)", field_fs(w)); break;
-    case AT_VIS_UP: eep_buffer_printf(out, "($vi%u++)", field_fs(w)); break;
-    case AT_VIS_DOWN: eep_buffer_printf(out, "(--$vi%u)", field_fs(w)); break;
-    case AT_VIT_UP: eep_buffer_printf(out, "($vi%u++)", field_ft(w)); break;
-    case AT_VIT_DOWN: eep_buffer_printf(out, "(--$vi%u)", field_ft(w)); break;
-    case SIGNED5: print_signed(out, (int32_t)(field_fd(w) ^ 16) - 16); break;
-    case MICRO: print_signed(out, (w >> 6 & 0x7FFF) * 8); break;
-    case VU_I: eep_buffer_puts(out, "$I"); break;
+    case SET_VIT:
+        eep_buffer_printf(out, "$vi%u", field_ft(w));
+        break;
+    case SET_VID:
+        eep_buffer_printf(out, "$vi%u", field_fd(w));
+        break;
+    case AT_VIS:
+        eep_buffer_printf(out, "($vi%u)", field_fs(w));
+        break;
+    case AT_VIS_UP:
+        eep_buffer_printf(out, "($vi%u++)", field_fs(w));
+        break;
+    case AT_VIS_DOWN:
+        eep_buffer_printf(out, "(--$vi%u)", field_fs(w));
+        break;
+    case AT_VIT_UP:
+        eep_buffer_printf(out, "($vi%u++)", field_ft(w));
+        break;
+    case AT_VIT_DOWN:
+        eep_buffer_printf(out, "(--$vi%u)", field_ft(w));
+        break;
+    case SIGNED5:
+        print_signed(out, (int32_t)(field_fd(w) ^ 16) - 16);
+        break;
+    case MICRO:
+        print_signed(out, (w >> 6 & 0x7FFF) * 8);
+        break;
+    case VU_I:
+        eep_buffer_puts(out, "$I");
+        break;
     case VU_Q:
-    case SET_VU_Q: eep_buffer_puts(out, "$Q"); break;
+    case SET_VU_Q:
+        eep_buffer_puts(out, "$Q");
+        break;
     case VU_R:
-    case SET_VU_R: eep_buffer_puts(out, "$R"); break;
-    case SET_VU_ACC: eep_buffer_puts(out, "$ACC"); break;
-    default: break;
+    case SET_VU_R:
+        eep_buffer_puts(out, "$R");
+        break;
+    case SET_VU_ACC:
+        eep_buffer_puts(out, "$ACC");
+        break;
+    default:
+        break;
     }
 }
 
@@ -117,22 +182,23 @@ static bool has_operand(const eep_instruction *instruction, eep_operand operand)
 }
 
 /* Capstone prints a target last, as a bare number; ours replaces it. */
-static void print_capstone_result(eep_buffer *out, const eep_program *program, const eep_instruction *instruction,
-                                  const cs_insn *result, uint32_t word)
+static void print_capstone_result(eep_buffer *out, const eep_program *program,
+                                  const eep_instruction *instruction, const cs_insn *result, uint32_t word)
 {
     uint32_t pc = (uint32_t)result->address;
     eep_buffer_printf(out, "%s%s", result->mnemonic, result->op_str[0] ? " " : "");
     if (has_operand(instruction, NEAR) || has_operand(instruction, FAR)) {
         const char *space = strrchr(result->op_str, ' ');
         eep_buffer_add(out, result->op_str, space ? (size_t)(space + 1 - result->op_str) : 0);
-        print_target(out, program, has_operand(instruction, NEAR) ? near_target(pc, word) : far_target(pc, word));
+        print_target(out, program,
+                     has_operand(instruction, NEAR) ? near_target(pc, word) : far_target(pc, word));
     } else {
         eep_buffer_puts(out, result->op_str);
     }
 }
 
-static bool print_with_capstone(eep_buffer *out, const eep_program *program, const eep_instruction *instruction,
-                                uint32_t pc, uint32_t word)
+static bool print_with_capstone(eep_buffer *out, const eep_program *program,
+                                const eep_instruction *instruction, uint32_t pc, uint32_t word)
 {
     csh capstone;
     cs_insn *result;
@@ -170,7 +236,8 @@ static void describe_gpr(eep_buffer *out, const eep_machine *m, unsigned index, 
 {
     eep_quad value = get_quad(m, index);
     if (index != 0 && wide && value.u64[1] != 0) {
-        eep_buffer_printf(out, "$%s = 0x%" PRIx64 "%016" PRIx64, gpr_names[index], value.u64[1], value.u64[0]);
+        eep_buffer_printf(out, "$%s = 0x%" PRIx64 "%016" PRIx64, gpr_names[index], value.u64[1],
+                          value.u64[0]);
     } else if (index != 0) {
         eep_buffer_printf(out, "$%s = 0x%" PRIx64, gpr_names[index], value.u64[0]);
     }
@@ -199,40 +266,79 @@ static void describe_vi(eep_buffer *out, const eep_vu0 *vu, unsigned index)
     }
 }
 
-static void describe_operand(eep_buffer *out, const eep_machine *m, eep_operand operand, uint32_t w, bool wide)
+static void describe_operand(eep_buffer *out, const eep_machine *m, eep_operand operand, uint32_t w,
+                             bool wide)
 {
     const eep_vu0 *vu = &m->r.vu0;
     switch (operand) {
-    case RS: describe_gpr(out, m, field_rs(w), wide); break;
-    case MEMORY: describe_gpr(out, m, field_rs(w), false); break;
+    case RS:
+        describe_gpr(out, m, field_rs(w), wide);
+        break;
+    case MEMORY:
+        describe_gpr(out, m, field_rs(w), false);
+        break;
     case RT:
-    case MERGE_RT: describe_gpr(out, m, field_rt(w), wide); break;
-    case FS: describe_scalar(out, operand, w, get_fpr(m, field_fs(w))); break;
-    case FT: describe_scalar(out, operand, w, get_fpr(m, field_ft(w))); break;
+    case MERGE_RT:
+        describe_gpr(out, m, field_rt(w), wide);
+        break;
+    case FS:
+        describe_scalar(out, operand, w, get_fpr(m, field_fs(w)));
+        break;
+    case FT:
+        describe_scalar(out, operand, w, get_fpr(m, field_ft(w)));
+        break;
     case VS:
     case VT:
         print_operand(out, operand, w);
         describe_vector(out, vu->vf[operand == VS ? field_fs(w) : field_ft(w)]);
         break;
-    case VT_LANE: describe_scalar(out, operand, w, vu->vf[field_ft(w)].u32[w % 4]); break;
-    case VS_SCALAR: describe_scalar(out, operand, w, vu->vf[field_fs(w)].u32[field_fs_lane(w)]); break;
-    case VT_SCALAR: describe_scalar(out, operand, w, vu->vf[field_ft(w)].u32[field_ft_lane(w)]); break;
-    case VU_I: describe_scalar(out, operand, w, vu->vf[VF_SCALARS].u32[LANE_I]); break;
-    case VU_Q: describe_scalar(out, operand, w, vu->vf[VF_SCALARS].u32[LANE_Q]); break;
-    case VU_R: eep_buffer_printf(out, "$R = 0x%" PRIx32, vu->r); break;
+    case VT_LANE:
+        describe_scalar(out, operand, w, vu->vf[field_ft(w)].u32[w % 4]);
+        break;
+    case VS_SCALAR:
+        describe_scalar(out, operand, w, vu->vf[field_fs(w)].u32[field_fs_lane(w)]);
+        break;
+    case VT_SCALAR:
+        describe_scalar(out, operand, w, vu->vf[field_ft(w)].u32[field_ft_lane(w)]);
+        break;
+    case VU_I:
+        describe_scalar(out, operand, w, vu->vf[VF_SCALARS].u32[LANE_I]);
+        break;
+    case VU_Q:
+        describe_scalar(out, operand, w, vu->vf[VF_SCALARS].u32[LANE_Q]);
+        break;
+    case VU_R:
+        eep_buffer_printf(out, "$R = 0x%" PRIx32, vu->r);
+        break;
     case VIS:
     case AT_VIS:
     case AT_VIS_UP:
-    case AT_VIS_DOWN: describe_vi(out, vu, field_fs(w)); break;
+    case AT_VIS_DOWN:
+        describe_vi(out, vu, field_fs(w));
+        break;
     case VIT:
     case AT_VIT_UP:
-    case AT_VIT_DOWN: describe_vi(out, vu, field_ft(w)); break;
-    case HI: eep_buffer_printf(out, "hi = 0x%" PRIx64, m->r.low[SLOT_HI]); break;
-    case LO: eep_buffer_printf(out, "lo = 0x%" PRIx64, m->r.low[SLOT_LO]); break;
-    case HI1: eep_buffer_printf(out, "hi1 = 0x%" PRIx64, m->r.low[SLOT_HI1]); break;
-    case LO1: eep_buffer_printf(out, "lo1 = 0x%" PRIx64, m->r.low[SLOT_LO1]); break;
-    case SA: eep_buffer_printf(out, "sa = %" PRIu32, m->r.sa); break;
-    case CC: eep_buffer_printf(out, "condition = %s", m->r.low[SLOT_CC] ? "true" : "false"); break;
+    case AT_VIT_DOWN:
+        describe_vi(out, vu, field_ft(w));
+        break;
+    case HI:
+        eep_buffer_printf(out, "hi = 0x%" PRIx64, m->r.low[SLOT_HI]);
+        break;
+    case LO:
+        eep_buffer_printf(out, "lo = 0x%" PRIx64, m->r.low[SLOT_LO]);
+        break;
+    case HI1:
+        eep_buffer_printf(out, "hi1 = 0x%" PRIx64, m->r.low[SLOT_HI1]);
+        break;
+    case LO1:
+        eep_buffer_printf(out, "lo1 = 0x%" PRIx64, m->r.low[SLOT_LO1]);
+        break;
+    case SA:
+        eep_buffer_printf(out, "sa = %" PRIu32, m->r.sa);
+        break;
+    case CC:
+        eep_buffer_printf(out, "condition = %s", m->r.low[SLOT_CC] ? "true" : "false");
+        break;
     case ACC:
         eep_buffer_puts(out, "acc = ");
         describe_float(out, (uint32_t)m->r.low[SLOT_ACC]);
@@ -241,7 +347,8 @@ static void describe_operand(eep_buffer *out, const eep_machine *m, eep_operand 
         eep_buffer_puts(out, "$ACC");
         describe_vector(out, vu->vf[VF_ACC]);
         break;
-    default: break;
+    default:
+        break;
     }
 }
 

@@ -3,7 +3,10 @@
 
 #define SLOW static __attribute__((noinline))
 
-FAST eep_leave run_op(eep_machine *m, eep_op *op, int64_t fuel) { return op->run(m, op, fuel); }
+FAST eep_leave run_op(eep_machine *m, eep_op *op, int64_t fuel)
+{
+    return op->run(m, op, fuel);
+}
 
 FAST eep_leave leave_at(eep_machine *m, uint32_t pc, int64_t fuel, eep_leave why)
 {
@@ -75,7 +78,10 @@ FAST eep_leave call(eep_machine *m, eep_op *op, int64_t fuel)
     return take_branch(m, op, fuel);
 }
 
-FAST eep_leave jump_register(eep_machine *m, eep_op *op, int64_t fuel) { return go_to(m, s32(m, op), fuel - op->done); }
+FAST eep_leave jump_register(eep_machine *m, eep_op *op, int64_t fuel)
+{
+    return go_to(m, s32(m, op), fuel - op->done);
+}
 
 FAST eep_leave call_register(eep_machine *m, eep_op *op, int64_t fuel)
 {

@@ -9,7 +9,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { FRAMES_SHOWN = 12 };
+enum {
+    FRAMES_SHOWN = 12
+};
 
 size_t eep_machine_stack(const eep_machine *m, uint32_t *pcs, size_t capacity)
 {
@@ -72,7 +74,8 @@ bool eep_machine_fail(eep_machine *m, const char *format, ...)
     va_start(args, format);
     vsnprintf(failure->message, sizeof failure->message, format, args);
     va_end(args);
-    snprintf(failure->cause, sizeof failure->cause, "%.*s", (int)strcspn(failure->message, "\n"), failure->message);
+    snprintf(failure->cause, sizeof failure->cause, "%.*s", (int)strcspn(failure->message, "\n"),
+             failure->message);
     if (!m->running) {
         m->depth = 0;
         return false;
@@ -96,4 +99,7 @@ void eep_hang(eep_machine *m, uint64_t budget)
     m->failure.hang = true;
 }
 
-const eep_failure *eep_machine_failure(const eep_machine *m) { return m->failed ? &m->failure : NULL; }
+const eep_failure *eep_machine_failure(const eep_machine *m)
+{
+    return m->failed ? &m->failure : NULL;
+}

@@ -20,7 +20,10 @@ FAST bool is_ordinary(float result)
     return USUALLY(eep_fpu_from_host(result) * 2 - (1U << 24) < HOST_MAX * 2U - (1U << 24));
 }
 
-FAST bool is_zero(float a) { return (eep_fpu_from_host(a) & EXPONENT_MASK) == 0; }
+FAST bool is_zero(float a)
+{
+    return (eep_fpu_from_host(a) & EXPONENT_MASK) == 0;
+}
 
 FAST bool scalar_add(eep_fpu_model model, float a, float b, float *sum)
 {
@@ -39,13 +42,17 @@ FAST bool scalar_mul(eep_fpu_model model, float a, float b, float *product)
     uint32_t b_bits = eep_fpu_from_host(b);
     *product = a * b;
     if (is_ordinary(*product)) {
-        return model != EEP_FPU_CONSOLE || USUALLY(((a_bits * b_bits & 0x7F8000) != 0) | ((b_bits & 0xFFFF) == 0));
+        return model != EEP_FPU_CONSOLE ||
+               USUALLY(((a_bits * b_bits & 0x7F8000) != 0) | ((b_bits & 0xFFFF) == 0));
     }
     return is_zero(*product) && (is_zero(a) || is_zero(b));
 }
 
 /* All 64 bits are written, which for the accumulator clears its overflow mark. */
-FAST bool put_float(eep_machine *m, const eep_op *op, float value) { return put64(m, op, eep_fpu_from_host(value)); }
+FAST bool put_float(eep_machine *m, const eep_op *op, float value)
+{
+    return put64(m, op, eep_fpu_from_host(value));
+}
 
 FAST bool put_in_range(eep_machine *m, const eep_op *op, float value)
 {
@@ -69,7 +76,8 @@ FAST bool cop1_add(eep_machine *m, const eep_op *op, eep_fpu_model model, bool s
 FAST bool cop1_mul(eep_machine *m, const eep_op *op, eep_fpu_model model)
 {
     float product;
-    return scalar_mul(model, float_in(m, op->s), float_in(m, op->t), &product) && put_in_range(m, op, product);
+    return scalar_mul(model, float_in(m, op->s), float_in(m, op->t), &product) &&
+           put_in_range(m, op, product);
 }
 
 FAST bool cop1_madd(eep_machine *m, const eep_op *op, eep_fpu_model model, bool subtract)
@@ -78,7 +86,8 @@ FAST bool cop1_madd(eep_machine *m, const eep_op *op, eep_fpu_model model, bool 
     float sum;
     return USUALLY(m->r.low[SLOT_ACC] >> 32 == 0) &&
            scalar_mul(model, float_in(m, op->s), float_in(m, op->t), &product) &&
-           scalar_add(model, float_in(m, SLOT_ACC), subtract ? -product : product, &sum) && put_in_range(m, op, sum);
+           scalar_add(model, float_in(m, SLOT_ACC), subtract ? -product : product, &sum) &&
+           put_in_range(m, op, sum);
 }
 
 FAST bool op_fdiv(eep_machine *m, const eep_op *op)
@@ -142,7 +151,10 @@ FAST void vector_operands(const eep_vu0 *vu, const eep_op *op, host_floats *a, h
     }
 }
 
-FAST unsigned zero_and_sign_flags(host_floats value) { return sign_bits(value == 0) | sign_bits((host_ints)value) << 4; }
+FAST unsigned zero_and_sign_flags(host_floats value)
+{
+    return sign_bits(value == 0) | sign_bits((host_ints)value) << 4;
+}
 
 FAST void put_lanes(eep_vu0 *vu, const eep_op *op, host_floats value)
 {

@@ -1,7 +1,10 @@
 /* Scalar arithmetic, logic and shifts, both multiply pipelines, and the shift-amount register. */
 #include "emu/core.h"
 
-static uint64_t signed64(uint32_t word) { return (uint64_t)(int64_t)field_signed(word); }
+static uint64_t signed64(uint32_t word)
+{
+    return (uint64_t)(int64_t)field_signed(word);
+}
 
 /* Returns whether the result is to be written. */
 static bool tolerate(eep_machine *m, bool overflowed)
@@ -45,28 +48,94 @@ static void exec_dsub(eep_machine *m, uint32_t w)
     }
 }
 
-static void exec_add(eep_machine *m, uint32_t w) { add32_checked(m, field_rd(w), rs32(m, w), rt32(m, w)); }
-static void exec_addi(eep_machine *m, uint32_t w) { add32_checked(m, field_rt(w), rs32(m, w), signed64(w)); }
-static void exec_dadd(eep_machine *m, uint32_t w) { add64_checked(m, field_rd(w), rs64(m, w), rt64(m, w)); }
-static void exec_daddi(eep_machine *m, uint32_t w) { add64_checked(m, field_rt(w), rs64(m, w), signed64(w)); }
-static void exec_addu(eep_machine *m, uint32_t w) { set_rd32(m, w, rs32(m, w) + rt32(m, w)); }
-static void exec_subu(eep_machine *m, uint32_t w) { set_rd32(m, w, rs32(m, w) - rt32(m, w)); }
-static void exec_daddu(eep_machine *m, uint32_t w) { set_rd64(m, w, rs64(m, w) + rt64(m, w)); }
-static void exec_dsubu(eep_machine *m, uint32_t w) { set_rd64(m, w, rs64(m, w) - rt64(m, w)); }
-static void exec_addiu(eep_machine *m, uint32_t w) { set_rt32(m, w, rs64(m, w) + signed64(w)); }
-static void exec_daddiu(eep_machine *m, uint32_t w) { set_rt64(m, w, rs64(m, w) + signed64(w)); }
-static void exec_and(eep_machine *m, uint32_t w) { set_rd64(m, w, rs64(m, w) & rt64(m, w)); }
-static void exec_or(eep_machine *m, uint32_t w) { set_rd64(m, w, rs64(m, w) | rt64(m, w)); }
-static void exec_xor(eep_machine *m, uint32_t w) { set_rd64(m, w, rs64(m, w) ^ rt64(m, w)); }
-static void exec_nor(eep_machine *m, uint32_t w) { set_rd64(m, w, ~(rs64(m, w) | rt64(m, w))); }
-static void exec_andi(eep_machine *m, uint32_t w) { set_rt64(m, w, rs64(m, w) & field_unsigned(w)); }
-static void exec_ori(eep_machine *m, uint32_t w) { set_rt64(m, w, rs64(m, w) | field_unsigned(w)); }
-static void exec_xori(eep_machine *m, uint32_t w) { set_rt64(m, w, rs64(m, w) ^ field_unsigned(w)); }
-static void exec_lui(eep_machine *m, uint32_t w) { set_rt32(m, w, w << 16); }
-static void exec_slt(eep_machine *m, uint32_t w) { set_rd64(m, w, (int64_t)rs64(m, w) < (int64_t)rt64(m, w)); }
-static void exec_sltu(eep_machine *m, uint32_t w) { set_rd64(m, w, rs64(m, w) < rt64(m, w)); }
-static void exec_slti(eep_machine *m, uint32_t w) { set_rt64(m, w, (int64_t)rs64(m, w) < field_signed(w)); }
-static void exec_sltiu(eep_machine *m, uint32_t w) { set_rt64(m, w, rs64(m, w) < signed64(w)); }
+static void exec_add(eep_machine *m, uint32_t w)
+{
+    add32_checked(m, field_rd(w), rs32(m, w), rt32(m, w));
+}
+static void exec_addi(eep_machine *m, uint32_t w)
+{
+    add32_checked(m, field_rt(w), rs32(m, w), signed64(w));
+}
+static void exec_dadd(eep_machine *m, uint32_t w)
+{
+    add64_checked(m, field_rd(w), rs64(m, w), rt64(m, w));
+}
+static void exec_daddi(eep_machine *m, uint32_t w)
+{
+    add64_checked(m, field_rt(w), rs64(m, w), signed64(w));
+}
+static void exec_addu(eep_machine *m, uint32_t w)
+{
+    set_rd32(m, w, rs32(m, w) + rt32(m, w));
+}
+static void exec_subu(eep_machine *m, uint32_t w)
+{
+    set_rd32(m, w, rs32(m, w) - rt32(m, w));
+}
+static void exec_daddu(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rs64(m, w) + rt64(m, w));
+}
+static void exec_dsubu(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rs64(m, w) - rt64(m, w));
+}
+static void exec_addiu(eep_machine *m, uint32_t w)
+{
+    set_rt32(m, w, rs64(m, w) + signed64(w));
+}
+static void exec_daddiu(eep_machine *m, uint32_t w)
+{
+    set_rt64(m, w, rs64(m, w) + signed64(w));
+}
+static void exec_and(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rs64(m, w) & rt64(m, w));
+}
+static void exec_or(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rs64(m, w) | rt64(m, w));
+}
+static void exec_xor(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rs64(m, w) ^ rt64(m, w));
+}
+static void exec_nor(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, ~(rs64(m, w) | rt64(m, w)));
+}
+static void exec_andi(eep_machine *m, uint32_t w)
+{
+    set_rt64(m, w, rs64(m, w) & field_unsigned(w));
+}
+static void exec_ori(eep_machine *m, uint32_t w)
+{
+    set_rt64(m, w, rs64(m, w) | field_unsigned(w));
+}
+static void exec_xori(eep_machine *m, uint32_t w)
+{
+    set_rt64(m, w, rs64(m, w) ^ field_unsigned(w));
+}
+static void exec_lui(eep_machine *m, uint32_t w)
+{
+    set_rt32(m, w, w << 16);
+}
+static void exec_slt(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, (int64_t)rs64(m, w) < (int64_t)rt64(m, w));
+}
+static void exec_sltu(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rs64(m, w) < rt64(m, w));
+}
+static void exec_slti(eep_machine *m, uint32_t w)
+{
+    set_rt64(m, w, (int64_t)rs64(m, w) < field_signed(w));
+}
+static void exec_sltiu(eep_machine *m, uint32_t w)
+{
+    set_rt64(m, w, rs64(m, w) < signed64(w));
+}
 
 static void exec_movz(eep_machine *m, uint32_t w)
 {
@@ -83,22 +152,46 @@ static void exec_movn(eep_machine *m, uint32_t w)
 }
 
 /* Bit 2 of the function field makes a shift variable, or for the constant 64-bit shifts adds 32. */
-static unsigned amount32(const eep_machine *m, uint32_t w) { return w & 4 ? rs32(m, w) % 32 : field_shift(w); }
+static unsigned amount32(const eep_machine *m, uint32_t w)
+{
+    return w & 4 ? rs32(m, w) % 32 : field_shift(w);
+}
 
 static unsigned amount64(const eep_machine *m, uint32_t w)
 {
     return w & 0x20 ? field_shift(w) + (w & 4) * 8 : rs32(m, w) % 64;
 }
 
-static void exec_sll(eep_machine *m, uint32_t w) { set_rd32(m, w, rt32(m, w) << amount32(m, w)); }
-static void exec_srl(eep_machine *m, uint32_t w) { set_rd32(m, w, rt32(m, w) >> amount32(m, w)); }
-static void exec_sra(eep_machine *m, uint32_t w) { set_rd32(m, w, (int32_t)rt32(m, w) >> amount32(m, w)); }
-static void exec_dsll(eep_machine *m, uint32_t w) { set_rd64(m, w, rt64(m, w) << amount64(m, w)); }
-static void exec_dsrl(eep_machine *m, uint32_t w) { set_rd64(m, w, rt64(m, w) >> amount64(m, w)); }
-static void exec_dsra(eep_machine *m, uint32_t w) { set_rd64(m, w, (int64_t)rt64(m, w) >> amount64(m, w)); }
+static void exec_sll(eep_machine *m, uint32_t w)
+{
+    set_rd32(m, w, rt32(m, w) << amount32(m, w));
+}
+static void exec_srl(eep_machine *m, uint32_t w)
+{
+    set_rd32(m, w, rt32(m, w) >> amount32(m, w));
+}
+static void exec_sra(eep_machine *m, uint32_t w)
+{
+    set_rd32(m, w, (int32_t)rt32(m, w) >> amount32(m, w));
+}
+static void exec_dsll(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rt64(m, w) << amount64(m, w));
+}
+static void exec_dsrl(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, rt64(m, w) >> amount64(m, w));
+}
+static void exec_dsra(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, (int64_t)rt64(m, w) >> amount64(m, w));
+}
 
 /* The second pipeline's instructions are the first's, moved from opcode 0 to opcode 0x1c. */
-static unsigned pipeline_of(uint32_t w) { return w >> 30; }
+static unsigned pipeline_of(uint32_t w)
+{
+    return w >> 30;
+}
 
 /* Bit 0 of the function field means unsigned. */
 static uint64_t product(const eep_machine *m, uint32_t w)
@@ -112,7 +205,10 @@ static void set_product(eep_machine *m, uint32_t w, unsigned pipeline, uint64_t 
     set_rd32(m, w, (uint32_t)value);
 }
 
-static void exec_mult(eep_machine *m, uint32_t w) { set_product(m, w, pipeline_of(w), product(m, w)); }
+static void exec_mult(eep_machine *m, uint32_t w)
+{
+    set_product(m, w, pipeline_of(w), product(m, w));
+}
 
 static void exec_madd(eep_machine *m, uint32_t w)
 {
@@ -141,17 +237,47 @@ void eep_divide_unsigned(eep_machine *m, unsigned pipeline, uint32_t dividend, u
     }
 }
 
-static void exec_div(eep_machine *m, uint32_t w) { eep_divide(m, pipeline_of(w), rs32(m, w), rt32(m, w)); }
-static void exec_divu(eep_machine *m, uint32_t w) { eep_divide_unsigned(m, pipeline_of(w), rs32(m, w), rt32(m, w)); }
-static void exec_mfhi(eep_machine *m, uint32_t w) { set_rd64(m, w, *hi_of(m, pipeline_of(w))); }
-static void exec_mflo(eep_machine *m, uint32_t w) { set_rd64(m, w, *lo_of(m, pipeline_of(w))); }
-static void exec_mthi(eep_machine *m, uint32_t w) { *hi_of(m, pipeline_of(w)) = rs64(m, w); }
-static void exec_mtlo(eep_machine *m, uint32_t w) { *lo_of(m, pipeline_of(w)) = rs64(m, w); }
+static void exec_div(eep_machine *m, uint32_t w)
+{
+    eep_divide(m, pipeline_of(w), rs32(m, w), rt32(m, w));
+}
+static void exec_divu(eep_machine *m, uint32_t w)
+{
+    eep_divide_unsigned(m, pipeline_of(w), rs32(m, w), rt32(m, w));
+}
+static void exec_mfhi(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, *hi_of(m, pipeline_of(w)));
+}
+static void exec_mflo(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, *lo_of(m, pipeline_of(w)));
+}
+static void exec_mthi(eep_machine *m, uint32_t w)
+{
+    *hi_of(m, pipeline_of(w)) = rs64(m, w);
+}
+static void exec_mtlo(eep_machine *m, uint32_t w)
+{
+    *lo_of(m, pipeline_of(w)) = rs64(m, w);
+}
 
-static void exec_mfsa(eep_machine *m, uint32_t w) { set_rd64(m, w, m->r.sa); }
-static void exec_mtsa(eep_machine *m, uint32_t w) { m->r.sa = rs32(m, w) % 16; }
-static void exec_mtsab(eep_machine *m, uint32_t w) { m->r.sa = (rs32(m, w) ^ w) % 16; }
-static void exec_mtsah(eep_machine *m, uint32_t w) { m->r.sa = (rs32(m, w) ^ w) % 8 * 2; }
+static void exec_mfsa(eep_machine *m, uint32_t w)
+{
+    set_rd64(m, w, m->r.sa);
+}
+static void exec_mtsa(eep_machine *m, uint32_t w)
+{
+    m->r.sa = rs32(m, w) % 16;
+}
+static void exec_mtsab(eep_machine *m, uint32_t w)
+{
+    m->r.sa = (rs32(m, w) ^ w) % 16;
+}
+static void exec_mtsah(eep_machine *m, uint32_t w)
+{
+    m->r.sa = (rs32(m, w) ^ w) % 8 * 2;
+}
 
 /* clang-format off */
 static const eep_instruction rows[] = {

@@ -1,11 +1,17 @@
 /* Loads and stores, as the stepper runs them. */
 #include "emu/core.h"
 
-static uint32_t address_of(const eep_machine *m, uint32_t w) { return rs32(m, w) + (uint32_t)field_signed(w); }
+static uint32_t address_of(const eep_machine *m, uint32_t w)
+{
+    return rs32(m, w) + (uint32_t)field_signed(w);
+}
 
 /* The EE drops the low four bits of a quadword's address instead of raising an address error (EE Core
  * Instruction Set Manual, LQ). */
-static uint32_t quad_address_of(const eep_machine *m, uint32_t w) { return address_of(m, w) & ~UINT32_C(15); }
+static uint32_t quad_address_of(const eep_machine *m, uint32_t w)
+{
+    return address_of(m, w) & ~UINT32_C(15);
+}
 
 static void load_unsigned(eep_machine *m, uint32_t w, uint32_t size)
 {
@@ -24,20 +30,59 @@ static void load_signed(eep_machine *m, uint32_t w, uint32_t size)
     }
 }
 
-static void store(eep_machine *m, uint32_t w, uint32_t size) { eep_guest_store(m, address_of(m, w), size, rt128(m, w)); }
+static void store(eep_machine *m, uint32_t w, uint32_t size)
+{
+    eep_guest_store(m, address_of(m, w), size, rt128(m, w));
+}
 
-static void exec_lb(eep_machine *m, uint32_t w) { load_signed(m, w, 1); }
-static void exec_lh(eep_machine *m, uint32_t w) { load_signed(m, w, 2); }
-static void exec_lw(eep_machine *m, uint32_t w) { load_signed(m, w, 4); }
-static void exec_lbu(eep_machine *m, uint32_t w) { load_unsigned(m, w, 1); }
-static void exec_lhu(eep_machine *m, uint32_t w) { load_unsigned(m, w, 2); }
-static void exec_lwu(eep_machine *m, uint32_t w) { load_unsigned(m, w, 4); }
-static void exec_ld(eep_machine *m, uint32_t w) { load_unsigned(m, w, 8); }
-static void exec_sb(eep_machine *m, uint32_t w) { store(m, w, 1); }
-static void exec_sh(eep_machine *m, uint32_t w) { store(m, w, 2); }
-static void exec_sw(eep_machine *m, uint32_t w) { store(m, w, 4); }
-static void exec_sd(eep_machine *m, uint32_t w) { store(m, w, 8); }
-static void exec_sq(eep_machine *m, uint32_t w) { eep_guest_store(m, quad_address_of(m, w), 16, rt128(m, w)); }
+static void exec_lb(eep_machine *m, uint32_t w)
+{
+    load_signed(m, w, 1);
+}
+static void exec_lh(eep_machine *m, uint32_t w)
+{
+    load_signed(m, w, 2);
+}
+static void exec_lw(eep_machine *m, uint32_t w)
+{
+    load_signed(m, w, 4);
+}
+static void exec_lbu(eep_machine *m, uint32_t w)
+{
+    load_unsigned(m, w, 1);
+}
+static void exec_lhu(eep_machine *m, uint32_t w)
+{
+    load_unsigned(m, w, 2);
+}
+static void exec_lwu(eep_machine *m, uint32_t w)
+{
+    load_unsigned(m, w, 4);
+}
+static void exec_ld(eep_machine *m, uint32_t w)
+{
+    load_unsigned(m, w, 8);
+}
+static void exec_sb(eep_machine *m, uint32_t w)
+{
+    store(m, w, 1);
+}
+static void exec_sh(eep_machine *m, uint32_t w)
+{
+    store(m, w, 2);
+}
+static void exec_sw(eep_machine *m, uint32_t w)
+{
+    store(m, w, 4);
+}
+static void exec_sd(eep_machine *m, uint32_t w)
+{
+    store(m, w, 8);
+}
+static void exec_sq(eep_machine *m, uint32_t w)
+{
+    eep_guest_store(m, quad_address_of(m, w), 16, rt128(m, w));
+}
 
 static void exec_lq(eep_machine *m, uint32_t w)
 {
@@ -85,14 +130,38 @@ static void store_right(eep_machine *m, uint32_t w, uint32_t size)
     eep_guest_store_part(m, address_of(m, w), size - address_of(m, w) % size, rt128(m, w));
 }
 
-static void exec_lwl(eep_machine *m, uint32_t w) { load_left(m, w, 4); }
-static void exec_ldl(eep_machine *m, uint32_t w) { load_left(m, w, 8); }
-static void exec_lwr(eep_machine *m, uint32_t w) { load_right(m, w, 4); }
-static void exec_ldr(eep_machine *m, uint32_t w) { load_right(m, w, 8); }
-static void exec_swl(eep_machine *m, uint32_t w) { store_left(m, w, 4); }
-static void exec_sdl(eep_machine *m, uint32_t w) { store_left(m, w, 8); }
-static void exec_swr(eep_machine *m, uint32_t w) { store_right(m, w, 4); }
-static void exec_sdr(eep_machine *m, uint32_t w) { store_right(m, w, 8); }
+static void exec_lwl(eep_machine *m, uint32_t w)
+{
+    load_left(m, w, 4);
+}
+static void exec_ldl(eep_machine *m, uint32_t w)
+{
+    load_left(m, w, 8);
+}
+static void exec_lwr(eep_machine *m, uint32_t w)
+{
+    load_right(m, w, 4);
+}
+static void exec_ldr(eep_machine *m, uint32_t w)
+{
+    load_right(m, w, 8);
+}
+static void exec_swl(eep_machine *m, uint32_t w)
+{
+    store_left(m, w, 4);
+}
+static void exec_sdl(eep_machine *m, uint32_t w)
+{
+    store_left(m, w, 8);
+}
+static void exec_swr(eep_machine *m, uint32_t w)
+{
+    store_right(m, w, 4);
+}
+static void exec_sdr(eep_machine *m, uint32_t w)
+{
+    store_right(m, w, 8);
+}
 
 static void exec_lwc1(eep_machine *m, uint32_t w)
 {

@@ -6,7 +6,9 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-enum { HEAP_START = 0x01000000 };
+enum {
+    HEAP_START = 0x01000000
+};
 
 /* Zeros over untouched memory are left out, so that they take none. */
 static void load_segment(eep_machine *m, const eep_segment *segment)
@@ -41,7 +43,8 @@ static void load_program(eep_machine *m)
 
 eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
 {
-    eep_machine *m = mmap(NULL, sizeof *m, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    eep_machine *m =
+        mmap(NULL, sizeof *m, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (m == MAP_FAILED) {
         eep_fail(err, EEP_SYSTEM, "cannot reserve %zu MB of address space for a machine: %s", sizeof *m >> 20,
                  strerror(errno));
@@ -99,20 +102,59 @@ void eep_machine_set_fpu(eep_machine *m, eep_fpu_model model)
     }
 }
 
-void eep_machine_set_lenient(eep_machine *m, bool lenient) { m->lenient = lenient; }
-void eep_machine_set_user(eep_machine *m, void *user) { m->user = user; }
-void *eep_machine_user(const eep_machine *m) { return m->user; }
-const eep_program *eep_machine_program(const eep_machine *m) { return m->program; }
-uint64_t eep_machine_instructions(const eep_machine *m) { return m->instructions; }
-uint64_t eep_machine_warnings(const eep_machine *m) { return m->warnings; }
-uint64_t eep_machine_nanoseconds(const eep_machine *m) { return m->nanoseconds; }
+void eep_machine_set_lenient(eep_machine *m, bool lenient)
+{
+    m->lenient = lenient;
+}
+void eep_machine_set_user(eep_machine *m, void *user)
+{
+    m->user = user;
+}
+void *eep_machine_user(const eep_machine *m)
+{
+    return m->user;
+}
+const eep_program *eep_machine_program(const eep_machine *m)
+{
+    return m->program;
+}
+uint64_t eep_machine_instructions(const eep_machine *m)
+{
+    return m->instructions;
+}
+uint64_t eep_machine_warnings(const eep_machine *m)
+{
+    return m->warnings;
+}
+uint64_t eep_machine_nanoseconds(const eep_machine *m)
+{
+    return m->nanoseconds;
+}
 
-uint64_t eep_machine_reg(const eep_machine *m, unsigned index) { return m->r.low[index % 32]; }
-void eep_machine_set_reg(eep_machine *m, unsigned index, uint64_t value) { set_gpr(m, index % 32, value); }
-eep_f32 eep_machine_freg(const eep_machine *m, unsigned index) { return (eep_f32){get_fpr(m, index % 32)}; }
-void eep_machine_set_freg(eep_machine *m, unsigned index, eep_f32 value) { set_fpr(m, index % 32, value.bits); }
-eep_quad eep_machine_quad(const eep_machine *m, unsigned index) { return get_quad(m, index % 32); }
-void eep_machine_set_quad(eep_machine *m, unsigned index, eep_quad value) { set_quad(m, index % 32, value); }
+uint64_t eep_machine_reg(const eep_machine *m, unsigned index)
+{
+    return m->r.low[index % 32];
+}
+void eep_machine_set_reg(eep_machine *m, unsigned index, uint64_t value)
+{
+    set_gpr(m, index % 32, value);
+}
+eep_f32 eep_machine_freg(const eep_machine *m, unsigned index)
+{
+    return (eep_f32){get_fpr(m, index % 32)};
+}
+void eep_machine_set_freg(eep_machine *m, unsigned index, eep_f32 value)
+{
+    set_fpr(m, index % 32, value.bits);
+}
+eep_quad eep_machine_quad(const eep_machine *m, unsigned index)
+{
+    return get_quad(m, index % 32);
+}
+void eep_machine_set_quad(eep_machine *m, unsigned index, eep_quad value)
+{
+    set_quad(m, index % 32, value);
+}
 
 void eep_machine_get_context(const eep_machine *m, eep_context *context)
 {

@@ -175,17 +175,30 @@ bool eep_machine_fill(eep_machine *m, uint32_t address, uint8_t value, size_t si
 static inline uint64_t load(eep_machine *m, uint32_t address, size_t size)
 {
     uint64_t value = 0;
-    const uint8_t *bytes = address <= EEP_RAM_SIZE - size ? &m->memory[address] : eep_machine_view(m, address, size);
+    const uint8_t *bytes =
+        address <= EEP_RAM_SIZE - size ? &m->memory[address] : eep_machine_view(m, address, size);
     if (bytes) {
         memcpy(&value, bytes, size);
     }
     return value;
 }
 
-uint8_t eep_machine_load8(eep_machine *m, uint32_t address) { return (uint8_t)load(m, address, 1); }
-uint16_t eep_machine_load16(eep_machine *m, uint32_t address) { return (uint16_t)load(m, address, 2); }
-uint32_t eep_machine_load32(eep_machine *m, uint32_t address) { return (uint32_t)load(m, address, 4); }
-uint64_t eep_machine_load64(eep_machine *m, uint32_t address) { return load(m, address, 8); }
+uint8_t eep_machine_load8(eep_machine *m, uint32_t address)
+{
+    return (uint8_t)load(m, address, 1);
+}
+uint16_t eep_machine_load16(eep_machine *m, uint32_t address)
+{
+    return (uint16_t)load(m, address, 2);
+}
+uint32_t eep_machine_load32(eep_machine *m, uint32_t address)
+{
+    return (uint32_t)load(m, address, 4);
+}
+uint64_t eep_machine_load64(eep_machine *m, uint32_t address)
+{
+    return load(m, address, 8);
+}
 
 void eep_machine_store8(eep_machine *m, uint32_t address, uint8_t value)
 {
@@ -212,8 +225,8 @@ uint32_t eep_machine_alloc(eep_machine *m, uint32_t size)
     uint64_t rounded = EEP_MAX(((uint64_t)size + 15) / 16 * 16, 16);
     uint32_t address = m->heap;
     if (address + rounded > HEAP_END) {
-        eep_machine_fail(m, "the heap is full: %" PRIu32 " bytes were asked for, and %" PRIu32 " are left", size,
-                         HEAP_END - address);
+        eep_machine_fail(m, "the heap is full: %" PRIu32 " bytes were asked for, and %" PRIu32 " are left",
+                         size, HEAP_END - address);
         return 0;
     }
     m->heap += (uint32_t)rounded;

@@ -3,7 +3,10 @@
 
 #include "base/memory.h"
 
-static int64_t clamp(int64_t value, int64_t low, int64_t high) { return EEP_MIN(EEP_MAX(value, low), high); }
+static int64_t clamp(int64_t value, int64_t low, int64_t high)
+{
+    return EEP_MIN(EEP_MAX(value, low), high);
+}
 
 /* Defines exec_NAME: each lane of rd is `expression` of the lanes a of rs and b of rt, seen as `lanes`. */
 #define LANEWISE(name, lanes, expression)                                                                    \
@@ -67,7 +70,8 @@ LANEWISE(psravw, s64, (int32_t)b >> (a & 31))
 LANEWISE(pext5, u32, (b & 0x1F) << 3 | (b & 0x3E0) << 6 | (b & 0x7C00) << 9 | (b & 0x8000) << 16)
 LANEWISE(ppac5, u32, (b >> 3 & 0x1F) | (b >> 6 & 0x3E0) | (b >> 9 & 0x7C00) | (b >> 16 & 0x8000))
 
-/* Defines exec_NAME: rd gets the lanes listed, lowest first. Those of rt count from 0, and those of rs follow. */
+/* Defines exec_NAME: rd gets the lanes listed, lowest first. Those of rt count from 0, and those of rs
+ * follow. */
 #define SHUFFLE(name, lanes, ...)                                                                            \
     static void exec_##name(eep_machine *m, uint32_t w)                                                      \
     {                                                                                                        \

@@ -3,8 +3,14 @@
 
 #include "base/memory.h"
 
-static eep_quad get_hi(eep_machine *m) { return (eep_quad){.u64 = {*hi_of(m, 0), *hi_of(m, 1)}}; }
-static eep_quad get_lo(eep_machine *m) { return (eep_quad){.u64 = {*lo_of(m, 0), *lo_of(m, 1)}}; }
+static eep_quad get_hi(eep_machine *m)
+{
+    return (eep_quad){.u64 = {*hi_of(m, 0), *hi_of(m, 1)}};
+}
+static eep_quad get_lo(eep_machine *m)
+{
+    return (eep_quad){.u64 = {*lo_of(m, 0), *lo_of(m, 1)}};
+}
 
 static void set_hi(eep_machine *m, eep_quad value)
 {
@@ -54,12 +60,30 @@ static uint64_t get_doubleword(eep_machine *m, unsigned pipeline)
     return *hi_of(m, pipeline) << 32 | (uint32_t)*lo_of(m, pipeline);
 }
 
-static void exec_pmfhi(eep_machine *m, uint32_t w) { set_rd128(m, w, get_hi(m)); }
-static void exec_pmflo(eep_machine *m, uint32_t w) { set_rd128(m, w, get_lo(m)); }
-static void exec_pmthi(eep_machine *m, uint32_t w) { set_hi(m, rs128(m, w)); }
-static void exec_pmtlo(eep_machine *m, uint32_t w) { set_lo(m, rs128(m, w)); }
-static void exec_pmfhl_lw(eep_machine *m, uint32_t w) { read_alternate_words(m, w, 0); }
-static void exec_pmfhl_uw(eep_machine *m, uint32_t w) { read_alternate_words(m, w, 1); }
+static void exec_pmfhi(eep_machine *m, uint32_t w)
+{
+    set_rd128(m, w, get_hi(m));
+}
+static void exec_pmflo(eep_machine *m, uint32_t w)
+{
+    set_rd128(m, w, get_lo(m));
+}
+static void exec_pmthi(eep_machine *m, uint32_t w)
+{
+    set_hi(m, rs128(m, w));
+}
+static void exec_pmtlo(eep_machine *m, uint32_t w)
+{
+    set_lo(m, rs128(m, w));
+}
+static void exec_pmfhl_lw(eep_machine *m, uint32_t w)
+{
+    read_alternate_words(m, w, 0);
+}
+static void exec_pmfhl_uw(eep_machine *m, uint32_t w)
+{
+    read_alternate_words(m, w, 1);
+}
 
 static void exec_pmfhl_slw(eep_machine *m, uint32_t w)
 {
@@ -82,8 +106,14 @@ static void read_halfwords(eep_machine *m, uint32_t w, bool saturate)
     set_rd128(m, w, d);
 }
 
-static void exec_pmfhl_lh(eep_machine *m, uint32_t w) { read_halfwords(m, w, false); }
-static void exec_pmfhl_sh(eep_machine *m, uint32_t w) { read_halfwords(m, w, true); }
+static void exec_pmfhl_lh(eep_machine *m, uint32_t w)
+{
+    read_halfwords(m, w, false);
+}
+static void exec_pmfhl_sh(eep_machine *m, uint32_t w)
+{
+    read_halfwords(m, w, true);
+}
 
 static void exec_pmthl_lw(eep_machine *m, uint32_t w)
 {
@@ -110,11 +140,26 @@ static void multiply_words(eep_machine *m, uint32_t w, bool is_signed, uint64_t 
     set_rd128(m, w, d);
 }
 
-static void exec_pmultw(eep_machine *m, uint32_t w) { multiply_words(m, w, true, 0, 1); }
-static void exec_pmultuw(eep_machine *m, uint32_t w) { multiply_words(m, w, false, 0, 1); }
-static void exec_pmaddw(eep_machine *m, uint32_t w) { multiply_words(m, w, true, 1, 1); }
-static void exec_pmadduw(eep_machine *m, uint32_t w) { multiply_words(m, w, false, 1, 1); }
-static void exec_pmsubw(eep_machine *m, uint32_t w) { multiply_words(m, w, true, 1, -1); }
+static void exec_pmultw(eep_machine *m, uint32_t w)
+{
+    multiply_words(m, w, true, 0, 1);
+}
+static void exec_pmultuw(eep_machine *m, uint32_t w)
+{
+    multiply_words(m, w, false, 0, 1);
+}
+static void exec_pmaddw(eep_machine *m, uint32_t w)
+{
+    multiply_words(m, w, true, 1, 1);
+}
+static void exec_pmadduw(eep_machine *m, uint32_t w)
+{
+    multiply_words(m, w, false, 1, 1);
+}
+static void exec_pmsubw(eep_machine *m, uint32_t w)
+{
+    multiply_words(m, w, true, 1, -1);
+}
 
 static uint32_t halfword_product(const eep_machine *m, uint32_t w, unsigned lane)
 {
@@ -131,9 +176,18 @@ static void multiply_halfwords(eep_machine *m, uint32_t w, uint32_t keep, int si
     read_alternate_words(m, w, 0);
 }
 
-static void exec_pmulth(eep_machine *m, uint32_t w) { multiply_halfwords(m, w, 0, 1); }
-static void exec_pmaddh(eep_machine *m, uint32_t w) { multiply_halfwords(m, w, 1, 1); }
-static void exec_pmsubh(eep_machine *m, uint32_t w) { multiply_halfwords(m, w, 1, -1); }
+static void exec_pmulth(eep_machine *m, uint32_t w)
+{
+    multiply_halfwords(m, w, 0, 1);
+}
+static void exec_pmaddh(eep_machine *m, uint32_t w)
+{
+    multiply_halfwords(m, w, 1, 1);
+}
+static void exec_pmsubh(eep_machine *m, uint32_t w)
+{
+    multiply_halfwords(m, w, 1, -1);
+}
 
 /* The manual leaves the odd words undefined. A console has the upper product there, inverted by phmsbh
  * (ps2autotests, ee_simd/muldiv). */
@@ -150,8 +204,14 @@ static void multiply_pairs(eep_machine *m, uint32_t w, bool subtract)
     read_alternate_words(m, w, 0);
 }
 
-static void exec_phmadh(eep_machine *m, uint32_t w) { multiply_pairs(m, w, false); }
-static void exec_phmsbh(eep_machine *m, uint32_t w) { multiply_pairs(m, w, true); }
+static void exec_phmadh(eep_machine *m, uint32_t w)
+{
+    multiply_pairs(m, w, false);
+}
+static void exec_phmsbh(eep_machine *m, uint32_t w)
+{
+    multiply_pairs(m, w, true);
+}
 
 static void exec_pdivw(eep_machine *m, uint32_t w)
 {

@@ -8,11 +8,26 @@
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
-FAST uint64_t s64(const eep_machine *m, const eep_op *op) { return m->r.low[op->s]; }
-FAST uint64_t t64(const eep_machine *m, const eep_op *op) { return m->r.low[op->t]; }
-FAST uint32_t s32(const eep_machine *m, const eep_op *op) { return (uint32_t)s64(m, op); }
-FAST uint32_t t32(const eep_machine *m, const eep_op *op) { return (uint32_t)t64(m, op); }
-FAST uint64_t imm64(const eep_op *op) { return (uint64_t)(int64_t)op->imm; }
+FAST uint64_t s64(const eep_machine *m, const eep_op *op)
+{
+    return m->r.low[op->s];
+}
+FAST uint64_t t64(const eep_machine *m, const eep_op *op)
+{
+    return m->r.low[op->t];
+}
+FAST uint32_t s32(const eep_machine *m, const eep_op *op)
+{
+    return (uint32_t)s64(m, op);
+}
+FAST uint32_t t32(const eep_machine *m, const eep_op *op)
+{
+    return (uint32_t)t64(m, op);
+}
+FAST uint64_t imm64(const eep_op *op)
+{
+    return (uint64_t)(int64_t)op->imm;
+}
 
 FAST bool put64(eep_machine *m, const eep_op *op, uint64_t value)
 {
@@ -20,7 +35,10 @@ FAST bool put64(eep_machine *m, const eep_op *op, uint64_t value)
     return true;
 }
 
-FAST bool put32(eep_machine *m, const eep_op *op, uint32_t value) { return put64(m, op, extend32(value)); }
+FAST bool put32(eep_machine *m, const eep_op *op, uint32_t value)
+{
+    return put64(m, op, extend32(value));
+}
 
 /* clang-format off */
 FAST bool op_addiu(eep_machine *m, const eep_op *op)  { return put32(m, op, s32(m, op) + (uint32_t)op->imm); }
@@ -80,8 +98,14 @@ FAST bool move_if(eep_machine *m, const eep_op *op, bool condition)
     return put64(m, op, old ^ ((old ^ s64(m, op)) & -(uint64_t)condition));
 }
 
-FAST bool op_movz(eep_machine *m, const eep_op *op) { return move_if(m, op, t64(m, op) == 0); }
-FAST bool op_movn(eep_machine *m, const eep_op *op) { return move_if(m, op, t64(m, op) != 0); }
+FAST bool op_movz(eep_machine *m, const eep_op *op)
+{
+    return move_if(m, op, t64(m, op) == 0);
+}
+FAST bool op_movn(eep_machine *m, const eep_op *op)
+{
+    return move_if(m, op, t64(m, op) != 0);
+}
 
 FAST bool put_unless_overflowed(eep_machine *m, const eep_op *op, uint64_t exact)
 {
@@ -114,7 +138,10 @@ FAST bool op_mult(eep_machine *m, const eep_op *op)
     return put_product(m, op, extend32(s32(m, op)) * extend32(t32(m, op)));
 }
 
-FAST bool op_multu(eep_machine *m, const eep_op *op) { return put_product(m, op, (uint64_t)s32(m, op) * t32(m, op)); }
+FAST bool op_multu(eep_machine *m, const eep_op *op)
+{
+    return put_product(m, op, (uint64_t)s32(m, op) * t32(m, op));
+}
 
 FAST bool op_div(eep_machine *m, const eep_op *op)
 {
@@ -140,9 +167,15 @@ FAST bool op_divu(eep_machine *m, const eep_op *op)
 
 /* Memory: only plain RAM, and for a store only a page that is already dirty and holds nothing special. */
 
-FAST uint32_t op_address(const eep_machine *m, const eep_op *op) { return s32(m, op) + (uint32_t)op->imm; }
+FAST uint32_t op_address(const eep_machine *m, const eep_op *op)
+{
+    return s32(m, op) + (uint32_t)op->imm;
+}
 
-FAST bool is_aligned_ram(uint32_t address, uint32_t size) { return USUALLY(!(address & ~(EEP_RAM_SIZE - size))); }
+FAST bool is_aligned_ram(uint32_t address, uint32_t size)
+{
+    return USUALLY(!(address & ~(EEP_RAM_SIZE - size)));
+}
 
 FAST bool read_ram(const eep_machine *m, uint32_t address, void *value, uint32_t size)
 {
@@ -182,10 +215,22 @@ FAST bool store_low(eep_machine *m, const eep_op *op, uint32_t size)
     return write_ram(m, op_address(m, op), &m->r.low[op->t], size);
 }
 
-FAST bool op_sb(eep_machine *m, const eep_op *op) { return store_low(m, op, 1); }
-FAST bool op_sh(eep_machine *m, const eep_op *op) { return store_low(m, op, 2); }
-FAST bool op_sw(eep_machine *m, const eep_op *op) { return store_low(m, op, 4); }
-FAST bool op_sd(eep_machine *m, const eep_op *op) { return store_low(m, op, 8); }
+FAST bool op_sb(eep_machine *m, const eep_op *op)
+{
+    return store_low(m, op, 1);
+}
+FAST bool op_sh(eep_machine *m, const eep_op *op)
+{
+    return store_low(m, op, 2);
+}
+FAST bool op_sw(eep_machine *m, const eep_op *op)
+{
+    return store_low(m, op, 4);
+}
+FAST bool op_sd(eep_machine *m, const eep_op *op)
+{
+    return store_low(m, op, 8);
+}
 
 FAST bool op_lq(eep_machine *m, const eep_op *op)
 {
@@ -212,7 +257,10 @@ FAST bool op_sqc2(eep_machine *m, const eep_op *op)
 
 /* Compilers copy structures with the unaligned accesses, so those are worth a fast form too. */
 
-FAST uint64_t unit_mask(uint32_t size) { return UINT64_MAX >> (64 - 8 * size); }
+FAST uint64_t unit_mask(uint32_t size)
+{
+    return UINT64_MAX >> (64 - 8 * size);
+}
 
 FAST bool load_left(eep_machine *m, const eep_op *op, uint32_t size)
 {
@@ -262,13 +310,37 @@ FAST bool store_right(eep_machine *m, const eep_op *op, uint32_t size)
     return store_masked(m, address, size, UINT64_MAX << shift, t64(m, op) << shift);
 }
 
-FAST bool op_lwl(eep_machine *m, const eep_op *op) { return load_left(m, op, 4); }
-FAST bool op_ldl(eep_machine *m, const eep_op *op) { return load_left(m, op, 8); }
-FAST bool op_lwr(eep_machine *m, const eep_op *op) { return load_right(m, op, 4); }
-FAST bool op_ldr(eep_machine *m, const eep_op *op) { return load_right(m, op, 8); }
-FAST bool op_swl(eep_machine *m, const eep_op *op) { return store_left(m, op, 4); }
-FAST bool op_sdl(eep_machine *m, const eep_op *op) { return store_left(m, op, 8); }
-FAST bool op_swr(eep_machine *m, const eep_op *op) { return store_right(m, op, 4); }
-FAST bool op_sdr(eep_machine *m, const eep_op *op) { return store_right(m, op, 8); }
+FAST bool op_lwl(eep_machine *m, const eep_op *op)
+{
+    return load_left(m, op, 4);
+}
+FAST bool op_ldl(eep_machine *m, const eep_op *op)
+{
+    return load_left(m, op, 8);
+}
+FAST bool op_lwr(eep_machine *m, const eep_op *op)
+{
+    return load_right(m, op, 4);
+}
+FAST bool op_ldr(eep_machine *m, const eep_op *op)
+{
+    return load_right(m, op, 8);
+}
+FAST bool op_swl(eep_machine *m, const eep_op *op)
+{
+    return store_left(m, op, 4);
+}
+FAST bool op_sdl(eep_machine *m, const eep_op *op)
+{
+    return store_left(m, op, 8);
+}
+FAST bool op_swr(eep_machine *m, const eep_op *op)
+{
+    return store_right(m, op, 4);
+}
+FAST bool op_sdr(eep_machine *m, const eep_op *op)
+{
+    return store_right(m, op, 8);
+}
 
 #endif

@@ -7,7 +7,8 @@
 #include <time.h>
 
 enum {
-    /* Where the outermost function of a call returns to: no memory, and no likely value for a wild pointer. */
+    /* Where the outermost function of a call returns to: no memory, and no likely value for a wild pointer.
+     */
     RETURN_TO_HOST = 0x0FEEDBAC,
     /* Probes that have fired stay in place for this many instructions, so that retranslating costs little. */
     PROBE_LIFETIME = 1 << 24,
@@ -18,9 +19,13 @@ enum {
 /* Ops pass control on by tail calls. Where the compiler does not turn those into jumps, this bounds the depth
  * of the host's stack. */
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
-enum { SLICE = 8192 };
+enum {
+    SLICE = 8192
+};
 #else
-enum { SLICE = 512 };
+enum {
+    SLICE = 512
+};
 #endif
 
 const eep_instruction *eep_decode_cached(eep_machine *m, uint32_t word)
@@ -82,8 +87,8 @@ static void step(eep_machine *m, uint32_t offset)
     m->instructions++;
 
     if (in_slot && (instruction->traits & BRANCH)) {
-        /* A taken branch in a delay slot wins, and has no slot of its own (ps2autotests, ee/branchdelay). That
-         * an untaken one does nothing is assumed. */
+        /* A taken branch in a delay slot wins, and has no slot of its own (ps2autotests, ee/branchdelay).
+         * That an untaken one does nothing is assumed. */
         if (m->branch.flow != FLOW_NONE && m->branch.flow != FLOW_ONWARD) {
             earlier = m->branch;
         }
@@ -121,7 +126,8 @@ static void arrive_outside_code(eep_machine *m)
     if (m->calling && m->pc == RETURN_TO_HOST) {
         m->stopping = true;
     } else {
-        eep_machine_fail(m, "jump to 0x%08" PRIx32 ", %s", m->pc, m->pc % 4 ? "which is misaligned" : "beyond RAM");
+        eep_machine_fail(m, "jump to 0x%08" PRIx32 ", %s", m->pc,
+                         m->pc % 4 ? "which is misaligned" : "beyond RAM");
     }
 }
 
@@ -177,7 +183,8 @@ static uint64_t now(void)
 
 static bool may_start(eep_machine *m)
 {
-    return m->running ? eep_machine_fail(m, "a hook tried to start a call while one was running") : !m->failed;
+    return m->running ? eep_machine_fail(m, "a hook tried to start a call while one was running")
+                      : !m->failed;
 }
 
 bool eep_machine_run(eep_machine *m, uint64_t budget)

@@ -27,14 +27,21 @@ static void exec_break(eep_machine *m, uint32_t w)
 /* Both forms of trap number their conditions alike. */
 static void trap_if(eep_machine *m, unsigned condition, uint64_t a, uint64_t b)
 {
-    const bool holds[8] = {(int64_t)a >= (int64_t)b, a >= b, (int64_t)a < (int64_t)b, a < b, a == b, false, a != b};
+    const bool holds[8] = {
+        (int64_t)a >= (int64_t)b, a >= b, (int64_t)a < (int64_t)b, a < b, a == b, false, a != b};
     if (holds[condition % 8]) {
         eep_machine_fail(m, "trap");
     }
 }
 
-static void exec_trap(eep_machine *m, uint32_t w) { trap_if(m, w, rs64(m, w), rt64(m, w)); }
-static void exec_trapi(eep_machine *m, uint32_t w) { trap_if(m, field_rt(w), rs64(m, w), extend32(field_signed(w))); }
+static void exec_trap(eep_machine *m, uint32_t w)
+{
+    trap_if(m, w, rs64(m, w), rt64(m, w));
+}
+static void exec_trapi(eep_machine *m, uint32_t w)
+{
+    trap_if(m, field_rt(w), rs64(m, w), extend32(field_signed(w)));
+}
 
 /* There are no caches, and nothing is ever in flight. */
 static void exec_nothing(eep_machine *m, uint32_t w)

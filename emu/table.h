@@ -71,7 +71,10 @@ typedef enum {
     SET_RA,
 } eep_operand;
 
-enum { EEP_FIRST_IMPLIED = HI, EEP_MAX_OPERANDS = 5 };
+enum {
+    EEP_FIRST_IMPLIED = HI,
+    EEP_MAX_OPERANDS = 5
+};
 
 /* How translated code runs an instruction. Those after OP_GENERAL have a fast form of their own in ops.h. */
 typedef enum {
@@ -85,13 +88,13 @@ typedef enum {
 } eep_op_kind;
 
 enum {
-    MIPS = 1,      /* plain MIPS, which Capstone prints correctly */
-    LANES = 2,     /* the mnemonic takes the destination lanes as a suffix */
-    BRANCH = 4,    /* it has a delay slot */
-    LIKELY = 8,    /* which runs only if it is taken */
-    STORE = 16,    /* its access writes */
-    PARTIAL = 32,  /* its access stays within one aligned unit, whatever the address's low bits are */
-    CROSS = 64,    /* one of the two halves of a cross product */
+    MIPS = 1,     /* plain MIPS, which Capstone prints correctly */
+    LANES = 2,    /* the mnemonic takes the destination lanes as a suffix */
+    BRANCH = 4,   /* it has a delay slot */
+    LIKELY = 8,   /* which runs only if it is taken */
+    STORE = 16,   /* its access writes */
+    PARTIAL = 32, /* its access stays within one aligned unit, whatever the address's low bits are */
+    CROSS = 64,   /* one of the two halves of a cross product */
     BYTES_SHIFT = 8,
 };
 
@@ -115,9 +118,9 @@ typedef struct {
     size_t count;
 } eep_instruction_group;
 
-extern const eep_instruction_group eep_integer_instructions, eep_branch_instructions,
-    eep_memory_instructions, eep_system_instructions, eep_cop1_instructions, eep_mmi_instructions,
-    eep_mmi_multiply_instructions, eep_vu0_float_instructions, eep_vu0_transfer_instructions;
+extern const eep_instruction_group eep_integer_instructions, eep_branch_instructions, eep_memory_instructions,
+    eep_system_instructions, eep_cop1_instructions, eep_mmi_instructions, eep_mmi_multiply_instructions,
+    eep_vu0_float_instructions, eep_vu0_transfer_instructions;
 
 /* The groups, in the order in which they are searched. */
 const eep_instruction_group *const *eep_instruction_groups(size_t *count);
@@ -128,23 +131,62 @@ const eep_instruction *eep_decode(uint32_t word);
 /* Whether a branch or jump goes to its target whatever the registers hold. */
 bool eep_always_taken(const eep_instruction *instruction, uint32_t word);
 
-static inline unsigned field_rs(uint32_t word) { return word >> 21 & 31; }
-static inline unsigned field_rt(uint32_t word) { return word >> 16 & 31; }
-static inline unsigned field_rd(uint32_t word) { return word >> 11 & 31; }
-static inline unsigned field_shift(uint32_t word) { return word >> 6 & 31; }
-static inline int32_t field_signed(uint32_t word) { return (int16_t)word; }
-static inline uint32_t field_unsigned(uint32_t word) { return word & 0xFFFF; }
+static inline unsigned field_rs(uint32_t word)
+{
+    return word >> 21 & 31;
+}
+static inline unsigned field_rt(uint32_t word)
+{
+    return word >> 16 & 31;
+}
+static inline unsigned field_rd(uint32_t word)
+{
+    return word >> 11 & 31;
+}
+static inline unsigned field_shift(uint32_t word)
+{
+    return word >> 6 & 31;
+}
+static inline int32_t field_signed(uint32_t word)
+{
+    return (int16_t)word;
+}
+static inline uint32_t field_unsigned(uint32_t word)
+{
+    return word & 0xFFFF;
+}
 
 /* Both coprocessors name their registers in the same fields. */
-static inline unsigned field_ft(uint32_t word) { return field_rt(word); }
-static inline unsigned field_fs(uint32_t word) { return field_rd(word); }
-static inline unsigned field_fd(uint32_t word) { return field_shift(word); }
+static inline unsigned field_ft(uint32_t word)
+{
+    return field_rt(word);
+}
+static inline unsigned field_fs(uint32_t word)
+{
+    return field_rd(word);
+}
+static inline unsigned field_fd(uint32_t word)
+{
+    return field_shift(word);
+}
 
 /* VU0's destination lanes: x is 8 and w is 1. */
-static inline unsigned field_lanes(uint32_t word) { return word >> 21 & 15; }
-static inline bool has_lane(uint32_t word, unsigned lane) { return field_lanes(word) & 8U >> lane; }
-static inline unsigned field_fs_lane(uint32_t word) { return word >> 21 & 3; }
-static inline unsigned field_ft_lane(uint32_t word) { return word >> 23 & 3; }
+static inline unsigned field_lanes(uint32_t word)
+{
+    return word >> 21 & 15;
+}
+static inline bool has_lane(uint32_t word, unsigned lane)
+{
+    return field_lanes(word) & 8U >> lane;
+}
+static inline unsigned field_fs_lane(uint32_t word)
+{
+    return word >> 21 & 3;
+}
+static inline unsigned field_ft_lane(uint32_t word)
+{
+    return word >> 23 & 3;
+}
 
 static inline uint32_t near_target(uint32_t pc, uint32_t word)
 {

@@ -1,14 +1,16 @@
 /* Turns a run of guest instructions into a block of ops, once.
  *
- * A block goes on through untaken branches and returning calls, and ends at a jump. Its ops are in the guest's
- * order, except that a delay slot comes before its branch. So when an op cannot go on, the registers and memory
- * are as they were before the instruction at its `pc`, and the stepper can take over there. */
+ * A block goes on through untaken branches and returning calls, and ends at a jump. Its ops are in the
+ * guest's order, except that a delay slot comes before its branch. So when an op cannot go on, the registers
+ * and memory are as they were before the instruction at its `pc`, and the stepper can take over there. */
 #include "emu/core.h"
 
 #include "base/memory.h"
 
 /* With every probe, an instruction takes at most three ops; then there are the header and the two ends. */
-enum { MAX_BLOCK_OPS = 3 * (BLOCK_LIMIT + 1) + 3 };
+enum {
+    MAX_BLOCK_OPS = 3 * (BLOCK_LIMIT + 1) + 3
+};
 
 typedef struct {
     eep_machine *m;
@@ -46,7 +48,10 @@ void eep_drop_translations(eep_machine *m)
     m->translated_since = m->instructions;
 }
 
-static bool is_hooked(eep_machine *m, uint32_t pc) { return *marks_at(m, pc) & MARK_HOOKED; }
+static bool is_hooked(eep_machine *m, uint32_t pc)
+{
+    return *marks_at(m, pc) & MARK_HOOKED;
+}
 
 /* From now on, a change to the word at `pc` or to its hooks drops the translations. */
 static void depend_on(eep_machine *m, uint32_t pc)
@@ -82,7 +87,10 @@ static void emit(translation *t, eep_op_kind kind, eep_op op)
     }
 }
 
-static void emit_here(translation *t, eep_op_kind kind) { emit(t, kind, (eep_op){.pc = t->pc, .done = t->done}); }
+static void emit_here(translation *t, eep_op_kind kind)
+{
+    emit(t, kind, (eep_op){.pc = t->pc, .done = t->done});
+}
 
 static void emit_probe(translation *t, uint32_t pc, unsigned coverage)
 {
@@ -110,12 +118,18 @@ static void emit_exit(translation *t, eep_op_kind kind, eep_op op, unsigned leng
 static eep_op_kind opposite(eep_op_kind branch)
 {
     switch (branch) {
-    case OP_BEQ: return OP_BNE;
-    case OP_BNE: return OP_BEQ;
-    case OP_BLTZ: return OP_BGEZ;
-    case OP_BGEZ: return OP_BLTZ;
-    case OP_BLEZ: return OP_BGTZ;
-    default: return OP_BLEZ;
+    case OP_BEQ:
+        return OP_BNE;
+    case OP_BNE:
+        return OP_BEQ;
+    case OP_BLTZ:
+        return OP_BGEZ;
+    case OP_BGEZ:
+        return OP_BLTZ;
+    case OP_BLEZ:
+        return OP_BGTZ;
+    default:
+        return OP_BLEZ;
     }
 }
 

@@ -32,7 +32,9 @@ typedef struct {
     uint16_t vi[16];
 } eep_vu0;
 
-enum { VU_FLAGS_PENDING = 0x100 };
+enum {
+    VU_FLAGS_PENDING = 0x100
+};
 
 void eep_vu0_settle_flags(eep_vu0 *vu);
 

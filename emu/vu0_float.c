@@ -12,7 +12,10 @@ typedef enum {
     MSUB,
 } operation;
 
-static uint32_t reverse_lanes(uint32_t bits) { return (bits & 0x11) << 3 | (bits & 0x22) << 1 | (bits & 0x44) >> 1 | (bits & 0x88) >> 3; }
+static uint32_t reverse_lanes(uint32_t bits)
+{
+    return (bits & 0x11) << 3 | (bits & 0x22) << 1 | (bits & 0x44) >> 1 | (bits & 0x88) >> 3;
+}
 
 void eep_vu0_settle_flags(eep_vu0 *vu)
 {
@@ -33,30 +36,47 @@ void eep_vu0_write(eep_vu0 *vu, unsigned index, uint32_t word, eep_quad value)
     }
 }
 
-static eep_quad vs(const eep_machine *m, uint32_t w) { return m->r.vu0.vf[field_fs(w)]; }
-static eep_quad vt(const eep_machine *m, uint32_t w) { return m->r.vu0.vf[field_ft(w)]; }
-static eep_quad spread(uint32_t lane) { return (eep_quad){.u32 = {lane, lane, lane, lane}}; }
+static eep_quad vs(const eep_machine *m, uint32_t w)
+{
+    return m->r.vu0.vf[field_fs(w)];
+}
+static eep_quad vt(const eep_machine *m, uint32_t w)
+{
+    return m->r.vu0.vf[field_ft(w)];
+}
+static eep_quad spread(uint32_t lane)
+{
+    return (eep_quad){.u32 = {lane, lane, lane, lane}};
+}
 
 /* The instruction's row says where its second operand comes from. */
 static eep_quad second_operand(eep_machine *m, uint32_t w, const eep_instruction *instruction)
 {
     switch (instruction->operands[2]) {
-    case VT_LANE: return spread(vt(m, w).u32[w % 4]);
-    case VU_I: return spread(m->r.vu0.vf[VF_SCALARS].u32[LANE_I]);
-    case VU_Q: return spread(m->r.vu0.vf[VF_SCALARS].u32[LANE_Q]);
-    default: return vt(m, w);
+    case VT_LANE:
+        return spread(vt(m, w).u32[w % 4]);
+    case VU_I:
+        return spread(m->r.vu0.vf[VF_SCALARS].u32[LANE_I]);
+    case VU_Q:
+        return spread(m->r.vu0.vf[VF_SCALARS].u32[LANE_Q]);
+    default:
+        return vt(m, w);
     }
 }
 
-static eep_fpu_result compute_lane(const eep_machine *m, operation kind, unsigned lane, uint32_t a, uint32_t b)
+static eep_fpu_result compute_lane(const eep_machine *m, operation kind, unsigned lane, uint32_t a,
+                                   uint32_t b)
 {
     eep_fpu_accumulator acc = {m->r.vu0.vf[VF_ACC].u32[lane], m->r.vu0.acc_overflowed >> lane & 1};
     uint32_t negate = kind == SUB || kind == MSUB ? EEP_FPU_SIGN : 0;
     switch (kind) {
     case ADD:
-    case SUB: return eep_fpu_add(m->model, a, b ^ negate);
-    case MUL: return eep_fpu_mul(m->model, a, b);
-    default: return eep_fpu_multiply_add(m->model, acc, a, b, negate);
+    case SUB:
+        return eep_fpu_add(m->model, a, b ^ negate);
+    case MUL:
+        return eep_fpu_mul(m->model, a, b);
+    default:
+        return eep_fpu_multiply_add(m->model, acc, a, b, negate);
     }
 }
 
@@ -93,11 +113,26 @@ static void arithmetic(eep_machine *m, uint32_t w, operation kind)
     eep_vu0_write(vu, to_acc ? VF_ACC : field_fd(w), w, value);
 }
 
-static void exec_add(eep_machine *m, uint32_t w) { arithmetic(m, w, ADD); }
-static void exec_sub(eep_machine *m, uint32_t w) { arithmetic(m, w, SUB); }
-static void exec_mul(eep_machine *m, uint32_t w) { arithmetic(m, w, MUL); }
-static void exec_madd(eep_machine *m, uint32_t w) { arithmetic(m, w, MADD); }
-static void exec_msub(eep_machine *m, uint32_t w) { arithmetic(m, w, MSUB); }
+static void exec_add(eep_machine *m, uint32_t w)
+{
+    arithmetic(m, w, ADD);
+}
+static void exec_sub(eep_machine *m, uint32_t w)
+{
+    arithmetic(m, w, SUB);
+}
+static void exec_mul(eep_machine *m, uint32_t w)
+{
+    arithmetic(m, w, MUL);
+}
+static void exec_madd(eep_machine *m, uint32_t w)
+{
+    arithmetic(m, w, MADD);
+}
+static void exec_msub(eep_machine *m, uint32_t w)
+{
+    arithmetic(m, w, MSUB);
+}
 
 static void pick(eep_machine *m, uint32_t w, bool greater)
 {
@@ -109,8 +144,14 @@ static void pick(eep_machine *m, uint32_t w, bool greater)
     eep_vu0_write(&m->r.vu0, field_fd(w), w, a);
 }
 
-static void exec_max(eep_machine *m, uint32_t w) { pick(m, w, true); }
-static void exec_min(eep_machine *m, uint32_t w) { pick(m, w, false); }
+static void exec_max(eep_machine *m, uint32_t w)
+{
+    pick(m, w, true);
+}
+static void exec_min(eep_machine *m, uint32_t w)
+{
+    pick(m, w, false);
+}
 
 static void exec_abs(eep_machine *m, uint32_t w)
 {
@@ -150,8 +191,14 @@ static void exec_clip(eep_machine *m, uint32_t w)
     m->r.vu0.clip = eep_vu_clip(m->r.vu0.clip, m->r.vu0.vf[field_fs(w)].u32, vt(m, w).u32[3]);
 }
 
-static uint32_t scalar_s(const eep_machine *m, uint32_t w) { return m->r.vu0.vf[field_fs(w)].u32[field_fs_lane(w)]; }
-static uint32_t scalar_t(const eep_machine *m, uint32_t w) { return m->r.vu0.vf[field_ft(w)].u32[field_ft_lane(w)]; }
+static uint32_t scalar_s(const eep_machine *m, uint32_t w)
+{
+    return m->r.vu0.vf[field_fs(w)].u32[field_fs_lane(w)];
+}
+static uint32_t scalar_t(const eep_machine *m, uint32_t w)
+{
+    return m->r.vu0.vf[field_ft(w)].u32[field_ft_lane(w)];
+}
 
 /* Pending flags can stay pending: they are none of the bits that this changes. */
 static void to_q(eep_machine *m, eep_fpu_result result)
@@ -160,9 +207,18 @@ static void to_q(eep_machine *m, eep_fpu_result result)
     m->r.vu0.status = eep_vu_status_after_divide(m->r.vu0.status, result.events);
 }
 
-static void exec_div(eep_machine *m, uint32_t w) { to_q(m, eep_fpu_div(m->model, scalar_s(m, w), scalar_t(m, w))); }
-static void exec_sqrt(eep_machine *m, uint32_t w) { to_q(m, eep_fpu_sqrt(m->model, scalar_t(m, w))); }
-static void exec_rsqrt(eep_machine *m, uint32_t w) { to_q(m, eep_fpu_rsqrt(m->model, scalar_s(m, w), scalar_t(m, w))); }
+static void exec_div(eep_machine *m, uint32_t w)
+{
+    to_q(m, eep_fpu_div(m->model, scalar_s(m, w), scalar_t(m, w)));
+}
+static void exec_sqrt(eep_machine *m, uint32_t w)
+{
+    to_q(m, eep_fpu_sqrt(m->model, scalar_t(m, w)));
+}
+static void exec_rsqrt(eep_machine *m, uint32_t w)
+{
+    to_q(m, eep_fpu_rsqrt(m->model, scalar_s(m, w), scalar_t(m, w)));
+}
 
 /* clang-format off */
 static const eep_instruction rows[] = {

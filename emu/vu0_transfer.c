@@ -1,4 +1,5 @@
-/* The rest of VU0's macro mode: moves, control and integer registers, data memory and the random generator. */
+/* The rest of VU0's macro mode: moves, control and integer registers, data memory and the random generator.
+ */
 #include "emu/core.h"
 
 #include "fpu/flags.h"
@@ -18,7 +19,10 @@ enum {
 
 static const uint32_t ONE = 0x3F800000;
 
-static uint16_t vi(const eep_machine *m, unsigned index) { return m->r.vu0.vi[index % 16]; }
+static uint16_t vi(const eep_machine *m, unsigned index)
+{
+    return m->r.vu0.vi[index % 16];
+}
 
 static void set_vi(eep_machine *m, unsigned index, uint32_t value)
 {
@@ -27,10 +31,22 @@ static void set_vi(eep_machine *m, unsigned index, uint32_t value)
     }
 }
 
-static eep_quad vs(const eep_machine *m, uint32_t w) { return m->r.vu0.vf[field_fs(w)]; }
-static uint32_t scalar_s(const eep_machine *m, uint32_t w) { return vs(m, w).u32[field_fs_lane(w)]; }
-static void set_vt(eep_machine *m, uint32_t w, eep_quad value) { eep_vu0_write(&m->r.vu0, field_ft(w), w, value); }
-static eep_quad spread(uint32_t lane) { return (eep_quad){.u32 = {lane, lane, lane, lane}}; }
+static eep_quad vs(const eep_machine *m, uint32_t w)
+{
+    return m->r.vu0.vf[field_fs(w)];
+}
+static uint32_t scalar_s(const eep_machine *m, uint32_t w)
+{
+    return vs(m, w).u32[field_fs_lane(w)];
+}
+static void set_vt(eep_machine *m, uint32_t w, eep_quad value)
+{
+    eep_vu0_write(&m->r.vu0, field_ft(w), w, value);
+}
+static eep_quad spread(uint32_t lane)
+{
+    return (eep_quad){.u32 = {lane, lane, lane, lane}};
+}
 
 static void exec_micro(eep_machine *m, uint32_t w)
 {
@@ -44,7 +60,10 @@ static void exec_nothing(eep_machine *m, uint32_t w)
     (void)w;
 }
 
-static void exec_qmfc2(eep_machine *m, uint32_t w) { set_quad(m, field_rt(w), vs(m, w)); }
+static void exec_qmfc2(eep_machine *m, uint32_t w)
+{
+    set_quad(m, field_rt(w), vs(m, w));
+}
 
 static void exec_qmtc2(eep_machine *m, uint32_t w)
 {
@@ -57,19 +76,31 @@ static uint32_t read_control(eep_vu0 *vu, unsigned index)
 {
     eep_vu0_settle_flags(vu);
     switch (index) {
-    case CONTROL_STATUS: return vu->status;
-    case CONTROL_MAC: return vu->mac;
-    case CONTROL_CLIP: return vu->clip;
-    case CONTROL_R: return vu->r;
-    case CONTROL_I: return vu->vf[VF_SCALARS].u32[LANE_I];
-    case CONTROL_Q: return vu->vf[VF_SCALARS].u32[LANE_Q];
-    case CONTROL_CMSAR0: return vu->cmsar0;
-    case CONTROL_FBRST: return vu->fbrst;
-    default: return index < 16 ? vu->vi[index] : 0;
+    case CONTROL_STATUS:
+        return vu->status;
+    case CONTROL_MAC:
+        return vu->mac;
+    case CONTROL_CLIP:
+        return vu->clip;
+    case CONTROL_R:
+        return vu->r;
+    case CONTROL_I:
+        return vu->vf[VF_SCALARS].u32[LANE_I];
+    case CONTROL_Q:
+        return vu->vf[VF_SCALARS].u32[LANE_Q];
+    case CONTROL_CMSAR0:
+        return vu->cmsar0;
+    case CONTROL_FBRST:
+        return vu->fbrst;
+    default:
+        return index < 16 ? vu->vi[index] : 0;
     }
 }
 
-static void exec_cfc2(eep_machine *m, uint32_t w) { set_rt32(m, w, read_control(&m->r.vu0, field_fs(w))); }
+static void exec_cfc2(eep_machine *m, uint32_t w)
+{
+    set_rt32(m, w, read_control(&m->r.vu0, field_fs(w)));
+}
 
 static void exec_ctc2(eep_machine *m, uint32_t w)
 {
@@ -77,13 +108,27 @@ static void exec_ctc2(eep_machine *m, uint32_t w)
     uint32_t value = rt32(m, w);
     eep_vu0_settle_flags(vu);
     switch (field_fs(w)) {
-    case CONTROL_STATUS: vu->status = (vu->status & ~EEP_VU_STATUS_STICKY) | (value & EEP_VU_STATUS_STICKY); break;
-    case CONTROL_CLIP: vu->clip = value & 0xFFFFFF; break;
-    case CONTROL_R: vu->r = value & EEP_FPU_FRACTION; break;
-    case CONTROL_I: vu->vf[VF_SCALARS].u32[LANE_I] = value; break;
-    case CONTROL_Q: vu->vf[VF_SCALARS].u32[LANE_Q] = value; break;
-    case CONTROL_CMSAR0: vu->cmsar0 = value & 0xFFFF; break;
-    case CONTROL_FBRST: vu->fbrst = value & 0x0C0C; break;
+    case CONTROL_STATUS:
+        vu->status = (vu->status & ~EEP_VU_STATUS_STICKY) | (value & EEP_VU_STATUS_STICKY);
+        break;
+    case CONTROL_CLIP:
+        vu->clip = value & 0xFFFFFF;
+        break;
+    case CONTROL_R:
+        vu->r = value & EEP_FPU_FRACTION;
+        break;
+    case CONTROL_I:
+        vu->vf[VF_SCALARS].u32[LANE_I] = value;
+        break;
+    case CONTROL_Q:
+        vu->vf[VF_SCALARS].u32[LANE_Q] = value;
+        break;
+    case CONTROL_CMSAR0:
+        vu->cmsar0 = value & 0xFFFF;
+        break;
+    case CONTROL_FBRST:
+        vu->fbrst = value & 0x0C0C;
+        break;
     default:
         if (field_fs(w) < 16) {
             set_vi(m, field_fs(w), value);
@@ -96,7 +141,10 @@ static void exec_control(eep_machine *m, uint32_t w)
     (field_fs(w) == CONTROL_CMSAR1 ? exec_micro : exec_ctc2)(m, w);
 }
 
-static void exec_move(eep_machine *m, uint32_t w) { set_vt(m, w, vs(m, w)); }
+static void exec_move(eep_machine *m, uint32_t w)
+{
+    set_vt(m, w, vs(m, w));
+}
 
 static void exec_mr32(eep_machine *m, uint32_t w)
 {
@@ -104,19 +152,49 @@ static void exec_mr32(eep_machine *m, uint32_t w)
     set_vt(m, w, (eep_quad){.u32 = {a.u32[1], a.u32[2], a.u32[3], a.u32[0]}});
 }
 
-static void exec_mtir(eep_machine *m, uint32_t w) { set_vi(m, field_ft(w), scalar_s(m, w)); }
-static void exec_mfir(eep_machine *m, uint32_t w) { set_vt(m, w, spread((int16_t)vi(m, field_fs(w)))); }
+static void exec_mtir(eep_machine *m, uint32_t w)
+{
+    set_vi(m, field_ft(w), scalar_s(m, w));
+}
+static void exec_mfir(eep_machine *m, uint32_t w)
+{
+    set_vt(m, w, spread((int16_t)vi(m, field_fs(w))));
+}
 
-static uint16_t vis(const eep_machine *m, uint32_t w) { return vi(m, field_fs(w)); }
-static uint16_t vit(const eep_machine *m, uint32_t w) { return vi(m, field_ft(w)); }
-static void exec_iadd(eep_machine *m, uint32_t w) { set_vi(m, field_fd(w), vis(m, w) + vit(m, w)); }
-static void exec_isub(eep_machine *m, uint32_t w) { set_vi(m, field_fd(w), vis(m, w) - vit(m, w)); }
-static void exec_iand(eep_machine *m, uint32_t w) { set_vi(m, field_fd(w), vis(m, w) & vit(m, w)); }
-static void exec_ior(eep_machine *m, uint32_t w) { set_vi(m, field_fd(w), vis(m, w) | vit(m, w)); }
-static void exec_iaddi(eep_machine *m, uint32_t w) { set_vi(m, field_ft(w), vis(m, w) + (field_fd(w) ^ 16) - 16); }
+static uint16_t vis(const eep_machine *m, uint32_t w)
+{
+    return vi(m, field_fs(w));
+}
+static uint16_t vit(const eep_machine *m, uint32_t w)
+{
+    return vi(m, field_ft(w));
+}
+static void exec_iadd(eep_machine *m, uint32_t w)
+{
+    set_vi(m, field_fd(w), vis(m, w) + vit(m, w));
+}
+static void exec_isub(eep_machine *m, uint32_t w)
+{
+    set_vi(m, field_fd(w), vis(m, w) - vit(m, w));
+}
+static void exec_iand(eep_machine *m, uint32_t w)
+{
+    set_vi(m, field_fd(w), vis(m, w) & vit(m, w));
+}
+static void exec_ior(eep_machine *m, uint32_t w)
+{
+    set_vi(m, field_fd(w), vis(m, w) | vit(m, w));
+}
+static void exec_iaddi(eep_machine *m, uint32_t w)
+{
+    set_vi(m, field_ft(w), vis(m, w) + (field_fd(w) ^ 16) - 16);
+}
 
-/* Data memory is addressed in quadwords, and wraps round. With this bit set, an address means VU1's registers. */
-enum { VU1_REGISTERS = 0x400 };
+/* Data memory is addressed in quadwords, and wraps round. With this bit set, an address means VU1's
+ * registers. */
+enum {
+    VU1_REGISTERS = 0x400
+};
 
 static bool locate_data(eep_machine *m, uint32_t address, uint32_t *offset)
 {
@@ -146,7 +224,8 @@ static void store_data(eep_machine *m, uint32_t w, uint32_t address, eep_quad va
     }
     for (unsigned lane = 0; lane < 4; lane++) {
         if (has_lane(w, lane)) {
-            eep_guest_store_part(m, VU0_DATA_ADDRESS + offset - VU0_DATA_OFFSET + 4 * lane, 4, spread(value.u32[lane]));
+            eep_guest_store_part(m, VU0_DATA_ADDRESS + offset - VU0_DATA_OFFSET + 4 * lane, 4,
+                                 spread(value.u32[lane]));
         }
     }
 }
@@ -186,11 +265,23 @@ static void exec_ilwr(eep_machine *m, uint32_t w)
     }
 }
 
-static void exec_iswr(eep_machine *m, uint32_t w) { store_data(m, w, vis(m, w), spread(vit(m, w))); }
+static void exec_iswr(eep_machine *m, uint32_t w)
+{
+    store_data(m, w, vis(m, w), spread(vit(m, w)));
+}
 
-static void exec_rinit(eep_machine *m, uint32_t w) { m->r.vu0.r = scalar_s(m, w) & EEP_FPU_FRACTION; }
-static void exec_rxor(eep_machine *m, uint32_t w) { m->r.vu0.r ^= scalar_s(m, w) & EEP_FPU_FRACTION; }
-static void exec_rget(eep_machine *m, uint32_t w) { set_vt(m, w, spread(ONE | m->r.vu0.r)); }
+static void exec_rinit(eep_machine *m, uint32_t w)
+{
+    m->r.vu0.r = scalar_s(m, w) & EEP_FPU_FRACTION;
+}
+static void exec_rxor(eep_machine *m, uint32_t w)
+{
+    m->r.vu0.r ^= scalar_s(m, w) & EEP_FPU_FRACTION;
+}
+static void exec_rget(eep_machine *m, uint32_t w)
+{
+    set_vt(m, w, spread(ONE | m->r.vu0.r));
+}
 
 /* R is a shift register that feeds back its bits 4 and 22. */
 static void exec_rnext(eep_machine *m, uint32_t w)

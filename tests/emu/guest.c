@@ -30,20 +30,28 @@ uint64_t guest_random(uint64_t *state)
 
 uint32_t guest_random_float(uint64_t *state)
 {
-    static const uint8_t exponents[] = {0, 0, 1, 2, 24, 63, 64, 103, 127, 127, 128, 157, 158, 191, 230, 253, 254, 255};
+    static const uint8_t exponents[] = {0,   0,   1,   2,   24,  63,  64,  103, 127,
+                                        127, 128, 157, 158, 191, 230, 253, 254, 255};
     uint32_t bits = (uint32_t)guest_random(state);
     uint32_t low_bits = (1U << guest_random(state) % 24) - 1;
-    const uint32_t fractions[] = {0, 1, 0x7FFFFF, bits, bits, bits, bits & ~low_bits, bits | low_bits, bits & low_bits};
+    const uint32_t fractions[] = {
+        0, 1, 0x7FFFFF, bits, bits, bits, bits & ~low_bits, bits | low_bits, bits & low_bits};
     uint32_t exponent = guest_random(state) % 2 ? exponents[guest_random(state) % EEP_COUNT(exponents)]
                                                 : 113 + guest_random(state) % 28;
-    return (bits & 0x80000000) | exponent << 23 | (fractions[guest_random(state) % EEP_COUNT(fractions)] & 0x7FFFFF);
+    return (bits & 0x80000000) | exponent << 23 |
+           (fractions[guest_random(state) % EEP_COUNT(fractions)] & 0x7FFFFF);
 }
 
 uint64_t guest_random_integer(uint64_t *state)
 {
     uint64_t bits = guest_random(state);
     uint64_t nudge = guest_random(state) % 3 - 1;
-    const uint64_t values[] = {nudge, bits % 70, bits, (uint64_t)(int32_t)bits, (uint64_t)INT32_MIN + nudge,
-                               INT32_MAX + nudge, INT64_MAX + nudge};
+    const uint64_t values[] = {nudge,
+                               bits % 70,
+                               bits,
+                               (uint64_t)(int32_t)bits,
+                               (uint64_t)INT32_MIN + nudge,
+                               INT32_MAX + nudge,
+                               INT64_MAX + nudge};
     return values[guest_random(state) % EEP_COUNT(values)];
 }

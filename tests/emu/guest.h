@@ -8,8 +8,24 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { CODE = 0x00100000, DATA = 0x00200000 };
-enum { ZERO = 0, AT, V0, V1, A0, A1, A2, A3, T0, T1, SP = 29, RA = 31 };
+enum {
+    CODE = 0x00100000,
+    DATA = 0x00200000
+};
+enum {
+    ZERO = 0,
+    AT,
+    V0,
+    V1,
+    A0,
+    A1,
+    A2,
+    A3,
+    T0,
+    T1,
+    SP = 29,
+    RA = 31
+};
 
 #define R_TYPE(opcode, rs, rt, rd, shift, function)                                                          \
     ((uint32_t)(opcode) << 26 | (rs) << 21 | (rt) << 16 | (rd) << 11 | (shift) << 6 | (function))

@@ -3,7 +3,15 @@
 #include "emu/core.h"
 #include "tests/emu/guest.h"
 
-enum { LENGTH = 24, WINDOW = 256, SCALARS = 6, BASE = 7, CODE_BASE = 8, TARGET = 9, MAX_ROWS = 1024 };
+enum {
+    LENGTH = 24,
+    WINDOW = 256,
+    SCALARS = 6,
+    BASE = 7,
+    CODE_BASE = 8,
+    TARGET = 9,
+    MAX_ROWS = 1024
+};
 
 typedef struct {
     uint64_t seed;
@@ -12,7 +20,10 @@ typedef struct {
     eep_machine *fast, *slow;
 } trial;
 
-static unsigned below(trial *t, size_t bound) { return (unsigned)(guest_random(&t->seed) % bound); }
+static unsigned below(trial *t, size_t bound)
+{
+    return (unsigned)(guest_random(&t->seed) % bound);
+}
 
 static void start(trial *t, uint64_t seed, bool (*wanted)(const eep_instruction *))
 {
@@ -40,7 +51,8 @@ static uint32_t with_field(uint32_t word, unsigned shift, uint32_t mask, uint32_
     return (word & ~(mask << shift)) | (value & mask) << shift;
 }
 
-/* Few registers, so that instructions depend on each other; addresses and targets that mostly lead somewhere. */
+/* Few registers, so that instructions depend on each other; addresses and targets that mostly lead somewhere.
+ */
 static uint32_t random_instruction(trial *t, unsigned index)
 {
     const eep_instruction *row = t->rows[below(t, t->row_count)];
@@ -50,20 +62,38 @@ static uint32_t random_instruction(trial *t, unsigned index)
         unsigned reg = below(t, 40) ? below(t, SCALARS) : EEP_REG_RA;
         switch (row->operands[i]) {
         case RS:
-            word = with_field(word, 21, 31, (row->mask & 0x3F) && (row->traits & BRANCH) ? (below(t, 2) ? TARGET : RA) : reg);
+            word =
+                with_field(word, 21, 31,
+                           (row->mask & 0x3F) && (row->traits & BRANCH) ? (below(t, 2) ? TARGET : RA) : reg);
             break;
-        case RT: case SET_RT: case MERGE_RT: case FT: case SET_FT: case VT: case SET_VT: case VT_LANE: case VT_SCALAR:
+        case RT:
+        case SET_RT:
+        case MERGE_RT:
+        case FT:
+        case SET_FT:
+        case VT:
+        case SET_VT:
+        case VT_LANE:
+        case VT_SCALAR:
             word = with_field(word, 16, 31, reg);
             break;
-        case SET_RD: case FS: case SET_FS: case VS: case SET_VS: case VS_SCALAR:
+        case SET_RD:
+        case FS:
+        case SET_FS:
+        case VS:
+        case SET_VS:
+        case VS_SCALAR:
             word = with_field(word, 11, 31, reg);
             break;
-        case SET_FD: case SET_VD:
+        case SET_FD:
+        case SET_VD:
             word = with_field(word, 6, 31, reg);
             break;
         case MEMORY:
             word = with_field(word, 21, 31, below(t, 30) ? BASE : CODE_BASE);
-            word = with_field(word, 0, 0xFFFF, below(t, WINDOW - 32) & ((row->traits & PARTIAL) || !below(t, 30) ? ~0U : -size));
+            word =
+                with_field(word, 0, 0xFFFF,
+                           below(t, WINDOW - 32) & ((row->traits & PARTIAL) || !below(t, 30) ? ~0U : -size));
             break;
         case NEAR:
             word = with_field(word, 0, 0xFFFF, below(t, LENGTH) - index - 1);
@@ -89,7 +119,8 @@ static eep_quad random_floats(trial *t)
 
 static void random_registers(trial *t, eep_registers *r)
 {
-    static const uint32_t bases[] = {DATA, DATA, DATA, DATA + 0x380, DATA + 0x20000000, EEP_SCRATCHPAD, EEP_RAM_SIZE - 128};
+    static const uint32_t bases[] = {
+        DATA, DATA, DATA, DATA + 0x380, DATA + 0x20000000, EEP_SCRATCHPAD, EEP_RAM_SIZE - 128};
     for (unsigned i = 1; i < SCALARS; i++) {
         r->low[i] = guest_random_integer(&t->seed);
         r->high[i] = guest_random_integer(&t->seed);
@@ -129,7 +160,8 @@ static const char *first_difference(eep_machine *a, eep_machine *b)
     if (a->instructions != b->instructions || a->warnings != b->warnings) {
         return "a counter";
     }
-    if (memcmp((const uint8_t *)visible_registers(a), (const uint8_t *)visible_registers(b), sizeof a->r) != 0) {
+    if (memcmp((const uint8_t *)visible_registers(a), (const uint8_t *)visible_registers(b), sizeof a->r) !=
+        0) {
         return "a register";
     }
     if (a->dirty_count != b->dirty_count) {
@@ -230,12 +262,30 @@ static void compare_programs(uint64_t seed, bool (*wanted)(const eep_instruction
     finish(&t);
 }
 
-static bool any(const eep_instruction *row) { return row != NULL; }
-static bool has_fast_form(const eep_instruction *row) { return row->kind > OP_GENERAL; }
-static bool has_fast_float_form(const eep_instruction *row) { return row->kind >= OP_FADD; }
-static bool is_fast_cop1(const eep_instruction *row) { return has_fast_float_form(row) && !(row->traits & LANES); }
-static bool is_fast_scalar(const eep_instruction *row) { return has_fast_form(row) && !(row->traits & LANES); }
-static bool is_fast_straight(const eep_instruction *row) { return is_fast_scalar(row) && !(row->traits & BRANCH); }
+static bool any(const eep_instruction *row)
+{
+    return row != NULL;
+}
+static bool has_fast_form(const eep_instruction *row)
+{
+    return row->kind > OP_GENERAL;
+}
+static bool has_fast_float_form(const eep_instruction *row)
+{
+    return row->kind >= OP_FADD;
+}
+static bool is_fast_cop1(const eep_instruction *row)
+{
+    return has_fast_float_form(row) && !(row->traits & LANES);
+}
+static bool is_fast_scalar(const eep_instruction *row)
+{
+    return has_fast_form(row) && !(row->traits & LANES);
+}
+static bool is_fast_straight(const eep_instruction *row)
+{
+    return is_fast_scalar(row) && !(row->traits & BRANCH);
+}
 
 static void float_instructions_agree_alone(void **state)
 {
@@ -306,9 +356,12 @@ static void no_word_matches_two_rows(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_word_matches_two_rows),         cmocka_unit_test(float_instructions_agree_alone),
-        cmocka_unit_test(float_flags_agree_over_sequences), cmocka_unit_test(fused_ops_agree),
-        cmocka_unit_test(branches_loops_and_calls_agree),   cmocka_unit_test(every_kind_of_instruction_agrees),
+        cmocka_unit_test(no_word_matches_two_rows),
+        cmocka_unit_test(float_instructions_agree_alone),
+        cmocka_unit_test(float_flags_agree_over_sequences),
+        cmocka_unit_test(fused_ops_agree),
+        cmocka_unit_test(branches_loops_and_calls_agree),
+        cmocka_unit_test(every_kind_of_instruction_agrees),
         cmocka_unit_test(arbitrary_words_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
