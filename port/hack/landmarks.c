@@ -10,22 +10,20 @@ typedef struct {
 } site_search;
 
 enum {
-    FIRST_DOUBT = 1024,   /* a search is analysed after this many tries, and whenever they have doubled */
-    LOW_BITS_PERIOD = 32, /* the largest power of two that divides a bound below 40 */
+    TRIES_BEFORE_DOUBT = 1000, /* only a matter of speed: a search is analysed once, after this many */
+    LOW_BITS_PERIOD = 32,      /* the largest power of two that divides a bound below 40 */
 };
 
-static int lowest_set_bit(int n)
+/* Whether a site passes that agrees with these states' low bits, as far as the even part of each bound keeps
+ * them. */
+static bool any_site_passes(const field_builder *b, const site_search *search, uint32_t x_state,
+                            uint32_t y_state)
 {
-    return n & -n;
-}
-
-/* Whether a site passes among every `step_x`-th column from `x` and every `step_y`-th row from `y`. */
-static bool any_site_passes(const field_builder *b, const site_search *search, int x, int step_x, int y,
-                            int step_y)
-{
-    for (site s = {x, y, search->width, search->height}; s.x < CHIPS - s.width; s.x += step_x) {
-        for (s.y = y; s.y < CHIPS - s.height; s.y += step_y) {
-            if (search->passes(b, s)) {
+    int x_bound = CHIPS - search->width, x_step = x_bound & -x_bound;
+    int y_bound = CHIPS - search->height, y_step = y_bound & -y_bound;
+    for (int x = (int)(x_state % (uint32_t)x_step); x < x_bound; x += x_step) {
+        for (int y = (int)(y_state % (uint32_t)y_step); y < y_bound; y += y_step) {
+            if (search->passes(b, (site){x, y, search->width, search->height})) {
                 return true;
             }
         }
@@ -33,21 +31,20 @@ static bool any_site_passes(const field_builder *b, const site_search *search, i
     return false;
 }
 
-/* A good site may exist and still never be drawn: an even bound keeps the state's low bits, and those repeat.
- * With two even bounds, x and y each keep their parity for ever. A fold disturbs all bits but the lowest. */
-static bool can_still_succeed(const field_builder *b, const site_search *search)
+/* A good site may exist and still never be drawn. The state alternates between odd and even, so all of a
+ * search's x draws have one parity; and the low bits of the x draw decide those of the y draw, except in a
+ * try whose y draw is folded. */
+static bool can_ever_succeed(const field_builder *b, const site_search *search)
 {
-    int longest_step = eep_hack_rng_folds_in_time(&b->rng) ? 2 : LOW_BITS_PERIOD;
-    int step_x = lowest_set_bit((CHIPS - search->width) | longest_step);
-    int step_y = lowest_set_bit((CHIPS - search->height) | longest_step);
-    hack_rng preview = rng_start(b->rng.state.seed, NULL);
-    while (preview.state.count < LOW_BITS_PERIOD) {
-        site s = draw_site(&preview, search->width, search->height, search->function);
-        if (any_site_passes(b, search, s.x % step_x, step_x, s.y % step_y, step_y)) {
+    uint32_t x_parity = rng_next_state(b->rng.state.seed) % 2;
+    for (uint32_t x_state = x_parity; x_state < LOW_BITS_PERIOD; x_state += 2) {
+        if (any_site_passes(b, search, x_state, rng_next_state(x_state))) {
             return true;
         }
     }
-    return false;
+    uint32_t y_state = 1 - x_parity, x_state = rng_state_before_fold(y_state);
+    return search->passes(b, (site){(int)(x_state % (uint32_t)(CHIPS - search->width)),
+                                    (int)y_state % (CHIPS - search->height), search->width, search->height});
 }
 
 static bool find_site(field_builder *b, const site_search *search, site *found)
@@ -57,8 +54,7 @@ static bool find_site(field_builder *b, const site_search *search, site *found)
         if (search->passes(b, *found)) {
             return true;
         }
-        bool in_doubt = tries >= FIRST_DOUBT && tries == lowest_set_bit(tries);
-        if ((in_doubt && !can_still_succeed(b, search)) || rng_is_spent(&b->rng)) {
+        if ((tries == TRIES_BEFORE_DOUBT && !can_ever_succeed(b, search)) || rng_is_spent(&b->rng)) {
             return hangs(&b->status, search->hang_reason);
         }
     }

@@ -51,8 +51,11 @@ static inline bool rng_is_spent(const hack_rng *rng)
     return rng->state.count >= HACK_DRAW_LIMIT;
 }
 
-/* Whether a state is folded before the draw limit. Until one is, the states' lowest k bits repeat every 2^k
- * steps, which can keep a retry loop from ever drawing what it needs. */
-bool eep_hack_rng_folds_in_time(const hack_rng *rng);
+/* The state whose successor is folded onto `folded`, 0 or 1. */
+static inline uint32_t rng_state_before_fold(uint32_t folded)
+{
+    const uint32_t inverse_multiplier = 0xDA6C0965; /* modulo 2^32 */
+    return (HACK_RNG_MODULUS + folded - HACK_RNG_INCREMENT) * inverse_multiplier;
+}
 
 #endif

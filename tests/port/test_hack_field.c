@@ -137,9 +137,7 @@ static void hangs_are_real_and_found_early(void **state)
         assert_int_equal(status.outcome, EEP_HACK_HANG);
         assert_contains(status.reason, "entrance");
         *(confirm_hang(side) ? &never_drawn : &no_site) += 1;
-        if (side != 16) { /* there a coming fold can leave no proof */
-            assert_in_range(field.rng.count, 0, 20000);
-        }
+        assert_in_range(field.rng.count, 0, 20000);
     }
     assert_true(no_site > 0 && never_drawn > 0 && fine > 0);
 }
@@ -161,21 +159,50 @@ static void the_two_highest_states_fold(void **state)
     assert_int_equal(eep_hack_init_field(steps_before(0xFFFFFFFD, 21), 2, 0, NULL).seed, 0xFFFFFFFD);
 }
 
-/* A bound of 24 ties a search to the state's lowest three bits, and a fold shakes two of them loose. */
-static void a_coming_fold_can_end_a_stuck_search(void **state)
+static void keep_last_entrance_state(void *data, uint32_t bound, uint32_t state, const char *function)
+{
+    (void)bound;
+    if (strcmp(function, "WORLD::SetDungeonEnter") == 0) {
+        *(uint32_t *)data = state;
+    }
+}
+
+/* This field's only good sites are ones that the low bits rule out, until thousands of tries later a y draw
+ * folded onto 0 hits one. */
+static void a_fold_can_end_a_stuck_search(void **state)
 {
     (void)state;
-    const eep_hack_object_row entrance = {.width = 16, .height = 16};
-    int freed = 0;
-    for (uint32_t fold_at = 20000; fold_at < 80000; fold_at += 101) {
-        const eep_hack_field_input input = {.seed = steps_before(0xFFFFFFFE, fold_at), .ground = 2};
-        if (generate(tables_with(&entrance, &small, 1), input).outcome == EEP_HACK_HANG) {
-            confirm_hang(16);
-        } else {
-            freed += field.rng.count > fold_at;
+    const eep_hack_object_row entrance = {.width = 12, .height = 12};
+    const eep_hack_field_input input = {.seed = steps_before(0xFFFFFFFE, 16730), .ground = 2};
+    uint32_t last = UINT32_MAX;
+    eep_hack_status status =
+        eep_hack_generate_field(tables_with(&entrance, &small, 1), &input, EEP_FPU_MANUAL,
+                                &(eep_hack_observer){keep_last_entrance_state, &last}, &field);
+    assert_int_equal(status.outcome, EEP_HACK_OK);
+    assert_int_equal(last, 0);
+}
+
+/* A huge lake near the first column leaves no free square of four chips. */
+static void a_field_with_no_free_chips_hangs(void **state)
+{
+    (void)state;
+    const eep_hack_object_row lake = {.width = 39, .height = 39};
+    eep_hack_tables tables = *tables_with(&small, &small, 1);
+    tables.field_types[2].lake.rows = &lake;
+    int hung = 0;
+    for (uint32_t seed = 0; seed < 300; seed++) {
+        eep_hack_status status = generate(&tables, (eep_hack_field_input){.seed = seed, .type = 2});
+        uint8_t flat[3200];
+        memcpy(flat, field.check, 1600);
+        memcpy(flat + 1600, field.check2, 1600);
+        bool any_free = false;
+        for (int i = 0; i < 1600; i++) {
+            any_free |= !(flat[i] | flat[i + 1] | flat[i + 40] | flat[i + 41]);
         }
+        assert_int_equal(status.outcome, any_free ? EEP_HACK_OK : EEP_HACK_HANG);
+        hung += !any_free;
     }
-    assert_true(freed > 0);
+    assert_true(hung > 0);
 }
 
 static void the_start_scan_runs_into_check2(void **state)
@@ -277,7 +304,8 @@ int main(void)
         cmocka_unit_test(the_model_decides_how_many_objects),
         cmocka_unit_test(hangs_are_real_and_found_early),
         cmocka_unit_test(the_two_highest_states_fold),
-        cmocka_unit_test(a_coming_fold_can_end_a_stuck_search),
+        cmocka_unit_test(a_fold_can_end_a_stuck_search),
+        cmocka_unit_test(a_field_with_no_free_chips_hangs),
         cmocka_unit_test(the_start_scan_runs_into_check2),
         cmocka_unit_test(odd_inputs_and_tables_are_invalid),
         cmocka_unit_test(any_object_sizes_stay_inside_the_field),
