@@ -46,6 +46,12 @@ void eep_machine_hook(eep_machine *m, uint32_t address, eep_hook *hook, void *da
     mark_hooked(m, offset, true);
 }
 
+bool eep_machine_is_hooked(const eep_machine *m, uint32_t address)
+{
+    uint32_t offset;
+    return eep_locate_code(address, &offset) && (m->marks[offset / 4] & MARK_HOOKED);
+}
+
 bool eep_machine_unhook(eep_machine *m, uint32_t address)
 {
     uint32_t offset;

@@ -23,6 +23,9 @@ typedef union {
 eep_quad eep_machine_quad(const eep_machine *m, unsigned index);
 void eep_machine_set_quad(eep_machine *m, unsigned index, eep_quad value);
 
+/* Whether any hook, such as a stub, is set at `address`. */
+bool eep_machine_is_hooked(const eep_machine *m, uint32_t address);
+
 /* All that a thread owns. VU0 is shared between threads, as on a console. All zeros is a valid context. */
 typedef struct {
     eep_quad gpr[32];

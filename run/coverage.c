@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "emu/disasm.h"
+#include "emu/system.h"
 #include "reports/coverage.h"
 
 _Static_assert((int)EEP_FLAG_RAN == EEP_COVER_RAN && (int)EEP_FLAG_TAKEN == EEP_COVER_TAKEN &&
@@ -19,7 +20,7 @@ typedef struct {
 } function;
 
 struct eep_coverage {
-    const eep_rig *rig;
+    const eep_program *program;
     function *functions; /* by address */
     size_t count;
     function **pending; /* reached in this gathering, and not yet read */
@@ -78,7 +79,7 @@ eep_coverage *eep_coverage_create(const eep_rig *rig)
     size_t count = 0;
     const eep_symbol *symbols = rig->opened.program ? eep_program_symbols(rig->opened.program, &count) : NULL;
     eep_coverage *coverage = eep_alloc(1, sizeof *coverage);
-    *coverage = (eep_coverage){.rig = rig,
+    *coverage = (eep_coverage){.program = rig->opened.program,
                                .functions = eep_alloc(count, sizeof(function)),
                                .pending = eep_alloc(count, sizeof(function *))};
     for (size_t i = 0, next = 0; i < count; i++) {
@@ -139,36 +140,13 @@ static void classify(function *f)
     free(is_label);
 }
 
-static bool lists(const eep_program *program, const char *const *names, const function *f)
-{
-    for (; names && *names; names++) {
-        char *name = eep_format("%.*s", (int)strcspn(*names, "="), *names);
-        const eep_symbol *symbol = eep_program_find(program, name);
-        free(name);
-        if (symbol && symbol->address == f->symbol->address) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_stubbed(const eep_rig *rig, const eep_kind *kind, const function *f)
-{
-    bool by_kind = false;
-    for (const eep_stub *stub = kind->stubs; stub && stub->function; stub++) {
-        by_kind |= lists(rig->opened.program, (const char *[]){stub->function, NULL}, f);
-    }
-    return lists(rig->opened.program, rig->setup.stubs, f) ||
-           (by_kind && !lists(rig->opened.program, rig->setup.dropped_stubs, f));
-}
-
 static void reach(eep_coverage *coverage, function *f)
 {
     f->reached = coverage->gathering;
     coverage->pending[coverage->pending_count++] = f;
 }
 
-static void read_function(eep_coverage *coverage, eep_machine *m, const eep_kind *kind, function *f)
+static void read_function(eep_coverage *coverage, eep_machine *m, function *f)
 {
     if (!f->flags) {
         classify(f);
@@ -180,13 +158,14 @@ static void read_function(eep_coverage *coverage, eep_machine *m, const eep_kind
         function *callee =
             target ? bsearch(&target, coverage->functions, coverage->count, sizeof(function), holds_address)
                    : NULL;
-        if (callee && callee->reached != coverage->gathering && !is_stubbed(coverage->rig, kind, callee)) {
+        if (callee && callee->reached != coverage->gathering &&
+            !eep_machine_is_hooked(m, callee->symbol->address)) {
             reach(coverage, callee);
         }
     }
 }
 
-void eep_coverage_gather(eep_coverage *coverage, eep_machine *m, const eep_kind *kind)
+void eep_coverage_gather(eep_coverage *coverage, eep_machine *m)
 {
     coverage->gathering++;
     for (size_t i = 0; i < coverage->count; i++) {
@@ -195,7 +174,7 @@ void eep_coverage_gather(eep_coverage *coverage, eep_machine *m, const eep_kind 
         }
     }
     while (coverage->pending_count) {
-        read_function(coverage, m, kind, coverage->pending[--coverage->pending_count]);
+        read_function(coverage, m, coverage->pending[--coverage->pending_count]);
     }
 }
 
@@ -219,7 +198,7 @@ void eep_coverage_store(const eep_coverage *coverage, eep_store *store, int64_t 
 {
     for (const function *f = coverage->functions; f < coverage->functions + coverage->count; f++) {
         if (f->flags && !eep_coverage_update(store, run, f->symbol->address, f->flags, f->length)) {
-            insert(coverage->rig->opened.program, f, store, run);
+            insert(coverage->program, f, store, run);
         }
     }
 }

@@ -14,8 +14,8 @@ typedef struct eep_coverage eep_coverage;
 eep_coverage *eep_coverage_create(const eep_rig *rig);
 void eep_coverage_destroy(eep_coverage *coverage);
 
-/* Adds all that one of `kind`'s machines has seen since eep_machine_cover. */
-void eep_coverage_gather(eep_coverage *coverage, eep_machine *m, const eep_kind *kind);
+/* Adds all that a machine has seen since eep_machine_cover. */
+void eep_coverage_gather(eep_coverage *coverage, eep_machine *m);
 
 /* Adds it to what the run already has, within the caller's transaction. */
 void eep_coverage_store(const eep_coverage *coverage, eep_store *store, int64_t run);

@@ -47,7 +47,7 @@ static void gather_coverage(thread_state *t)
     pthread_mutex_lock(&t->s->coverage_lock);
     for (const eep_kind *kind = eep_worker_rig(worker)->target->kinds; kind->name; kind++) {
         if (eep_worker_peek(worker, kind)) {
-            eep_coverage_gather(t->s->coverage, eep_worker_peek(worker, kind), kind);
+            eep_coverage_gather(t->s->coverage, eep_worker_peek(worker, kind));
         }
     }
     pthread_mutex_unlock(&t->s->coverage_lock);
