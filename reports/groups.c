@@ -33,6 +33,11 @@ int64_t eep_run_count_of(const eep_run *run, eep_verdict verdict)
     }
 }
 
+bool eep_run_can_bisect(const eep_run *run)
+{
+    return strcmp(run->is.reference, "none") != 0;
+}
+
 void eep_groups_visit(eep_store *store, const eep_run *run, eep_verdict verdict, int64_t limit,
                       eep_group_visitor *visit, void *data)
 {
@@ -53,7 +58,7 @@ void eep_groups_visit(eep_store *store, const eep_run *run, eep_verdict verdict,
         eep_buffer_clear(&common);
         eep_buffer_clear(&bisect);
         eep_group_common(store, run->id, &group, &common);
-        if (verdict == EEP_MISMATCHED && strcmp(run->is.reference, "none") != 0) {
+        if (verdict == EEP_MISMATCHED && eep_run_can_bisect(run)) {
             eep_run_bisect_command(run->is.sides, group.simplest, &bisect);
         }
         group.common = eep_buffer_text(&common);

@@ -29,6 +29,9 @@ extern const eep_group_section eep_group_sections[];
 /* The run's count of cases with one verdict. */
 int64_t eep_run_count_of(const eep_run *run, eep_verdict verdict);
 
+/* False where there was nothing to compare the port with. */
+bool eep_run_can_bisect(const eep_run *run);
+
 /* Appends "only field type 7 (12 of 12 such cases)" for each input that sets a group's cases apart. */
 void eep_group_common(eep_store *store, int64_t run, const eep_group *group, eep_buffer *out);
 

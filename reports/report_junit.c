@@ -1,0 +1,208 @@
+/* A report as JUnit XML. The first suite has the run's cases and its exact counts. A second appears only for
+ * what fails a run without being a case: a missed rate, or a run that would look green while it proves
+ * nothing. */
+#include "reports/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* In a larger run a test stands for a whole group, since CI servers choke on millions. */
+enum {
+    MOST_LISTED = 100000
+};
+
+typedef struct {
+    int64_t tests, failures, errors, skipped;
+} suite_counts;
+
+static const char *element_of(eep_verdict verdict)
+{
+    return verdict == EEP_MISMATCHED ? "failure"
+           : verdict == EEP_ERROR    ? "error"
+           : verdict == EEP_SKIPPED  ? "skipped"
+                                     : NULL;
+}
+
+static void add_test(eep_report *report, const char *class, const char *name, eep_verdict verdict,
+                     const char *message, const char *body)
+{
+    const char *element = element_of(verdict);
+    eep_report_markup(report, "    <testcase classname=\"%s.%s\" name=\"%s\"", report->run->is.target, class,
+                      name);
+    if (element) {
+        eep_report_markup(report, "><%s message=\"%s\">%s</%s></testcase>\n", element, message, body,
+                          element);
+    } else {
+        eep_report_markup(report, "/>\n");
+    }
+}
+
+static void describe_failure(eep_report *report, eep_verdict verdict, const char *text, eep_buffer *out)
+{
+    int64_t failure = eep_store_do(report->store, "SELECT id FROM kept WHERE case_text = ?", "s", text);
+    if (failure) {
+        eep_failure_details(report->store, failure, out);
+    } else {
+        eep_buffer_printf(out, "%s; details are kept for the first cases of each group",
+                          eep_verdict_name(verdict));
+    }
+    if (verdict == EEP_MISMATCHED && eep_run_can_bisect(report->run)) {
+        eep_buffer_puts(out, "\n");
+        eep_run_bisect_command(report->run->is.sides, text, out);
+    }
+}
+
+static bool add_case(eep_verdict verdict, const char *text, void *data)
+{
+    eep_buffer body = {0};
+    if (verdict == EEP_MISMATCHED || verdict == EEP_ERROR) {
+        describe_failure(data, verdict, text, &body);
+    }
+    const char *details = eep_buffer_text(&body);
+    char *kind = eep_format("%.*s", (int)strcspn(text, " "), text);
+    char *message = eep_format("%.*s", (int)strcspn(details, "\n"), details);
+    add_test(data, kind, text, verdict, *message ? message : "not checked", details);
+    free(kind);
+    free(message);
+    eep_buffer_free(&body);
+    return true;
+}
+
+static void add_every_case(eep_report *report)
+{
+    eep_store_do(
+        report->store,
+        "CREATE TEMP TABLE IF NOT EXISTS kept (case_text TEXT PRIMARY KEY, id INTEGER) WITHOUT ROWID", "");
+    eep_store_do(report->store, "DELETE FROM kept", "");
+    eep_store_do(report->store,
+                 "INSERT OR IGNORE INTO kept SELECT case_text, f.id FROM groups g JOIN failures f"
+                 " ON f.group_id = g.id WHERE g.run = ?",
+                 "i", report->run->id);
+    eep_report_visit_cases(report, add_case);
+}
+
+static void add_group(const eep_group *group, void *report)
+{
+    eep_buffer body = {0};
+    eep_group_text(group, &body);
+    char *name = eep_format("%s (%" PRId64 " cases)", group->cause, group->cases);
+    add_test(report, group->kind, name, group->verdict, group->summary, body.data);
+    free(name);
+    eep_buffer_free(&body);
+}
+
+static void add_groups(eep_report *report)
+{
+    for (const eep_group_section *section = eep_group_sections; section->title; section++) {
+        eep_groups_visit(report->store, report->run, section->verdict, -1, add_group, report);
+    }
+    static const eep_verdict good[] = {EEP_MATCHED, EEP_HELD};
+    for (size_t i = 0; i < EEP_COUNT(good); i++) {
+        int64_t count = eep_run_count_of(report->run, good[i]);
+        if (count) {
+            char *name = eep_format("%s (%" PRId64 " cases)", eep_verdict_name(good[i]), count);
+            add_test(report, "run", name, good[i], "", "");
+            free(name);
+        }
+    }
+}
+
+static void add_properties(eep_report *report)
+{
+    json_t *facts = eep_report_run_json(report->store, report->run);
+    const char *key = NULL;
+    json_t *value = NULL;
+    eep_buffer text = {0};
+    eep_report_markup(report, "    <properties>\n");
+    json_object_foreach(facts, key, value)
+    {
+        eep_buffer_clear(&text);
+        eep_json_append(&text, json_incref(value));
+        eep_report_markup(report, "      <property name=\"%s\" value=\"%s\"/>\n", key,
+                          json_is_string(value) ? json_string_value(value) : text.data);
+    }
+    eep_report_markup(report, "    </properties>\n");
+    eep_buffer_free(&text);
+    json_decref(facts);
+}
+
+static void add_summary(eep_report *report)
+{
+    eep_buffer text = {0};
+    eep_error unused; /* it sticks in the store */
+    eep_report_groups_text(report->store, report->run, &text, &unused);
+    if (report->since) {
+        eep_since_summary(report->since, report->run, &text);
+        eep_buffer_puts(&text, "\n");
+    }
+    eep_run_verdict_text(report->run, &text);
+    eep_report_markup(report, "    <system-out>%s</system-out>\n", text.data);
+    eep_buffer_free(&text);
+}
+
+static void add_counts(eep_report *report, suite_counts n, double seconds)
+{
+    eep_report_markup(report, " tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\"", n.tests,
+                      n.failures, n.errors, n.skipped);
+    eep_buffer_printf(&report->out, " time=\"%.3f\">\n", seconds);
+}
+
+static suite_counts count_beyond_cases(const eep_run *run)
+{
+    bool looks_green = !run->counts.mismatched && !run->counts.errors && !run->rates_missed;
+    int64_t errors = looks_green && (eep_run_status(run) || !eep_run_complete(run));
+    return (suite_counts){(int64_t)run->rates_missed + errors, (int64_t)run->rates_missed, errors, 0};
+}
+
+static void add_verdict_suite(eep_report *report, suite_counts counts)
+{
+    const eep_run *run = report->run;
+    eep_buffer facts = {0}, headline = {0};
+    eep_report_verdict(run, &facts, &headline);
+    eep_report_markup(report, "  <testsuite name=\"the run as a whole\"");
+    add_counts(report, counts, 0);
+    for (const eep_run_rate *rate = run->rates; rate && rate < run->rates + run->rate_count; rate++) {
+        if (rate->missed) {
+            char *message = eep_format("rate missed: observed %.2f%%, expected %.2f%%", 100 * rate->observed,
+                                       100 * rate->expected);
+            add_test(report, rate->kind, rate->name, EEP_MISMATCHED, message, facts.data);
+            free(message);
+        }
+    }
+    if (counts.errors) {
+        add_test(report, "run", "the run is finished and checked something", EEP_ERROR, headline.data,
+                 facts.data);
+    }
+    eep_report_markup(report, "  </testsuite>\n");
+    eep_buffer_free(&facts);
+    eep_buffer_free(&headline);
+}
+
+void eep_report_junit(eep_report *report)
+{
+    const eep_run *run = report->run;
+    suite_counts cases = {run->counts.cases, run->counts.mismatched, run->counts.errors, run->counts.skipped};
+    suite_counts more = count_beyond_cases(run);
+    eep_report_markup(report, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"eeparity\"");
+    add_counts(report,
+               (suite_counts){cases.tests + more.tests, cases.failures + more.failures,
+                              cases.errors + more.errors, cases.skipped},
+               run->counts.seconds);
+    eep_report_markup(report, "  <testsuite name=\"disc: %s; floats: %s\" timestamp=\"%s\"", run->is.disc,
+                      run->is.fpu, run->started);
+    add_counts(report, cases, run->counts.seconds);
+    add_properties(report);
+    if (report->every_case || cases.tests <= MOST_LISTED) {
+        add_every_case(report);
+    } else {
+        add_groups(report);
+    }
+    add_summary(report);
+    eep_report_markup(report, "  </testsuite>\n");
+    if (more.tests) {
+        add_verdict_suite(report, more);
+    }
+    eep_report_markup(report, "</testsuites>\n");
+}

@@ -1,0 +1,130 @@
+#include "reports/since.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *eep_change_name(eep_change change)
+{
+    static const char *const names[EEP_CHANGES] = {"new", "fixed", "unchanged", "not re-run"};
+    return names[change];
+}
+
+static bool is_failure(eep_verdict verdict)
+{
+    return verdict == EEP_MISMATCHED || verdict == EEP_ERROR;
+}
+
+static int64_t failures_of(const eep_run *run)
+{
+    return run->counts.mismatched + run->counts.errors;
+}
+
+static bool note_later_failure(eep_verdict verdict, const char *text, void *store)
+{
+    if (is_failure(verdict)) {
+        eep_store_do(store, "INSERT OR IGNORE INTO changes (case_text, later) VALUES (?, ?)", "si", text,
+                     (int64_t)verdict);
+    }
+    return true;
+}
+
+/* In a run that has a case twice, a failure outweighs a match. */
+static bool note_earlier_case(eep_verdict verdict, const char *text, void *store)
+{
+    eep_store_do(store,
+                 is_failure(verdict) ? "INSERT INTO changes (case_text, earlier) VALUES (?1, ?2)"
+                                       " ON CONFLICT DO UPDATE SET earlier = ?2"
+                                     : "UPDATE changes SET earlier = ?2 WHERE case_text = ?1 AND earlier = 0",
+                 "si", text, (int64_t)verdict);
+    return true;
+}
+
+static bool note_later_success(eep_verdict verdict, const char *text, void *store)
+{
+    if (!is_failure(verdict)) {
+        eep_store_do(store, "UPDATE changes SET later = ?2 WHERE case_text = ?1 AND later = 0", "si", text,
+                     (int64_t)verdict);
+    }
+    return true;
+}
+
+void eep_since_compute(eep_store *store, const eep_run *earlier, const eep_run *later, eep_since *since)
+{
+    *since = (eep_since){.earlier = earlier};
+    eep_store_do(
+        store,
+        "CREATE TEMP TABLE IF NOT EXISTS changes (case_text TEXT PRIMARY KEY, earlier INTEGER DEFAULT 0,"
+        " later INTEGER DEFAULT 0, change INTEGER) WITHOUT ROWID",
+        "");
+    eep_store_do(store, "DELETE FROM changes", "");
+
+    /* Only cases that fail in either run get a row. An error sticks in the store, for the caller to find. */
+    eep_error unused;
+    if (failures_of(later)) {
+        eep_run_visit(store, later->id, note_later_failure, store, &unused);
+    }
+    if (failures_of(later) || failures_of(earlier)) {
+        eep_run_visit(store, earlier->id, note_earlier_case, store, &unused);
+    }
+    if (failures_of(earlier)) {
+        eep_run_visit(store, later->id, note_later_success, store, &unused);
+    }
+
+    /* Invariants that hold mend a breach, but say nothing of a difference from an original. */
+    bool held_is_fixed = strcmp(earlier->is.reference, later->is.reference) == 0;
+    eep_store_do(
+        store,
+        "UPDATE changes SET change = CASE WHEN later = earlier THEN ? WHEN char(later) IN ('x', 'e') THEN ?"
+        " WHEN char(later) = 'm' OR (char(later) = 'h' AND ?) THEN ? ELSE ? END",
+        "iiiii", (int64_t)EEP_CHANGE_UNCHANGED, (int64_t)EEP_CHANGE_NEW, (int64_t)held_is_fixed,
+        (int64_t)EEP_CHANGE_FIXED, (int64_t)EEP_CHANGE_NOT_RERUN);
+    for (int64_t change = 0; change < EEP_CHANGES; change++) {
+        since->counts[change] =
+            eep_store_do(store, "SELECT count(*) FROM changes WHERE change = ?", "i", change);
+    }
+}
+
+static const char *verdict_in(sqlite3_stmt *row, int column)
+{
+    int letter = sqlite3_column_int(row, column);
+    return letter ? eep_verdict_name((eep_verdict)letter) : "not run";
+}
+
+void eep_since_visit(eep_store *store, eep_change change, int64_t limit, eep_change_visitor *visit,
+                     void *data)
+{
+    sqlite3_stmt *row = eep_store_query(
+        store, "SELECT case_text, earlier, later FROM changes WHERE change = ? ORDER BY case_text LIMIT ?",
+        "ii", (int64_t)change, limit);
+    while (eep_store_next(store, row)) {
+        visit(&(eep_changed_case){eep_column_text(row, 0), verdict_in(row, 1), verdict_in(row, 2)}, data);
+    }
+}
+
+static void add_if_changed(eep_buffer *out, const char *what, const char *before, const char *now)
+{
+    if (strcmp(before, now) != 0) {
+        eep_buffer_printf(out, "\nits %s: %s", what, *before ? before + (*before == ' ') : "none");
+    }
+}
+
+void eep_since_summary(const eep_since *since, const eep_run *later, eep_buffer *out)
+{
+    const eep_run_identity *was = &since->earlier->is, *is = &later->is;
+    eep_buffer_printf(out, "Since run %" PRId64 "%s:", since->earlier->id,
+                      eep_run_complete(since->earlier) ? "" : " (unfinished)");
+    for (int change = 0; change < EEP_CHANGES; change++) {
+        eep_buffer_printf(out, "%s %" PRId64 " %s", change ? "," : "", since->counts[change],
+                          eep_change_name(change));
+    }
+    /* A case may be "fixed" only because another question was asked. */
+    add_if_changed(out, "target", was->target, is->target);
+    add_if_changed(out, "disc", was->disc, is->disc);
+    add_if_changed(out, "disc's hash", was->disc_hash, is->disc_hash);
+    add_if_changed(out, "reference", was->reference, is->reference);
+    add_if_changed(out, "float model", was->fpu, is->fpu);
+    add_if_changed(out, "port", was->port, is->port);
+    add_if_changed(out, "port's build", was->port_id, is->port_id);
+    add_if_changed(out, "port's version", was->port_version, is->port_version);
+    add_if_changed(out, "adjustments", was->adjustments, is->adjustments);
+}
