@@ -121,7 +121,7 @@ const char *const eep_store_schema[] = {
     "  run INTEGER NOT NULL REFERENCES runs,\n"
     "  address INTEGER NOT NULL,\n"
     "  function TEXT NOT NULL,\n"
-    "  flags BLOB NOT NULL,            -- a byte an instruction: 1 ran, 2 taken, 4 not taken, 8 is a branch\n"
+    "  flags BLOB NOT NULL,            -- a byte a word: 1 ran, 2 taken, 4 not taken, 8 branch, 16 padding\n"
     "  listing BLOB NOT NULL,          -- packed; a line of disassembly an instruction\n"
     "  listing_size INTEGER NOT NULL,\n"
     "  PRIMARY KEY (run, address)\n"
@@ -133,6 +133,7 @@ const char *const eep_store_schema[] = {
     "  uid TEXT NOT NULL,              -- of the run that it came from\n"
     "  items INTEGER NOT NULL,\n"
     "  items_done INTEGER NOT NULL,\n"
+    "  taken TEXT,                     -- while unfinished: the sums merged so far, as JSON\n"
     "  PRIMARY KEY (run, shard)\n"
     ") WITHOUT ROWID",
     NULL,

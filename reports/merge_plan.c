@@ -1,0 +1,242 @@
+/* Which runs of the given databases a merge takes. */
+#include "reports/merge.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* The runs of one database that could be shards, latest first. */
+typedef struct {
+    eep_piece *items;
+    size_t count, capacity;
+} candidates;
+
+const char *eep_sweep_conflict(const eep_run_identity *a, const eep_run_identity *b)
+{
+    const char *conflict = eep_run_conflict(a, b);
+    if (conflict) {
+        return conflict;
+    }
+    if (a->shards != b->shards) {
+        return "number of shards";
+    }
+    return strcmp(a->selection_hash, b->selection_hash) != 0 ? "list of cases" : NULL;
+}
+
+static void describe(const eep_piece *piece, eep_buffer *out)
+{
+    const eep_run_identity *is = &piece->run.is;
+    eep_buffer_printf(out, "\n  %s: %s; in %" PRId64 " shard%s; disc: %s, hash %.12s; floats: %s; port: %s",
+                      piece->path, is->selection, is->shards, is->shards == 1 ? "" : "s", is->disc,
+                      is->disc_hash, is->fpu, is->port);
+    eep_buffer_printf(out, "%s%.24s%s%s%s", *is->port_id ? ", build " : "", is->port_id,
+                      *is->port_version ? ", version " : "", is->port_version, is->adjustments);
+}
+
+bool eep_refuse_pair(const eep_piece *a, const eep_piece *b, eep_error *err)
+{
+    eep_buffer both = {0};
+    describe(a, &both);
+    describe(b, &both);
+    eep_fail(err, EEP_BAD_INPUT,
+             "run %" PRId64 " of %s and run %" PRId64 " of %s are not shards of one sweep: the %s differs%s",
+             a->run.id, a->path, b->run.id, b->path, eep_sweep_conflict(&a->run.is, &b->run.is), both.data);
+    eep_buffer_free(&both);
+    return false;
+}
+
+/* A run that is not sharded counts only in a database that has nothing else, as a sweep of one shard. */
+static bool survey(const char *path, candidates *found, eep_error *err)
+{
+    eep_store *store = eep_store_open(path, false, err);
+    if (!store) {
+        return false;
+    }
+    bool ok = true;
+    eep_store_begin(store, false);
+    sqlite3_stmt *row = eep_store_query(
+        store, "SELECT id FROM runs WHERE shards > 1 OR (SELECT max(shards) FROM runs) <= 1 ORDER BY id DESC",
+        "");
+    while (ok && eep_store_next(store, row)) {
+        found->items = eep_grow(found->items, &found->capacity, found->count + 1, sizeof(eep_piece));
+        eep_piece *piece = &found->items[found->count++];
+        piece->path = path;
+        ok = eep_run_load(store, sqlite3_column_int64(row, 0), &piece->run, err);
+    }
+    ok = ok && eep_store_end(store, err);
+    eep_store_close(store);
+    return ok && (found->count || eep_fail(err, EEP_NOT_FOUND, "%s: holds no runs", path));
+}
+
+static const eep_piece *latest_of_sweep(const candidates *database, const eep_piece *model)
+{
+    for (size_t i = 0; i < database->count; i++) {
+        if (!eep_sweep_conflict(&database->items[i].run.is, &model->run.is)) {
+            return &database->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The first database with no part of the model's sweep, or NULL. */
+static const candidates *find_stranger(const candidates *databases, size_t count, const eep_piece *model)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!latest_of_sweep(&databases[i], model)) {
+            return &databases[i];
+        }
+    }
+    return NULL;
+}
+
+static const eep_piece *choose_sweep(const candidates *databases, size_t count, eep_error *err)
+{
+    const candidates *first_stranger = NULL;
+    for (size_t i = 0; i < databases[0].count; i++) {
+        const candidates *stranger = find_stranger(databases, count, &databases[0].items[i]);
+        if (!stranger) {
+            return &databases[0].items[i];
+        }
+        first_stranger = first_stranger ? first_stranger : stranger;
+    }
+    if (first_stranger) {
+        eep_refuse_pair(databases[0].items, first_stranger->items, err);
+    }
+    return NULL;
+}
+
+static bool is_later(const eep_piece *a, const eep_piece *b)
+{
+    bool same_run = strcmp(a->run.uid, b->run.uid) == 0;
+    if (!same_run && strcmp(a->path, b->path) == 0) {
+        return a->run.id > b->run.id;
+    }
+    int order = strcmp(a->run.started, b->run.started);
+    return order ? order > 0 : a->run.counts.items_done > b->run.counts.items_done;
+}
+
+static eep_piece *find_rival(const eep_merge_plan *plan, const eep_run *run)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        const eep_run *other = &plan->pieces[i].run;
+        if (other->is.shard == run->is.shard && (run->is.shard || strcmp(other->uid, run->uid) == 0)) {
+            return &plan->pieces[i];
+        }
+    }
+    return NULL;
+}
+
+/* The plan borrows its runs until own_runs. */
+static void offer(eep_merge_plan *plan, const eep_piece *piece)
+{
+    eep_piece *rival = find_rival(plan, &piece->run);
+    if (!rival) {
+        plan->pieces = eep_grow(plan->pieces, &plan->capacity, plan->count + 1, sizeof(eep_piece));
+        plan->pieces[plan->count++] = *piece;
+        return;
+    }
+    eep_piece loser = is_later(piece, rival) ? *rival : *piece;
+    *rival = is_later(piece, rival) ? *piece : *rival;
+    if (strcmp(loser.run.uid, rival->run.uid) != 0) {
+        eep_buffer_printf(&plan->warnings,
+                          "shard %" PRId64 " was run more than once; run %" PRId64 " of %s is left out\n",
+                          loser.run.is.shard, loser.run.id, loser.path);
+    }
+}
+
+/* An earlier merge stands for its shards unless the database has run any since. */
+static void gather(eep_merge_plan *plan, const candidates *database, const eep_piece *model)
+{
+    const eep_piece *latest = latest_of_sweep(database, model);
+    for (const eep_piece *piece = database->items; piece < database->items + database->count; piece++) {
+        if (!eep_sweep_conflict(&piece->run.is, &model->run.is) && (piece->run.is.shard || piece == latest)) {
+            offer(plan, piece);
+        }
+    }
+}
+
+/* Says why a shard that seems to be there is missing. */
+static void warn_of_misfits(eep_merge_plan *plan, const candidates *database, const eep_piece *model)
+{
+    for (const eep_piece *piece = database->items; piece < database->items + database->count; piece++) {
+        const eep_run_identity *is = &piece->run.is;
+        const char *conflict = eep_sweep_conflict(is, &model->run.is);
+        if (conflict && is->shard && is->shards == model->run.is.shards && !find_rival(plan, &piece->run)) {
+            eep_buffer_printf(&plan->warnings,
+                              "run %" PRId64 " of %s, a shard %" PRId64 ", is left out: the %s differs\n",
+                              piece->run.id, piece->path, is->shard, conflict);
+        }
+    }
+}
+
+/* Each piece agrees with the model, but a model whose port gave no version agrees with any two. */
+static bool check_versions(const eep_merge_plan *plan, eep_error *err)
+{
+    const eep_piece *versioned = NULL;
+    for (size_t i = 0; i < plan->count; i++) {
+        const eep_piece *piece = &plan->pieces[i];
+        if (versioned && eep_sweep_conflict(&versioned->run.is, &piece->run.is)) {
+            return eep_refuse_pair(versioned, piece, err);
+        }
+        versioned = *piece->run.is.port_version ? piece : versioned;
+    }
+    return true;
+}
+
+/* Frees every candidate but those whose texts the plan has borrowed. */
+static void own_runs(const eep_merge_plan *plan, candidates *database)
+{
+    for (size_t i = 0; i < database->count; i++) {
+        eep_run *run = &database->items[i].run;
+        bool borrowed = false;
+        for (size_t j = 0; j < plan->count; j++) {
+            borrowed |= plan->pieces[j].run.strings == run->strings;
+        }
+        if (!borrowed) {
+            eep_run_free(run);
+        }
+    }
+    free(database->items);
+}
+
+static int by_shard(const void *a, const void *b)
+{
+    int64_t x = ((const eep_piece *)a)->run.is.shard, y = ((const eep_piece *)b)->run.is.shard;
+    return (x > y) - (x < y);
+}
+
+bool eep_merge_plan_make(const char *const *paths, size_t count, eep_merge_plan *plan, eep_error *err)
+{
+    candidates *databases = eep_alloc(count, sizeof *databases);
+    bool ok = count || eep_fail(err, EEP_BAD_INPUT, "no database to merge");
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = survey(paths[i], &databases[i], err);
+    }
+    const eep_piece *model = ok ? choose_sweep(databases, count, err) : NULL;
+    for (size_t i = 0; model && i < count; i++) {
+        gather(plan, &databases[i], model);
+    }
+    for (size_t i = 0; model && i < count; i++) {
+        warn_of_misfits(plan, &databases[i], model);
+    }
+    ok = model && check_versions(plan, err);
+    if (plan->count) {
+        qsort(plan->pieces, plan->count, sizeof(eep_piece), by_shard);
+    }
+    for (size_t i = 0; i < count; i++) {
+        own_runs(plan, &databases[i]);
+    }
+    free(databases);
+    return ok;
+}
+
+void eep_merge_plan_free(eep_merge_plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        eep_run_free(&plan->pieces[i].run);
+    }
+    free(plan->pieces);
+    eep_buffer_free(&plan->warnings);
+    *plan = (eep_merge_plan){0};
+}
