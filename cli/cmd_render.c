@@ -1,0 +1,97 @@
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "cli/sides.h"
+#include "run/picture.h"
+
+static bool save(const eep_picture *sheet, const char *path, eep_error *err)
+{
+    const char *ending = strrchr(path, '.');
+    eep_buffer file = {0};
+    bool ok = true;
+    if (ending && strcasecmp(ending, ".svg") == 0) {
+        eep_picture_svg(sheet, &file);
+    } else {
+        ok = eep_picture_png(sheet, &file) ||
+             eep_fail(err, EEP_SYSTEM, "%s: libpng could not encode it", path);
+    }
+    if (ok && strcmp(path, "-") == 0) {
+        fwrite(file.data, 1, file.size, stdout);
+    } else {
+        ok = ok && eep_file_write(path, file.data, file.size, err);
+    }
+    eep_buffer_free(&file);
+    return ok;
+}
+
+static void warn_if_failed(const char *side, const eep_snapshot *snapshot)
+{
+    if (snapshot && eep_snapshot_outcome(snapshot) != EEP_OK) {
+        cli_warn("%s gave no result (%s): %s", side, eep_outcome_name(eep_snapshot_outcome(snapshot)),
+                 eep_snapshot_message(snapshot));
+    }
+}
+
+static bool render(eep_worker *worker, const eep_job *job, const char *path, eep_error *err)
+{
+    if (!job->kind->draw) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "a case of the kind %s has no picture; `eeparity dump` shows its fields",
+                        job->kind->name);
+    }
+    const eep_rig *rig = eep_worker_rig(worker);
+    eep_snapshot *original = eep_rig_has_original(rig, job->kind) ? eep_snapshot_create() : NULL;
+    eep_snapshot *port = eep_snapshot_create();
+    if (original) {
+        eep_worker_run_original(worker, job, original);
+    }
+    eep_worker_run_port(worker, job, NULL, port);
+    warn_if_failed("the original", original);
+    warn_if_failed("the port", port);
+
+    eep_picture sheet = {0};
+    char *note = eep_format("disc: %s; floats: %s", rig->opened.name, eep_fpu_name(rig->setup.fpu));
+    bool ok = eep_draw_case(job, original, port, note, &sheet) && save(&sheet, path, err);
+    free(note);
+    eep_picture_free(&sheet);
+    eep_snapshot_destroy(original);
+    eep_snapshot_destroy(port);
+    return ok;
+}
+
+static int run_render(const cli_args *args)
+{
+    const char *path = cli_value(args, "output");
+    if (!path || args->operand_count == 0) {
+        return cli_usage(args, "name a case, and with -o the file for its picture");
+    }
+    eep_error err;
+    eep_rig rig = {0};
+    eep_job job;
+    eep_worker *worker = cli_rig_open(args, &rig, &err) ? eep_worker_create(&rig) : NULL;
+    bool ok = worker && cli_one_job(args, worker, &job, &err) && render(worker, &job, path, &err);
+    eep_worker_destroy(worker);
+    cli_rig_close(&rig);
+    return ok ? CLI_EXIT_OK : cli_fail(&err);
+}
+
+static const cli_option options[] = {
+    {"output", "FILE", "the picture: SVG if the name ends in .svg, else PNG", 'o'},
+    {"kind", "KIND", "which of an address's cases to draw", 0},
+    {0},
+};
+
+const cli_command cli_command_render = {
+    .name = "render",
+    .operands = "CASE -o FILE",
+    .summary = "draw the original, the port and their difference",
+    .details = "The exit status is 0 if the picture was written, whatever it shows.",
+    .examples = "eeparity render 'field words=0,13,26 server=0' -o field.png\n"
+                "eeparity render 'bursting passed over aqua field' --kind field -o field.svg\n"
+                "eeparity render 'dungeon words=1,2,3' --port-cmd 'python3 my_port.py' -o dungeon.png",
+    .options = {options, cli_disc_options, cli_port_options},
+    .run = run_render,
+};
