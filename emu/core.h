@@ -115,6 +115,9 @@ enum {
     OP_CAPACITY = 1 << 18,
     BLOCK_BUCKETS = 1 << 12,
     BLOCK_LIMIT = 120, /* a block has at most this many instructions, and one delay slot */
+    /* With every probe, an instruction takes at most three ops; then there are the header and the two ends.
+     */
+    MAX_BLOCK_OPS = 3 * (BLOCK_LIMIT + 1) + 3,
     CALL_CAPACITY = 1 << 16,
     DECODE_CACHE_BITS = 8,
 };
@@ -273,7 +276,7 @@ eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint3
 /* Runs translated code until it has run more than `fuel` instructions or cannot go on, and counts them. */
 eep_leave eep_run_block(eep_machine *m, eep_op *block, int64_t fuel);
 
-/* Gives each of the `count` ops its runner. */
+/* Gives each of a block's `count` ops its runner. */
 void eep_bind_runners(eep_op *ops, const uint8_t *kinds, size_t count);
 
 static inline eep_op **block_bucket(eep_machine *m, uint32_t pc)

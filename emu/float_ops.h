@@ -48,6 +48,12 @@ FAST bool scalar_mul(eep_fpu_model model, float a, float b, float *product)
     return is_zero(*product) && (is_zero(a) || is_zero(b));
 }
 
+FAST bool scalar_div(float a, float b, float *quotient)
+{
+    *quotient = a / b;
+    return is_ordinary(*quotient) || (is_zero(*quotient) && is_zero(a));
+}
+
 /* All 64 bits are written, which for the accumulator clears its overflow mark. */
 FAST bool put_float(eep_machine *m, const eep_op *op, float value)
 {
@@ -66,11 +72,17 @@ FAST bool put_quotient(eep_machine *m, const eep_op *op, float value)
     return put_float(m, op, value);
 }
 
-FAST bool cop1_add(eep_machine *m, const eep_op *op, eep_fpu_model model, bool subtract)
+/* The immediate of a subtraction is the sign bit. */
+FAST float signed_for(const eep_op *op, float term)
 {
-    float b = float_in(m, op->t);
+    return ((host_floats)((host_ints)(host_floats){term} ^ (host_ints){op->imm}))[0];
+}
+
+FAST bool cop1_add(eep_machine *m, const eep_op *op, eep_fpu_model model)
+{
     float sum;
-    return scalar_add(model, float_in(m, op->s), subtract ? -b : b, &sum) && put_in_range(m, op, sum);
+    return scalar_add(model, float_in(m, op->s), signed_for(op, float_in(m, op->t)), &sum) &&
+           put_in_range(m, op, sum);
 }
 
 FAST bool cop1_mul(eep_machine *m, const eep_op *op, eep_fpu_model model)
@@ -80,21 +92,20 @@ FAST bool cop1_mul(eep_machine *m, const eep_op *op, eep_fpu_model model)
            put_in_range(m, op, product);
 }
 
-FAST bool cop1_madd(eep_machine *m, const eep_op *op, eep_fpu_model model, bool subtract)
+FAST bool cop1_madd(eep_machine *m, const eep_op *op, eep_fpu_model model)
 {
     float product;
     float sum;
     return USUALLY(m->r.low[SLOT_ACC] >> 32 == 0) &&
            scalar_mul(model, float_in(m, op->s), float_in(m, op->t), &product) &&
-           scalar_add(model, float_in(m, SLOT_ACC), subtract ? -product : product, &sum) &&
+           scalar_add(model, float_in(m, SLOT_ACC), signed_for(op, product), &sum) &&
            put_in_range(m, op, sum);
 }
 
 FAST bool op_fdiv(eep_machine *m, const eep_op *op)
 {
-    float a = float_in(m, op->s);
-    float quotient = a / float_in(m, op->t);
-    return (is_ordinary(quotient) || (is_zero(quotient) && is_zero(a))) && put_quotient(m, op, quotient);
+    float quotient;
+    return scalar_div(float_in(m, op->s), float_in(m, op->t), &quotient) && put_quotient(m, op, quotient);
 }
 
 FAST bool op_fsqrt(eep_machine *m, const eep_op *op)
@@ -141,11 +152,13 @@ FAST host_floats vector_in(const eep_vu0 *vu, unsigned index)
 FAST void vector_operands(const eep_vu0 *vu, const eep_op *op, host_floats *a, host_floats *b)
 {
     *a = vector_in(vu, op->s);
-    *b = vector_in(vu, op->t);
     if (op->vector.form == FORM_BROADCAST) {
         float lane = eep_fpu_to_host(vu->vf[op->t].u32[op->vector.lane]);
         *b = (host_floats){lane, lane, lane, lane};
-    } else if (op->vector.form == FORM_CROSS) {
+        return;
+    }
+    *b = vector_in(vu, op->t);
+    if (op->vector.form == FORM_CROSS) {
         *a = __builtin_shufflevector(*a, *a, 1, 2, 0, 3);
         *b = __builtin_shufflevector(*b, *b, 2, 0, 1, 3);
     }
@@ -198,6 +211,38 @@ FAST bool vector(eep_machine *m, const eep_op *op, eep_fpu_model model, vector_o
     return true;
 }
 
+FAST float lane_in(const eep_machine *m, unsigned index, unsigned lane)
+{
+    return eep_fpu_to_host(m->r.vu0.vf[index].u32[lane]);
+}
+
+FAST bool put_q(eep_machine *m, float value)
+{
+    m->r.vu0.vf[VF_SCALARS].u32[LANE_Q] = eep_fpu_from_host(value);
+    m->r.vu0.status = eep_vu_status_after_divide(m->r.vu0.status, 0);
+    return true;
+}
+
+FAST bool op_vdiv(eep_machine *m, const eep_op *op)
+{
+    float quotient;
+    return scalar_div(lane_in(m, op->s, field_fs_lane(op->word)), lane_in(m, op->t, field_ft_lane(op->word)),
+                      &quotient) &&
+           put_q(m, quotient);
+}
+
+FAST bool op_vsqrt(eep_machine *m, const eep_op *op)
+{
+    float root = host_sqrt(lane_in(m, op->s, field_ft_lane(op->word)));
+    return is_ordinary(root) && put_q(m, root);
+}
+
+FAST bool op_vmove(eep_machine *m, const eep_op *op)
+{
+    put_lanes(&m->r.vu0, op, vector_in(&m->r.vu0, op->s));
+    return true;
+}
+
 /* clang-format off */
 FAST bool op_fabs(eep_machine *m, const eep_op *op)     { return put_sign_changed(m, op, eep_fpu_abs(s32(m, op))); }
 FAST bool op_fneg(eep_machine *m, const eep_op *op)     { return put_sign_changed(m, op, eep_fpu_neg(s32(m, op))); }
@@ -206,22 +251,18 @@ FAST bool op_flt(eep_machine *m, const eep_op *op)      { return put_comparison(
 FAST bool op_fle(eep_machine *m, const eep_op *op)      { return put_comparison(m, op, float_in(m, op->s) <= float_in(m, op->t)); }
 FAST bool op_from_int(eep_machine *m, const eep_op *op) { return put_float(m, op, (float)(int32_t)s32(m, op)); }
 
-FAST bool op_fadd(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_MANUAL, false); }
-FAST bool op_fsub(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_MANUAL, true); }
+FAST bool op_fadd(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_MANUAL); }
 FAST bool op_fmul(eep_machine *m, const eep_op *op)  { return cop1_mul(m, op, EEP_FPU_MANUAL); }
-FAST bool op_fmadd(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_MANUAL, false); }
-FAST bool op_fmsub(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_MANUAL, true); }
+FAST bool op_fmadd(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_MANUAL); }
 FAST bool op_vadd(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_MANUAL, VECTOR_ADD); }
 FAST bool op_vsub(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_MANUAL, VECTOR_SUB); }
 FAST bool op_vmul(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_MANUAL, VECTOR_MUL); }
 FAST bool op_vmadd(eep_machine *m, const eep_op *op) { return vector(m, op, EEP_FPU_MANUAL, VECTOR_MADD); }
 FAST bool op_vmsub(eep_machine *m, const eep_op *op) { return vector(m, op, EEP_FPU_MANUAL, VECTOR_MSUB); }
 
-FAST bool op_fadd_console(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_CONSOLE, false); }
-FAST bool op_fsub_console(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_CONSOLE, true); }
+FAST bool op_fadd_console(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_CONSOLE); }
 FAST bool op_fmul_console(eep_machine *m, const eep_op *op)  { return cop1_mul(m, op, EEP_FPU_CONSOLE); }
-FAST bool op_fmadd_console(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_CONSOLE, false); }
-FAST bool op_fmsub_console(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_CONSOLE, true); }
+FAST bool op_fmadd_console(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_CONSOLE); }
 FAST bool op_vadd_console(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_ADD); }
 FAST bool op_vsub_console(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_SUB); }
 FAST bool op_vmul_console(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_MUL); }

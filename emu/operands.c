@@ -135,14 +135,12 @@ static eep_op_kind console_kind(eep_op_kind kind)
     switch (kind) {
     case OP_FADD:
         return OP_FADD_CONSOLE;
-    case OP_FSUB:
-        return OP_FSUB_CONSOLE;
+
     case OP_FMUL:
         return OP_FMUL_CONSOLE;
     case OP_FMADD:
         return OP_FMADD_CONSOLE;
-    case OP_FMSUB:
-        return OP_FMSUB_CONSOLE;
+
     case OP_VADD:
         return OP_VADD_CONSOLE;
     case OP_VSUB:
@@ -155,6 +153,8 @@ static eep_op_kind console_kind(eep_op_kind kind)
         return OP_VMSUB_CONSOLE;
     case OP_FDIV:
     case OP_FSQRT:
+    case OP_VDIV:
+    case OP_VSQRT:
         return OP_GENERAL;
     default:
         return kind;
@@ -170,6 +170,25 @@ static eep_op_kind kind_under(eep_fpu_model model, eep_op_kind kind)
         return OP_GENERAL;
     }
     return model == EEP_FPU_CONSOLE ? console_kind(kind) : kind;
+}
+
+/* Compilers spell moves and constants in several ways. */
+static eep_op_kind simplify(eep_op *op, eep_op_kind kind)
+{
+    if (op->word == 0) {
+        return OP_NOTHING;
+    }
+    if (kind != OP_OR && kind != OP_DADDU) {
+        return kind;
+    }
+    if (op->s == 0 && op->t == 0) {
+        return OP_ADDIU;
+    }
+    if (op->imm == 0 && (op->s == 0 || op->t == 0)) {
+        op->s |= op->t;
+        return OP_MOVE;
+    }
+    return kind;
 }
 
 eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint32_t word, eep_fpu_model model)
@@ -201,5 +220,8 @@ eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint3
     if (instruction->traits & CROSS) {
         op->vector.form = FORM_CROSS;
     }
-    return word == 0 ? OP_NOTHING : kind_under(model, instruction->kind);
+    if (instruction->traits & NEGATE) {
+        op->imm = INT32_MIN;
+    }
+    return simplify(op, kind_under(model, instruction->kind));
 }

@@ -29,6 +29,13 @@ FAST uint64_t imm64(const eep_op *op)
     return (uint64_t)(int64_t)op->imm;
 }
 
+/* An instruction has one or the other, and what it lacks is zero. So one op serves for both forms, which
+ * leaves fewer kinds to fuse. */
+FAST uint64_t t_or_imm(const eep_machine *m, const eep_op *op)
+{
+    return t64(m, op) | imm64(op);
+}
+
 FAST bool put64(eep_machine *m, const eep_op *op, uint64_t value)
 {
     m->r.low[op->d] = value;
@@ -42,22 +49,17 @@ FAST bool put32(eep_machine *m, const eep_op *op, uint32_t value)
 
 /* clang-format off */
 FAST bool op_addiu(eep_machine *m, const eep_op *op)  { return put32(m, op, s32(m, op) + (uint32_t)op->imm); }
-FAST bool op_daddiu(eep_machine *m, const eep_op *op) { return put64(m, op, s64(m, op) + imm64(op)); }
+FAST bool op_move(eep_machine *m, const eep_op *op)   { return put64(m, op, s64(m, op)); }
 FAST bool op_addu(eep_machine *m, const eep_op *op)   { return put32(m, op, s32(m, op) + t32(m, op)); }
 FAST bool op_subu(eep_machine *m, const eep_op *op)   { return put32(m, op, s32(m, op) - t32(m, op)); }
-FAST bool op_daddu(eep_machine *m, const eep_op *op)  { return put64(m, op, s64(m, op) + t64(m, op)); }
+FAST bool op_daddu(eep_machine *m, const eep_op *op)  { return put64(m, op, s64(m, op) + t_or_imm(m, op)); }
 FAST bool op_dsubu(eep_machine *m, const eep_op *op)  { return put64(m, op, s64(m, op) - t64(m, op)); }
-FAST bool op_and(eep_machine *m, const eep_op *op)    { return put64(m, op, s64(m, op) & t64(m, op)); }
-FAST bool op_or(eep_machine *m, const eep_op *op)     { return put64(m, op, s64(m, op) | t64(m, op)); }
-FAST bool op_xor(eep_machine *m, const eep_op *op)    { return put64(m, op, s64(m, op) ^ t64(m, op)); }
+FAST bool op_and(eep_machine *m, const eep_op *op)    { return put64(m, op, s64(m, op) & t_or_imm(m, op)); }
+FAST bool op_or(eep_machine *m, const eep_op *op)     { return put64(m, op, s64(m, op) | t_or_imm(m, op)); }
+FAST bool op_xor(eep_machine *m, const eep_op *op)    { return put64(m, op, s64(m, op) ^ t_or_imm(m, op)); }
 FAST bool op_nor(eep_machine *m, const eep_op *op)    { return put64(m, op, ~(s64(m, op) | t64(m, op))); }
-FAST bool op_andi(eep_machine *m, const eep_op *op)   { return put64(m, op, s64(m, op) & imm64(op)); }
-FAST bool op_ori(eep_machine *m, const eep_op *op)    { return put64(m, op, s64(m, op) | imm64(op)); }
-FAST bool op_xori(eep_machine *m, const eep_op *op)   { return put64(m, op, s64(m, op) ^ imm64(op)); }
-FAST bool op_slt(eep_machine *m, const eep_op *op)    { return put64(m, op, (int64_t)s64(m, op) < (int64_t)t64(m, op)); }
-FAST bool op_sltu(eep_machine *m, const eep_op *op)   { return put64(m, op, s64(m, op) < t64(m, op)); }
-FAST bool op_slti(eep_machine *m, const eep_op *op)   { return put64(m, op, (int64_t)s64(m, op) < op->imm); }
-FAST bool op_sltiu(eep_machine *m, const eep_op *op)  { return put64(m, op, s64(m, op) < imm64(op)); }
+FAST bool op_slt(eep_machine *m, const eep_op *op)    { return put64(m, op, (int64_t)s64(m, op) < (int64_t)t_or_imm(m, op)); }
+FAST bool op_sltu(eep_machine *m, const eep_op *op)   { return put64(m, op, s64(m, op) < t_or_imm(m, op)); }
 FAST bool op_sll(eep_machine *m, const eep_op *op)    { return put32(m, op, s32(m, op) << op->imm); }
 FAST bool op_srl(eep_machine *m, const eep_op *op)    { return put32(m, op, s32(m, op) >> op->imm); }
 FAST bool op_sra(eep_machine *m, const eep_op *op)    { return put32(m, op, (int32_t)s32(m, op) >> op->imm); }

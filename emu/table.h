@@ -95,6 +95,7 @@ enum {
     STORE = 16,   /* its access writes */
     PARTIAL = 32, /* its access stays within one aligned unit, whatever the address's low bits are */
     CROSS = 64,   /* one of the two halves of a cross product */
+    NEGATE = 128, /* a subtraction, which its op does by adding */
     BYTES_SHIFT = 8,
 };
 

@@ -7,11 +7,6 @@
 
 #include "base/memory.h"
 
-/* With every probe, an instruction takes at most three ops; then there are the header and the two ends. */
-enum {
-    MAX_BLOCK_OPS = 3 * (BLOCK_LIMIT + 1) + 3
-};
-
 typedef struct {
     eep_machine *m;
     eep_op *ops;
@@ -146,7 +141,7 @@ static void translate_likely(translation *t, const decoded *branch, const decode
 static void save_tested_register(translation *t, eep_op *branch, const eep_op *slot)
 {
     if (slot->d == branch->s || slot->d == branch->t) {
-        emit(t, OP_DADDU, (eep_op){.d = SLOT_SAVED, .s = slot->d});
+        emit(t, OP_MOVE, (eep_op){.d = SLOT_SAVED, .s = slot->d});
         branch->s = branch->s == slot->d ? SLOT_SAVED : branch->s;
         branch->t = branch->t == slot->d ? SLOT_SAVED : branch->t;
     }

@@ -316,8 +316,8 @@ static const eep_instruction rows[] = {
     {0xFE0007FF, 0x4A00017F, "vftoi15", exec_ftoi,  OP_GENERAL, LANES, {SET_VT, VS}},
     {0xFE0007FF, 0x4A0001FD, "vabs",    exec_abs,   OP_GENERAL, LANES, {SET_VT, VS}},
     {0xFFE007FF, 0x4BC001FF, "vclipw",  exec_clip,  OP_GENERAL, LANES, {VS, VT_LANE}},
-    {0xFE0007FF, 0x4A0003BC, "vdiv",    exec_div,   OP_GENERAL, 0,     {SET_VU_Q, VS_SCALAR, VT_SCALAR}},
-    {0xFE0007FF, 0x4A0003BD, "vsqrt",   exec_sqrt,  OP_GENERAL, 0,     {SET_VU_Q, VT_SCALAR}},
+    {0xFE0007FF, 0x4A0003BC, "vdiv",    exec_div,   OP_VDIV,    0,     {SET_VU_Q, VS_SCALAR, VT_SCALAR}},
+    {0xFE0007FF, 0x4A0003BD, "vsqrt",   exec_sqrt,  OP_VSQRT,   0,     {SET_VU_Q, VT_SCALAR}},
     {0xFE0007FF, 0x4A0003BE, "vrsqrt",  exec_rsqrt, OP_GENERAL, 0,     {SET_VU_Q, VS_SCALAR, VT_SCALAR}},
 };
 /* clang-format on */

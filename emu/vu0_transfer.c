@@ -308,7 +308,7 @@ static const eep_instruction rows[] = {
     {0xFFE0003F, 0x4A000038, "vcallms",  exec_micro,   OP_STEP,    0,     {MICRO}},
     {0xFFFF07FF, 0x4A000039, "vcallmsr", exec_micro,   OP_STEP,    0,     {VIS}},
     {0xFFFFFFFF, 0x4A0002FF, "vnop",     exec_nothing, OP_NOTHING, 0,     {NO_OPERAND}},
-    {0xFE0007FF, 0x4A00033C, "vmove",    exec_move,    OP_GENERAL, LANES, {SET_VT, VS}},
+    {0xFE0007FF, 0x4A00033C, "vmove",    exec_move,    OP_VMOVE,   LANES, {SET_VT, VS}},
     {0xFE0007FF, 0x4A00033D, "vmr32",    exec_mr32,    OP_GENERAL, LANES, {SET_VT, VS}},
     {0xFE0007FF, 0x4A00037C, "vlqi",     exec_lqi,     OP_STEP,    LANES, {SET_VT, AT_VIS_UP}},
     {0xFE0007FF, 0x4A00037D, "vsqi",     exec_sqi,     OP_STEP,    LANES, {VS, AT_VIT_UP}},
