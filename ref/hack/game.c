@@ -1,0 +1,286 @@
+#include "ref/hack/game.h"
+
+#include <eeparity/disc.h>
+
+#include <errno.h>
+#include <limits.h>
+#include <nettle/base16.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "ref/hack/archive.h"
+#include "ref/hack/tables.h"
+
+enum {
+    EXECUTABLE_LIMIT = 256 << 20,
+    SYMBOLS_LIMIT = 64 << 20,
+    OVERLAY_NAME = 0x20,
+    OPCODE_JAL = 3,
+};
+
+bool eep_hack_report(eep_hack_problems *problems, const eep_error *err)
+{
+    if (problems->count++ == 0) {
+        problems->first = *err;
+    }
+    if (problems->findings) {
+        eep_findings_add(problems->findings, EEP_FINDING_PROBLEM, "%s", err->message);
+    }
+    return false;
+}
+
+bool eep_hack_problem(eep_hack_problems *problems, eep_status status, const char *format, ...)
+{
+    eep_error err = {.status = status};
+    va_list list;
+    va_start(list, format);
+    vsnprintf(err.message, sizeof err.message, format, list);
+    va_end(list);
+    return eep_hack_report(problems, &err);
+}
+
+const eep_symbol *eep_hack_need(const eep_program *program, const char *name, eep_hack_problems *problems)
+{
+    const eep_symbol *symbol = eep_program_find(program, name);
+    if (!symbol) {
+        eep_hack_problem(problems, EEP_NOT_FOUND, "the symbol %s is missing; --symbols FILE can add it", name);
+    }
+    return symbol;
+}
+
+uint32_t eep_hack_extent(const eep_program *program, const eep_symbol *symbol)
+{
+    size_t count = 0;
+    const eep_symbol *all = eep_program_symbols(program, &count);
+    for (size_t i = 0; i < count && symbol->size == 0; i++) {
+        if (all[i].address > symbol->address) {
+            return all[i].address - symbol->address;
+        }
+    }
+    return symbol->size;
+}
+
+typedef struct {
+    eep_hack_game *game;
+    const char *path;
+    eep_disc *disc;
+    struct sha256_ctx hash;
+    eep_hack_problems *problems;
+} loader;
+
+static bool load_executable(loader *l, eep_error *err)
+{
+    const char *name = eep_disc_executable(l->disc);
+    size_t size = 0;
+    void *bytes = eep_disc_load(l->disc, name, EXECUTABLE_LIMIT, &size, err);
+    if (!bytes) {
+        return false;
+    }
+    uint64_t other_size = 0;
+    bool has_files = eep_disc_size(l->disc, EEP_HACK_OVERLAY, &other_size, err) ||
+                     eep_disc_size(l->disc, EEP_HACK_ARCHIVE, &other_size, err);
+    l->game->identity = eep_hack_identify(name, size, has_files);
+    sha256_update(&l->hash, size, bytes);
+    l->game->program = eep_program_load(name, bytes, size, err);
+    free(bytes);
+    return l->game->program != NULL;
+}
+
+/* All four overlays load at one address, so only the name in its header gives a wrong one away. */
+static bool check_overlay_name(const char *bytes, size_t size, eep_error *err)
+{
+    static const char *const others[] = {"demo", "desktop", "toppage"};
+    for (size_t i = 0; i < EEP_COUNT(others) && size > OVERLAY_NAME; i++) {
+        if (strncasecmp(bytes + OVERLAY_NAME, others[i], strlen(others[i])) == 0) {
+            return eep_fail(err, EEP_BAD_INPUT, "%s: its header says that it is the overlay %s, not gcmn",
+                            EEP_HACK_OVERLAY, others[i]);
+        }
+    }
+    return true;
+}
+
+static bool load_overlay(loader *l, eep_error *err)
+{
+    size_t size = 0;
+    void *bytes = eep_disc_load(l->disc, EEP_HACK_OVERLAY, EEP_RAM_SIZE, &size, err);
+    if (!bytes) {
+        return false;
+    }
+    sha256_update(&l->hash, size, bytes);
+    bool ok = check_overlay_name(bytes, size, err) &&
+              (!l->game->program || eep_program_add_overlay(l->game->program, EEP_HACK_OVERLAY, bytes, size, err));
+    free(bytes);
+    return ok;
+}
+
+static bool add_symbol_file(eep_program *program, const char *path, eep_error *err)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return eep_fail(err, errno == ENOENT ? EEP_NOT_FOUND : EEP_SYSTEM, "%s: %s", path, strerror(errno));
+    }
+    eep_hack_pool scratch = {0};
+    char *text = eep_hack_take(&scratch, SYMBOLS_LIMIT + 1, 1); /* pages that stay untouched cost nothing */
+    size_t size = fread(text, 1, SYMBOLS_LIMIT + 1, file);
+    bool ok = false;
+    if (ferror(file)) {
+        eep_fail(err, EEP_SYSTEM, "%s: %s", path, strerror(errno));
+    } else if (size > SYMBOLS_LIMIT) {
+        eep_fail(err, EEP_TOO_LARGE, "%s: a symbol file may have at most %d bytes", path, SYMBOLS_LIMIT);
+    } else {
+        ok = eep_program_add_symbols(program, path, text, size, err);
+    }
+    fclose(file);
+    eep_hack_pool_free(&scratch);
+    return ok;
+}
+
+/* Adds <executable>.syms from the disc, or else from beside it. That there is none is no failure. */
+static bool add_usual_symbols(const loader *l, eep_error *err)
+{
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%s.syms", eep_disc_executable(l->disc));
+    size_t size = 0;
+    char *text = eep_disc_load(l->disc, name, SYMBOLS_LIMIT, &size, err);
+    if (text) {
+        bool ok = eep_program_add_symbols(l->game->program, name, text, size, err);
+        free(text);
+        return ok;
+    }
+    if (err->status != EEP_NOT_FOUND) {
+        return false;
+    }
+    char beside[PATH_MAX];
+    const char *slash = strrchr(l->path, '/');
+    snprintf(beside, sizeof beside, "%.*s%s", slash ? (int)(slash + 1 - l->path) : 0, l->path, name);
+    return add_symbol_file(l->game->program, beside, err) || err->status == EEP_NOT_FOUND;
+}
+
+static bool load_symbols(const loader *l, const char *symbols, eep_error *err)
+{
+    if (!(symbols ? add_symbol_file(l->game->program, symbols, err) : add_usual_symbols(l, err))) {
+        return false;
+    }
+    size_t count = 0;
+    eep_program_symbols(l->game->program, &count);
+    const char *name = eep_disc_executable(l->disc);
+    return count > 0 || eep_fail(err, EEP_NOT_FOUND,
+                                 "%s has no symbols: it is stripped, as volumes 2 to 4 are, or cut short. Put "
+                                 "%s.syms beside it or beside the image, or name a file with --symbols",
+                                 name, name);
+}
+
+static void find_last_start_call(eep_hack_game *game, eep_machine *m, eep_hack_problems *problems)
+{
+    const eep_symbol *generate = eep_program_find(game->program, "Generate__5WORLDFv");
+    if (!generate || !game->at.set_start_pos) {
+        return;
+    }
+    uint32_t call = (uint32_t)OPCODE_JAL << 26 | (game->at.set_start_pos >> 2 & 0x03ffffff);
+    uint32_t size = eep_hack_extent(game->program, generate);
+    for (uint32_t offset = 0; offset < size && !eep_machine_failure(m); offset += 4) {
+        if (eep_machine_load32(m, generate->address + offset) == call) {
+            game->at.last_start_call = generate->address + offset;
+        }
+    }
+    if (!game->at.last_start_call) {
+        eep_hack_problem(problems, EEP_BAD_INPUT,
+                         "WORLD::Generate (0x%08x, %u bytes) has no call of WORLD_MAN::SetStartPos; do the "
+                         "executable, %s and the symbols belong together?",
+                         generate->address, size, EEP_HACK_OVERLAY);
+    }
+}
+
+static void find_addresses(eep_hack_game *game, eep_hack_problems *problems)
+{
+    eep_hack_addresses *at = &game->at;
+    const struct {
+        const char *name;
+        uint32_t *address;
+    } wanted[] = {
+        {"seed", &at->seed},
+        {"randcnt", &at->randcnt},
+        {"worldman", &at->worldman},
+        {"game", &at->game},
+        {"saveData", &at->save_data},
+        {"ccSys", &at->cc_sys},
+        {"cc3d", &at->cc_3d},
+        {"SimGenerateCode__9WORLD_MANFiii", &at->sim_generate_code},
+        {"SetDungeonTypeFromField__9WORLD_MANFv", &at->set_dungeon_type},
+        {"Init__5WORLDFv", &at->world_init},
+        {"Generate__5WORLDFv", &at->world_generate},
+        {"SetStartPos__9WORLD_MANFPf", &at->set_start_pos},
+        {"Generate__7DUNGEONFv", &at->dungeon_generate},
+        {"MakeRealMap__7DUNGEONFv", &at->make_real_map},
+        {"MakeRoom__7DUNGEONFiP4FOOTP9ROOM_INFOi", &at->make_room},
+    };
+    for (size_t i = 0; i < EEP_COUNT(wanted); i++) {
+        const eep_symbol *symbol = eep_hack_need(game->program, wanted[i].name, problems);
+        *wanted[i].address = symbol ? symbol->address : 0;
+    }
+}
+
+/* False if there is no whole program to look into. */
+static bool load_program(loader *l, const char *symbols)
+{
+    eep_error err;
+    bool has_executable = load_executable(l, &err) || eep_hack_report(l->problems, &err);
+    bool has_overlay = load_overlay(l, &err) || eep_hack_report(l->problems, &err);
+    if (has_executable && has_overlay && (load_symbols(l, symbols, &err) || eep_hack_report(l->problems, &err))) {
+        return true;
+    }
+    eep_program_destroy(l->game->program);
+    l->game->program = NULL;
+    return false;
+}
+
+static void load_contents(loader *l, const char *symbols)
+{
+    eep_hack_game *game = l->game;
+    eep_error err;
+    bool has_program = load_program(l, symbols);
+    bool has_archive =
+        eep_disc_size(l->disc, EEP_HACK_ARCHIVE, &game->archive_size, &err) || eep_hack_report(l->problems, &err);
+    if (!has_program) {
+        return;
+    }
+    eep_machine *m = eep_machine_create(game->program, &err);
+    if (!m) {
+        eep_hack_report(l->problems, &err);
+        return;
+    }
+    find_addresses(game, l->problems);
+    find_last_start_call(game, m, l->problems);
+    eep_hack_read_tables(game, m, l->problems);
+    if (has_archive) {
+        eep_hack_read_scenes(game, m, l->disc, &l->hash, l->problems);
+    }
+    eep_machine_destroy(m);
+}
+
+bool eep_hack_game_load(eep_hack_game *game, const char *path, const char *symbols,
+                        eep_hack_problems *problems)
+{
+    eep_error err;
+    loader l = {.game = game, .path = path, .disc = eep_disc_open(path, &err), .problems = problems};
+    if (!l.disc) {
+        return eep_hack_report(problems, &err);
+    }
+    sha256_init(&l.hash);
+    load_contents(&l, symbols);
+    eep_disc_close(l.disc);
+
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(&l.hash, sizeof digest, digest);
+    base16_encode_update(game->hash, sizeof digest, digest);
+    return problems->count == 0;
+}
+
+void eep_hack_game_release(eep_hack_game *game)
+{
+    eep_program_destroy(game->program);
+    eep_hack_pool_free(&game->pool);
+}
