@@ -14,7 +14,7 @@ enum {
     SERVER = 0, /* the server is a part like the keywords, but may be left out */
     PARTS = 1 + EEP_ADDRESS_WORDS,
     PLAIN_SIZE = 256,
-    MAX_READINGS = 4,
+    MAX_READINGS = 16,
     MAX_TOKENS = 12,
     SUGGESTIONS = 3,
 };
