@@ -233,7 +233,8 @@ static readings read_plain(const eep_keywords *keywords, const char *plain, bool
     return so_far;
 }
 
-static bool fail_ambiguous(const eep_keywords *keywords, const char *text, const readings *found, eep_error *err)
+static bool fail_ambiguous(const eep_keywords *keywords, const char *text, const readings *found,
+                           eep_error *err)
 {
     eep_fail(err, EEP_BAD_INPUT, "\"%.200s\" is ambiguous; it can be read as", text);
     for (size_t i = 0; i < found->count; i++) {
@@ -241,7 +242,10 @@ static bool fail_ambiguous(const eep_keywords *keywords, const char *text, const
         append(err, "%s \"", i ? " or as" : "");
         for (int part = ids[SERVER] == EEP_NO_SERVER; part < PARTS; part++) {
             const entry *e = entry_with_id(keywords, part, ids[part]);
-            append(err, "%s%s", e ? e->keyword.text : "", part == SERVER ? ": " : part < PARTS - 1 ? ", " : "\"");
+            append(err, "%s%s", e ? e->keyword.text : "",
+                   part == SERVER     ? ": "
+                   : part < PARTS - 1 ? ", "
+                                      : "\"");
         }
         append(err, " (words=%d,%d,%d)", ids[1], ids[2], ids[3]);
     }
@@ -302,7 +306,11 @@ static unsigned nearest(const eep_keywords *keywords, int part, piece p, const e
 /* How unlike this part a piece is; 0 if it is right. */
 static unsigned cost(const eep_keywords *keywords, int part, piece p)
 {
-    enum { WRONG_ID = 2, MISSING = 6, SPANS_SEPARATOR = 8 };
+    enum {
+        WRONG_ID = 2,
+        MISSING = 6,
+        SPANS_SEPARATOR = 8
+    };
     if (p.length == 0) {
         return part == SERVER ? 0 : MISSING;
     }
@@ -367,7 +375,8 @@ static void cut(const eep_keywords *keywords, const tokens *t, bool server_allow
     unsigned totals[PARTS][MAX_TOKENS + 1] = {{0}};
     size_t begins[PARTS][MAX_TOKENS + 1] = {{0}};
     for (size_t end = 1; end <= t->count; end++) {
-        totals[SERVER][end] = end == 1 && server_allowed ? cost(keywords, SERVER, span(t, 0, 1)) : UINT_MAX / 2;
+        totals[SERVER][end] =
+            end == 1 && server_allowed ? cost(keywords, SERVER, span(t, 0, 1)) : UINT_MAX / 2;
     }
     for (int part = SERVER + 1; part < PARTS; part++) {
         for (size_t end = 0; end <= t->count; end++) {
@@ -388,8 +397,8 @@ static void cut(const eep_keywords *keywords, const tokens *t, bool server_allow
     }
 }
 
-static bool fail_unknown(const eep_keywords *keywords, const char *text, const char *plain, bool server_allowed,
-                         eep_error *err)
+static bool fail_unknown(const eep_keywords *keywords, const char *text, const char *plain,
+                         bool server_allowed, eep_error *err)
 {
     eep_fail(err, EEP_BAD_INPUT, "\"%.200s\" is not an address", text);
     tokens t = {.starts = {plain}};
@@ -459,9 +468,10 @@ bool eep_keywords_server(const eep_keywords *keywords, const char *text, int32_t
 }
 
 /* What a heading is called, as opposed to what only tells three such columns apart. */
-static const char heading_nouns[] = " server servers keyword keywords key kw word words address addresses area areas"
-                                    " case cases part slot column col name names id ids text location"
-                                    " first second third prefix middle suffix ";
+static const char heading_nouns[] =
+    " server servers keyword keywords key kw word words address addresses area areas"
+    " case cases part slot column col name names id ids text location"
+    " first second third prefix middle suffix ";
 static const char heading_marks[] = " a b c st nd rd one two three last no of ";
 
 static bool listed(const char *list, const char *word, size_t length)

@@ -11,7 +11,8 @@ void eep_findings_add(eep_findings *findings, eep_finding level, const char *for
     va_start(list, format);
     vsnprintf(text, sizeof text, format, list);
     va_end(list);
-    findings->lines = eep_grow(findings->lines, &findings->capacity, findings->count + 1, sizeof *findings->lines);
+    findings->lines =
+        eep_grow(findings->lines, &findings->capacity, findings->count + 1, sizeof *findings->lines);
     findings->lines[findings->count++] = (eep_finding_line){level, eep_strdup(text)};
     findings->problems += level != EEP_FINDING_FINE && level != EEP_FINDING_NOTE;
 }

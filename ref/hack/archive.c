@@ -132,7 +132,8 @@ void eep_hack_read_scenes(eep_hack_game *game, eep_machine *m, eep_disc *disc, s
         stems[type] = eep_machine_text(m, eep_machine_load32(m, names->address + 8 * type + 4));
     }
     if (eep_machine_failure(m)) {
-        eep_hack_problem(problems, EEP_BAD_INPUT, "the tables DungeonName and categoryFDTbl cannot be read: %s",
+        eep_hack_problem(problems, EEP_BAD_INPUT,
+                         "the tables DungeonName and categoryFDTbl cannot be read: %s",
                          eep_machine_failure(m)->cause);
         return;
     }
@@ -140,7 +141,8 @@ void eep_hack_read_scenes(eep_hack_game *game, eep_machine *m, eep_disc *disc, s
         eep_hack_pool scratch = {0};
         eep_error err;
         if (!read_scene(&a, stems[type], &scratch, &game->scenes[type], &err)) {
-            eep_fail_within(&err, "%s: scene file %.32s of dungeon type %d", EEP_HACK_ARCHIVE, stems[type], type);
+            eep_fail_within(&err, "%s: scene file %.32s of dungeon type %d", EEP_HACK_ARCHIVE, stems[type],
+                            type);
             eep_hack_report(problems, &err);
         }
         eep_hack_pool_free(&scratch);

@@ -70,7 +70,8 @@ void eep_hack_run_area(const eep_hack_game *game, eep_machine *m, const eep_hack
     }
     eep_machine_store32(m, game->at.volume_num, input->volume);
     eep_hack_set_rng(game, m, (eep_hack_rng){0, 0});
-    eep_call call = {.ints = {s.manager, input->words[0], input->words[1], input->words[2]}, .budget = BUDGET};
+    eep_call call = {.ints = {s.manager, input->words[0], input->words[1], input->words[2]},
+                     .budget = BUDGET};
     if (eep_machine_call(m, game->at.sim_generate_code, &call)) {
         read_area(m, &s, out);
         eep_hack_capture_rng(game, m, out);

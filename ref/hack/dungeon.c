@@ -73,10 +73,10 @@ static void supply_later_arrays(eep_machine *m, uint32_t dungeon)
     static const struct {
         uint32_t pointer, floor_size;
     } arrays[] = {
-        {0x434, CELLS * CELL_SIZE}, {0x7bc, ROOMS * CHOICE_SIZE},
+        {0x434, CELLS * CELL_SIZE},    {0x7bc, ROOMS * CHOICE_SIZE},
         {0x7c0, ROOMS * MINIMAP_SIZE}, {0x7c4, ROOMS * EEP_HACK_STORY_ROOM_SIZE},
-        {0x7c8, SMALL_MAP_SIZE},    {0x7cc, ROOMS * 4},
-        {0x7d0, ROOMS * VECTOR_SIZE}, {0x930, 2 * VECTOR_SIZE},
+        {0x7c8, SMALL_MAP_SIZE},       {0x7cc, ROOMS * 4},
+        {0x7d0, ROOMS * VECTOR_SIZE},  {0x930, 2 * VECTOR_SIZE},
     };
     for (size_t i = 0; i < EEP_COUNT(arrays); i++) {
         uint32_t array = eep_machine_alloc(m, EEP_HACK_MAX_STORY_FLOORS * arrays[i].floor_size);
@@ -257,8 +257,8 @@ const char *eep_hack_statue_model(const eep_hack_dungeon_run *run, eep_machine *
     uint32_t dungeon = run->at.dungeon;
     uint32_t floor = eep_machine_load32(m, dungeon + DUNGEON_STATUE_FLOOR);
     uint32_t room = eep_machine_load32(m, dungeon + DUNGEON_STATUE_ROOM);
-    bool found =
-        eep_machine_load32(m, dungeon + DUNGEON_STATUE_FLAG) || eep_machine_load32(m, dungeon + DUNGEON_LAKE_FLAG);
+    bool found = eep_machine_load32(m, dungeon + DUNGEON_STATUE_FLAG) ||
+                 eep_machine_load32(m, dungeon + DUNGEON_LAKE_FLAG);
     if (!found || floor >= run->at.floors || room >= ROOMS) {
         return NULL;
     }
@@ -278,7 +278,8 @@ static void read_stairs(const eep_hack_arrays *at, eep_machine *m, uint32_t floo
 {
     eep_capture(out, "stairs.up", EEP_I32, m, at->up_rooms, floors, 0);
     eep_capture(out, "stairs.down", EEP_I32, m, at->down_rooms, floors, 0);
-    eep_capture(out, "stairs.up_facing", EEP_F32, m, at->up_stairs + STAIRS_FACING, floors, at->stairs_stride);
+    eep_capture(out, "stairs.up_facing", EEP_F32, m, at->up_stairs + STAIRS_FACING, floors,
+                at->stairs_stride);
     eep_capture(out, "stairs.down_facing", EEP_F32, m, at->down_stairs + STAIRS_FACING, floors,
                 at->stairs_stride);
 }
@@ -304,8 +305,8 @@ static void read_slots(const eep_hack_arrays *at, eep_machine *m, uint32_t first
     };
     for (size_t i = 0; i < EEP_COUNT(columns); i++) {
         if (used) {
-            eep_capture(out, columns[i].name, columns[i].type, m, columns[i].address + first * columns[i].stride,
-                        count, columns[i].stride);
+            eep_capture(out, columns[i].name, columns[i].type, m,
+                        columns[i].address + first * columns[i].stride, count, columns[i].stride);
         } else {
             eep_snapshot_add(out, columns[i].name, columns[i].type, zeros, count, 0);
         }

@@ -264,7 +264,8 @@ void eep_hack_run_field(const eep_hack_game *game, eep_machine *m, const eep_hac
         return;
     }
     if (!g.finished) {
-        eep_machine_fail(m, "WORLD::Generate returned without reaching its last call of SetStartPos, at 0x%08x",
+        eep_machine_fail(m,
+                         "WORLD::Generate returned without reaching its last call of SetStartPos, at 0x%08x",
                          g.last_start_call);
         return;
     }

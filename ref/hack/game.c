@@ -44,9 +44,10 @@ bool eep_hack_problem(eep_hack_problems *problems, eep_status status, const char
 
 const eep_symbol *eep_hack_need(const eep_program *program, const char *name, eep_hack_problems *problems)
 {
-    const eep_symbol *symbol = eep_program_find(program, name);
+    eep_error err;
+    const eep_symbol *symbol = eep_program_require(program, name, &err);
     if (!symbol) {
-        eep_hack_problem(problems, EEP_NOT_FOUND, "the symbol %s is missing; --symbols FILE can add it", name);
+        eep_hack_report(problems, &err);
     }
     return symbol;
 }
@@ -110,8 +111,9 @@ static bool load_overlay(loader *l, eep_error *err)
         return false;
     }
     sha256_update(&l->hash, size, bytes);
-    bool ok = check_overlay_name(bytes, size, err) &&
-              (!l->game->program || eep_program_add_overlay(l->game->program, EEP_HACK_OVERLAY, bytes, size, err));
+    bool ok =
+        check_overlay_name(bytes, size, err) &&
+        (!l->game->program || eep_program_add_overlay(l->game->program, EEP_HACK_OVERLAY, bytes, size, err));
     free(bytes);
     return ok;
 }
@@ -167,10 +169,11 @@ static bool load_symbols(const loader *l, const char *symbols, eep_error *err)
     size_t count = 0;
     eep_program_symbols(l->game->program, &count);
     const char *name = eep_disc_executable(l->disc);
-    return count > 0 || eep_fail(err, EEP_NOT_FOUND,
-                                 "%s has no symbols: it is stripped, as volumes 2 to 4 are, or cut short. Put "
-                                 "%s.syms beside it or beside the image, or name a file with --symbols",
-                                 name, name);
+    return count > 0 ||
+           eep_fail(err, EEP_NOT_FOUND,
+                    "%s has no symbols: it is stripped, as volumes 2 to 4 are, or cut short. Put "
+                    "%s.syms beside it or beside the image, or name a file with --symbols",
+                    name, name);
 }
 
 static void find_last_start_call(eep_hack_game *game, eep_machine *m, eep_hack_problems *problems)
@@ -229,7 +232,8 @@ static bool load_program(loader *l, const char *symbols)
     eep_error err;
     bool has_executable = load_executable(l, &err) || eep_hack_report(l->problems, &err);
     bool has_overlay = load_overlay(l, &err) || eep_hack_report(l->problems, &err);
-    if (has_executable && has_overlay && (load_symbols(l, symbols, &err) || eep_hack_report(l->problems, &err))) {
+    if (has_executable && has_overlay &&
+        (load_symbols(l, symbols, &err) || eep_hack_report(l->problems, &err))) {
         return true;
     }
     eep_program_destroy(l->game->program);
@@ -242,8 +246,8 @@ static void load_contents(loader *l, const char *symbols)
     eep_hack_game *game = l->game;
     eep_error err;
     bool has_program = load_program(l, symbols);
-    bool has_archive =
-        eep_disc_size(l->disc, EEP_HACK_ARCHIVE, &game->archive_size, &err) || eep_hack_report(l->problems, &err);
+    bool has_archive = eep_disc_size(l->disc, EEP_HACK_ARCHIVE, &game->archive_size, &err) ||
+                       eep_hack_report(l->problems, &err);
     if (!has_program) {
         return;
     }

@@ -42,7 +42,7 @@ typedef struct {
     uint64_t archive_size;
     eep_program *program;
     eep_hack_addresses at;
-    eep_hack_tables tables; /* its dungeon_types are empty until eep_hack_learn_rooms has run */
+    eep_hack_tables tables;         /* its dungeon_types are empty until eep_hack_learn_rooms has run */
     const uint32_t *story_rooms_at; /* where the rooms of each of tables.story_dungeons lie */
     eep_hack_scene scenes[EEP_HACK_DUNGEON_TYPES];
     eep_hack_pool pool; /* owns what `tables` and `scenes` point to */

@@ -48,7 +48,8 @@ static const char *lacking(const sightings *seen)
     return seen->has_statue ? NULL : "a statue room with a model";
 }
 
-static void try_seed(eep_hack_game *game, eep_machine *m, const eep_hack_dungeon_input *input, sightings *seen)
+static void try_seed(eep_hack_game *game, eep_machine *m, const eep_hack_dungeon_input *input,
+                     sightings *seen)
 {
     eep_hack_dungeon_run run = {0};
     eep_machine_reset(m);
@@ -67,10 +68,11 @@ static bool watch(eep_hack_game *game, eep_machine *m, int type, int server, sig
     unsigned hangs = 0;
     for (unsigned tries = 0; lacking(seen); tries++) {
         if (tries == MAX_SEEDS) {
-            return eep_fail(err, EEP_BAD_INPUT,
-                            "%d dungeons went by without %s. Check that no --stub or --no-stub is in the way, "
-                            "and that the symbols are this executable's",
-                            MAX_SEEDS, lacking(seen));
+            return eep_fail(
+                err, EEP_BAD_INPUT,
+                "%d dungeons went by without %s. Check that no --stub or --no-stub is in the way, "
+                "and that the symbols are this executable's",
+                MAX_SEEDS, lacking(seen));
         }
         input.seed += 0x9e3779b9;
         try_seed(game, m, &input, seen);
@@ -95,8 +97,8 @@ static bool read_table(eep_hack_game *game, eep_machine *m, int type, const sigh
     const eep_failure *failure = eep_machine_failure(m);
     return !failure ||
            eep_fail(err, EEP_BAD_INPUT,
-                    "the table at 0x%08x cannot be read: %s; is the symbol of DUNGEON::MakeRoom right?", address,
-                    failure->cause);
+                    "the table at 0x%08x cannot be read: %s; is the symbol of DUNGEON::MakeRoom right?",
+                    address, failure->cause);
 }
 
 static bool learn_type(eep_hack_game *game, eep_machine *m, int type, sightings *seen, eep_error *err)
@@ -122,7 +124,8 @@ bool eep_hack_learn_rooms(eep_hack_game *game, eep_machine *m, eep_error *err)
     bool ok = true;
     for (int type = 0; type < EEP_HACK_DUNGEON_TYPES && ok; type++) {
         ok = learn_type(game, m, type, &seen, err) ||
-             eep_fail_within(err, "cannot learn the room tables of dungeon type %d from DUNGEON::Generate", type);
+             eep_fail_within(err, "cannot learn the room tables of dungeon type %d from DUNGEON::Generate",
+                             type);
     }
     eep_machine_unhook(m, game->at.make_room);
     return ok;

@@ -66,7 +66,8 @@ eep_hack_identity eep_hack_identify(const char *executable, uint64_t size, bool 
     } else if (region) {
         snprintf(id.name, sizeof id.name, "%.64s of another region, %s (not the game)", executable, region);
         snprintf(id.doubt, sizeof id.doubt,
-                 "%.64s is from another region (%s), and only the USA releases are known", executable, region);
+                 "%.64s is from another region (%s), and only the USA releases are known", executable,
+                 region);
     } else {
         snprintf(id.name, sizeof id.name, "%.64s (not the game)", executable);
     }

@@ -189,8 +189,9 @@ static bool read_chunks(scanner *s, eep_error *err)
         uint32_t words = next_word(&s->file);
         unsigned kind = word & 0xffff;
         if (word >> 16 != 0xcccc && word >> 16 != 0) {
-            return eep_fail(err, EEP_BAD_INPUT, "no chunk begins at byte %zu: its tag is 0x%04x, not 0xcccc or 0",
-                            start, word >> 16);
+            return eep_fail(err, EEP_BAD_INPUT,
+                            "no chunk begins at byte %zu: its tag is 0x%04x, not 0xcccc or 0", start,
+                            word >> 16);
         }
         if (kind == CHUNK_END) {
             return true;
@@ -207,7 +208,8 @@ static bool read_chunks(scanner *s, eep_error *err)
             note_chunk(s, kind, &payload);
         }
         if (overran(&s->file) || overran(&payload)) {
-            return eep_fail(err, EEP_BAD_INPUT, "the chunk of kind 0x%04x at byte %zu is cut short", kind, start);
+            return eep_fail(err, EEP_BAD_INPUT, "the chunk of kind 0x%04x at byte %zu is cut short", kind,
+                            start);
         }
     }
     return eep_fail(err, EEP_BAD_INPUT, "it is cut short: there is no closing chunk (kind 0x0005)");
@@ -245,8 +247,8 @@ static bool count_dummies(const scanner *s, uint32_t number, eep_hack_model *mod
             return eep_fail(err, EEP_BAD_INPUT, "a sub-chunk runs out of the animation of object %u", number);
         }
         if (dummy != EEP_HACK_DUMMY_NAMES && ++model->dummies[dummy] == 0) {
-            return eep_fail(err, EEP_TOO_LARGE, "the animation of object %u has over 65,535 dummies of one name",
-                            number);
+            return eep_fail(err, EEP_TOO_LARGE,
+                            "the animation of object %u has over 65,535 dummies of one name", number);
         }
     }
     return true;

@@ -54,7 +54,9 @@ void eep_hack_capture_rng(const eep_hack_game *game, eep_machine *m, eep_snapsho
 eep_hook_action eep_hack_stub_chunk(eep_machine *m, void *data);
 eep_hook_action eep_hack_stub_object(eep_machine *m, void *data);
 
-enum { EEP_HACK_OBJECT_BLOCK = 0x90 };
+enum {
+    EEP_HACK_OBJECT_BLOCK = 0x90
+};
 
 static inline uint32_t eep_hack_argument(const eep_machine *m, unsigned index)
 {

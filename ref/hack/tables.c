@@ -196,7 +196,8 @@ static void read_objects(const reader *r)
         }
         for (unsigned type = 0; type < EEP_HACK_FIELD_TYPES; type++) {
             eep_hack_field_type *f = &r->game->tables.field_types[type];
-            eep_hack_object_table *const into[] = {&f->entrance, &f->lake, &f->key, &f->sub, &f->base, &f->tree};
+            eep_hack_object_table *const into[] = {&f->entrance, &f->lake, &f->key,
+                                                   &f->sub,      &f->base, &f->tree};
             *into[i] = read_object_rows(r, table->address + 8 * type);
         }
         end(r, table);
@@ -232,8 +233,9 @@ static bool looks_like_story_dungeon(const reader *r, const eep_symbol *table, u
     uint32_t index = word(r->m, row, 1);
     uint32_t rooms = word(r->m, row, 2);
     uint32_t count = word(r->m, row, 3);
-    return eep_hack_find_story_area(&r->game->tables, word(r->m, row, 0)) && index <= 2 && rooms >= 0x100000 &&
-           rooms < EEP_RAM_SIZE && count > 0 && count <= EEP_HACK_MAX_STORY_FLOORS * EEP_HACK_MAX_ROOMS;
+    return eep_hack_find_story_area(&r->game->tables, word(r->m, row, 0)) && index <= 2 &&
+           rooms >= 0x100000 && rooms < EEP_RAM_SIZE && count > 0 &&
+           count <= EEP_HACK_MAX_STORY_FLOORS * EEP_HACK_MAX_ROOMS;
 }
 
 /* Nothing on the disc holds this count. The later volumes' symbol files repeat Infection's size although the
@@ -326,7 +328,8 @@ eep_hack_room_table eep_hack_read_room_table(eep_hack_pool *pool, eep_machine *m
         uint32_t model_count = limited(m, word(m, row, 1), MAX_MODELS);
         eep_hack_model *models = eep_hack_take(pool, model_count, sizeof *models);
         for (uint32_t model = 0; model < model_count; model++) {
-            models[model] = eep_hack_model_named(pool, scene, eep_machine_text(m, word(m, word(m, row, 0), model)));
+            models[model] =
+                eep_hack_model_named(pool, scene, eep_machine_text(m, word(m, word(m, row, 0), model)));
         }
         rows[i] = (eep_hack_room_row){models, model_count, eep_machine_load8(m, row + 8), {word(m, row, 3)}};
     }

@@ -4,7 +4,9 @@
 
 #include "ref/hack/game.h"
 
-enum { EEP_HACK_STORY_ROOM_SIZE = 76 };
+enum {
+    EEP_HACK_STORY_ROOM_SIZE = 76
+};
 
 /* Fills in all of game->tables but the dungeon types. `m` holds the game's program. */
 void eep_hack_read_tables(eep_hack_game *game, eep_machine *m, eep_hack_problems *problems);

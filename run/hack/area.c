@@ -63,8 +63,8 @@ void eep_hack_area_port(const void *context, const eep_case *params, eep_fpu_mod
     eep_hack_area_input input = area_input(params);
     eep_hack_observer observer;
     eep_hack_area area;
-    eep_hack_status status =
-        eep_hack_generate_area(eep_hack_tables_of(context), &input, eep_hack_observe(trace, &observer), &area);
+    eep_hack_status status = eep_hack_generate_area(eep_hack_tables_of(context), &input,
+                                                    eep_hack_observe(trace, &observer), &area);
     if (!eep_hack_port_succeeded(status, out)) {
         return;
     }
@@ -105,8 +105,8 @@ bool eep_hack_types_validate(const void *context, const eep_case *c, eep_error *
 {
     int64_t event = eep_case_int(c, "event");
     return event <= 0 || eep_hack_find_story_area(eep_hack_tables_of(context), event) ||
-           eep_fail(err, EEP_BAD_INPUT, "event=%" PRId64 " is no story area of this disc; expected one's code, or 0",
-                    event);
+           eep_fail(err, EEP_BAD_INPUT,
+                    "event=%" PRId64 " is no story area of this disc; expected one's code, or 0", event);
 }
 
 void eep_hack_types_original(const void *context, eep_machine *m, const eep_case *params, eep_snapshot *out)

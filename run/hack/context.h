@@ -6,7 +6,9 @@
 #include "ref/hack/game.h"
 
 /* Its area is a lake dungeon with a second dungeon behind it, and has no field. */
-enum { EEP_HACK_FIELDLESS_TYPE = 4 };
+enum {
+    EEP_HACK_FIELDLESS_TYPE = 4
+};
 
 typedef struct {
     eep_hack_game game;
@@ -34,7 +36,8 @@ void eep_hack_context_release(eep_hack_context *context);
 uint64_t eep_hack_count(const void *context, eep_set set);
 bool eep_hack_list(const void *context, eep_worker *worker, eep_set set, uint64_t item, eep_cases *out,
                    eep_error *err);
-bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out, eep_error *err);
+bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out,
+                     eep_error *err);
 bool eep_hack_selects(const void *context, const eep_case *c);
 
 /* export.c */

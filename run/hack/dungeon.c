@@ -5,7 +5,9 @@
 
 #include "ref/hack/recipe.h"
 
-enum { LAST_KEYWORD_ID = 999 }; /* an area's code has three digits for each */
+enum {
+    LAST_KEYWORD_ID = 999
+}; /* an area's code has three digits for each */
 
 const eep_key eep_hack_dungeon_keys[] = {
     {.name = "seed", .max = UINT32_MAX},
@@ -58,24 +60,28 @@ const eep_field_def eep_hack_dungeon_fields[] = {
     {0},
 };
 
-static bool check_generated(const eep_hack_tables *tables, const eep_snapshot *area, int32_t index, eep_error *err)
+static bool check_generated(const eep_hack_tables *tables, const eep_snapshot *area, int32_t index,
+                            eep_error *err)
 {
     int32_t event = eep_hack_value(area, "event", 0);
     int32_t field_type = eep_hack_value(area, "field_type", 0);
     bool generated = eep_hack_is_generated(event, field_type, index);
     if (!generated && eep_hack_find_story_dungeon(tables, event, index)) {
-        return eep_fail(err, EEP_BAD_INPUT,
-                        "this is a story area, whose dungeon is laid out by hand; its case is: story event=%d index=%d",
-                        event, index);
+        return eep_fail(
+            err, EEP_BAD_INPUT,
+            "this is a story area, whose dungeon is laid out by hand; its case is: story event=%d index=%d",
+            event, index);
     }
     if (index > 0 && field_type != EEP_HACK_FIELDLESS_TYPE) {
-        return eep_fail(err, EEP_BAD_INPUT, "index=%d exists on field type 4 only, and this area has field type %d",
-                        index, field_type);
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "index=%d exists on field type 4 only, and this area has field type %d", index,
+                        field_type);
     }
-    return generated || eep_fail(err, EEP_BAD_INPUT,
-                                 "this is a story area, so its dungeon would be the case story event=%d index=%d, "
-                                 "but the disc has no such dungeon",
-                                 event, index);
+    return generated ||
+           eep_fail(err, EEP_BAD_INPUT,
+                    "this is a story area, so its dungeon would be the case story event=%d index=%d, "
+                    "but the disc has no such dungeon",
+                    event, index);
 }
 
 bool eep_hack_dungeon_resolve(const void *context, eep_worker *worker, const eep_case *c, eep_case *params,
@@ -175,8 +181,8 @@ void eep_hack_dungeon_port(const void *context, const eep_case *params, eep_fpu_
     eep_hack_dungeon_input input = dungeon_input(params);
     eep_hack_observer observer;
     eep_hack_dungeon dungeon;
-    eep_hack_status status =
-        eep_hack_generate_dungeon(eep_hack_tables_of(context), &input, eep_hack_observe(trace, &observer), &dungeon);
+    eep_hack_status status = eep_hack_generate_dungeon(eep_hack_tables_of(context), &input,
+                                                       eep_hack_observe(trace, &observer), &dungeon);
     if (eep_hack_port_succeeded(status, out)) {
         add_dungeon(&dungeon, out);
     }
@@ -227,8 +233,8 @@ void eep_hack_story_port(const void *context, const eep_case *params, eep_fpu_mo
     (void)fpu;
     (void)trace;
     eep_hack_story_maps maps;
-    eep_hack_status status = eep_hack_generate_story(eep_hack_tables_of(context), eep_case_int(params, "event"),
-                                                     eep_case_int(params, "index"), &maps);
+    eep_hack_status status = eep_hack_generate_story(
+        eep_hack_tables_of(context), eep_case_int(params, "event"), eep_case_int(params, "index"), &maps);
     if (eep_hack_port_succeeded(status, out)) {
         eep_snapshot_add_int(out, "floors", maps.floor_count);
         for (size_t floor = 0; floor < maps.floor_count; floor++) {

@@ -42,7 +42,9 @@ static bool is_lake(const eep_case *params)
 
 static int64_t levels_of(const eep_case *params)
 {
-    return !is_lake(params) && eep_case_int(params, "word_a") == TIME_KEYWORD ? 4 : eep_case_int(params, "levels");
+    return !is_lake(params) && eep_case_int(params, "word_a") == TIME_KEYWORD
+               ? 4
+               : eep_case_int(params, "levels");
 }
 
 static int64_t floors_of(const eep_case *params)
@@ -55,7 +57,8 @@ static int64_t middle_cell(int64_t bits)
     return eep_f32_to_int((eep_f32){(uint32_t)bits}) / CELL_UNITS;
 }
 
-static bool on_every_floor(const eep_case *params, const eep_snapshot *dungeon, floor_rule *rule, eep_error *why)
+static bool on_every_floor(const eep_case *params, const eep_snapshot *dungeon, floor_rule *rule,
+                           eep_error *why)
 {
     const eep_field *xs = eep_snapshot_find(dungeon, "rooms.x");
     const eep_field *ys = eep_snapshot_find(dungeon, "rooms.y");
@@ -67,7 +70,8 @@ static bool on_every_floor(const eep_case *params, const eep_snapshot *dungeon, 
         .next = eep_snapshot_find(dungeon, "map.next"),
         .room = eep_snapshot_find(dungeon, "map.room"),
     };
-    for (int64_t count = floors_of(params); floor.number < count && floor.number < EEP_HACK_MAX_FLOORS; floor.number++) {
+    for (int64_t count = floors_of(params); floor.number < count && floor.number < EEP_HACK_MAX_FLOORS;
+         floor.number++) {
         for (int room = 0; room < ROOMS; room++) {
             size_t slot = floor.number * ROOMS + room;
             int64_t x = eep_field_int(xs, slot);
@@ -119,8 +123,9 @@ static bool rooms_lie_on_map(const floor_plan *floor, eep_error *why)
         for (int i = 0; i < 4 && s->placed; i++) {
             cell c = {s->corner.x + i / 2 * (s->width - 1), s->corner.y + i % 2 * (s->width - 1)};
             if (at(floor, floor->room, c) != room) {
-                return eep_fail(why, EEP_BAD_INPUT, "cell %" PRId64 ", %" PRId64 " should be a corner of room %d", c.x,
-                                c.y, room);
+                return eep_fail(why, EEP_BAD_INPUT,
+                                "cell %" PRId64 ", %" PRId64 " should be a corner of room %d", c.x, c.y,
+                                room);
             }
         }
     }
@@ -131,8 +136,10 @@ static bool door_has_twin(const floor_plan *floor, int room, int side, int which
 {
     cell inside = doorway(&floor->rooms[room], side, which, 0);
     cell outside = doorway(&floor->rooms[room], side, which, 1);
-    return at(floor, floor->door, inside) == 1 << side && at(floor, floor->door, outside) == 1 << (side ^ 1) &&
-           at(floor, floor->next, inside) == at(floor, floor->room, outside) && at(floor, floor->next, outside) == room;
+    return at(floor, floor->door, inside) == 1 << side &&
+           at(floor, floor->door, outside) == 1 << (side ^ 1) &&
+           at(floor, floor->next, inside) == at(floor, floor->room, outside) &&
+           at(floor, floor->next, outside) == room;
 }
 
 static bool doors_have_twins(const floor_plan *floor, eep_error *why)
@@ -160,8 +167,9 @@ static bool rooms_are_reachable(const floor_plan *floor, eep_error *why)
             return true;
         }
         for (int side = 0; side < SIDES; side++) {
-            int64_t beyond =
-                has_door(floor, room, side) ? at(floor, floor->room, doorway(&floor->rooms[room], side, 0, 1)) : -1;
+            int64_t beyond = has_door(floor, room, side)
+                                 ? at(floor, floor->room, doorway(&floor->rooms[room], side, 0, 1))
+                                 : -1;
             if (beyond >= 0 && beyond < ROOMS && !reached[beyond]) {
                 reached[beyond] = true;
                 queue[tail++] = (int)beyond;
@@ -190,33 +198,39 @@ static bool stairs_are_right(const floor_plan *floor, eep_error *why)
            eep_fail(why, EEP_BAD_INPUT, "the stairs down are in room %" PRId64, down);
 }
 
-static bool floors_are_as_asked(const void *context, const eep_case *params, const eep_snapshot *dungeon, eep_error *why)
+static bool floors_are_as_asked(const void *context, const eep_case *params, const eep_snapshot *dungeon,
+                                eep_error *why)
 {
     (void)context;
     int64_t floors = eep_hack_value(dungeon, "floors", 0);
     return floors == floors_of(params) ||
-           eep_fail(why, EEP_BAD_INPUT, "there are %" PRId64 " floors, not %" PRId64, floors, floors_of(params));
+           eep_fail(why, EEP_BAD_INPUT, "there are %" PRId64 " floors, not %" PRId64, floors,
+                    floors_of(params));
 }
 
-static bool check_squares(const void *context, const eep_case *params, const eep_snapshot *dungeon, eep_error *why)
+static bool check_squares(const void *context, const eep_case *params, const eep_snapshot *dungeon,
+                          eep_error *why)
 {
     (void)context;
     return on_every_floor(params, dungeon, rooms_lie_on_map, why);
 }
 
-static bool check_doors(const void *context, const eep_case *params, const eep_snapshot *dungeon, eep_error *why)
+static bool check_doors(const void *context, const eep_case *params, const eep_snapshot *dungeon,
+                        eep_error *why)
 {
     (void)context;
     return on_every_floor(params, dungeon, doors_have_twins, why);
 }
 
-static bool check_reach(const void *context, const eep_case *params, const eep_snapshot *dungeon, eep_error *why)
+static bool check_reach(const void *context, const eep_case *params, const eep_snapshot *dungeon,
+                        eep_error *why)
 {
     (void)context;
     return on_every_floor(params, dungeon, rooms_are_reachable, why);
 }
 
-static bool check_stairs(const void *context, const eep_case *params, const eep_snapshot *dungeon, eep_error *why)
+static bool check_stairs(const void *context, const eep_case *params, const eep_snapshot *dungeon,
+                         eep_error *why)
 {
     (void)context;
     return on_every_floor(params, dungeon, stairs_are_right, why);
@@ -234,18 +248,21 @@ static bool gimmicks_are_in_rooms(const void *context, const eep_case *params, c
         uint64_t floor = eep_field_int(floors, i);
         uint64_t room = eep_field_int(rooms, i);
         if (floor >= EEP_HACK_MAX_FLOORS || room >= ROOMS || eep_field_int(xs, floor * ROOMS + room) == 0) {
-            return eep_fail(why, EEP_BAD_INPUT, "gimmick %zu is in room %" PRIu64 " of floor %" PRIu64, i, room, floor);
+            return eep_fail(why, EEP_BAD_INPUT, "gimmick %zu is in room %" PRIu64 " of floor %" PRIu64, i,
+                            room, floor);
         }
     }
     return true;
 }
 
+#define PLAN "map rooms.x rooms.y rooms.size"
+
 const eep_invariant eep_hack_dungeon_invariants[] = {
-    {"there are as many floors as asked for", floors_are_as_asked},
-    {"rooms lie on the map where their positions say", check_squares},
-    {"doors are symmetric", check_doors},
-    {"every room is reachable", check_reach},
-    {"stairs lead up from room 0 and down from a dead end", check_stairs},
-    {"gimmicks are in furnished rooms", gimmicks_are_in_rooms},
+    {"there are as many floors as asked for", floors_are_as_asked, "floors"},
+    {"rooms lie on the map where their positions say", check_squares, PLAN},
+    {"doors are symmetric", check_doors, PLAN},
+    {"every room is reachable", check_reach, PLAN},
+    {"stairs lead up from room 0 and down from a dead end", check_stairs, PLAN " stairs.up stairs.down"},
+    {"gimmicks are in furnished rooms", gimmicks_are_in_rooms, "gimmicks rooms.x"},
     {0},
 };

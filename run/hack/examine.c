@@ -8,7 +8,10 @@ typedef struct {
     int64_t found, known;
 } figure;
 
-typedef enum { DECIMAL, HEX } notation;
+typedef enum {
+    DECIMAL,
+    HEX
+} notation;
 
 /* Gives each figure that differs a finding of its own, and says so if none does. */
 static void compare(const char *subject, const figure *figures, size_t count, notation as, eep_finding level,
@@ -43,7 +46,8 @@ static void compare_infection(const eep_hack_game *game, eep_findings *findings)
         {"its last call of SetStartPos", at->last_start_call, 0x005a7620},
         {"DUNGEON::Generate", at->dungeon_generate, 0x005c12a0},
     };
-    compare("addresses known for Infection", addresses, EEP_COUNT(addresses), HEX, EEP_FINDING_PROBLEM, findings);
+    compare("addresses known for Infection", addresses, EEP_COUNT(addresses), HEX, EEP_FINDING_PROBLEM,
+            findings);
 }
 
 static void compare_release(const eep_hack_game *game, eep_findings *findings)
@@ -90,7 +94,8 @@ static void describe_disc(const eep_hack_game *game, eep_findings *findings)
 static void describe_contents(const eep_hack_game *game, eep_findings *findings)
 {
     const eep_hack_tables *tables = &game->tables;
-    eep_findings_add(findings, EEP_FINDING_FINE, "tables: %zu + %zu + %zu keywords, %zu story areas, %zu story dungeons",
+    eep_findings_add(findings, EEP_FINDING_FINE,
+                     "tables: %zu + %zu + %zu keywords, %zu story areas, %zu story dungeons",
                      tables->keywords[0].count, tables->keywords[1].count, tables->keywords[2].count,
                      tables->story_area_count, tables->story_dungeon_count);
     size_t animations = 0;
@@ -99,7 +104,8 @@ static void describe_contents(const eep_hack_game *game, eep_findings *findings)
     }
     eep_findings_add(findings, EEP_FINDING_FINE, "scene files: all %d read, with %zu animations",
                      EEP_HACK_DUNGEON_TYPES, animations);
-    eep_findings_add(findings, EEP_FINDING_FINE, "room tables and statue models: learnt for all %d dungeon types",
+    eep_findings_add(findings, EEP_FINDING_FINE,
+                     "room tables and statue models: learnt for all %d dungeon types",
                      EEP_HACK_DUNGEON_TYPES);
 }
 
@@ -118,10 +124,11 @@ static void check_models(const eep_hack_game *game, int type, eep_findings *find
         }
     }
     if (unknown > 0) {
-        eep_findings_add(findings, unknown == uses ? EEP_FINDING_PROBLEM : EEP_FINDING_NOTE,
-                         "dungeon type %d: %zu of the %zu models in its room tables are not in its scene file, "
-                         "and so have no gimmicks",
-                         type, unknown, uses);
+        eep_findings_add(
+            findings, unknown == uses ? EEP_FINDING_PROBLEM : EEP_FINDING_NOTE,
+            "dungeon type %d: %zu of the %zu models in its room tables are not in its scene file, "
+            "and so have no gimmicks",
+            type, unknown, uses);
     }
 }
 
@@ -141,9 +148,10 @@ void eep_hack_examine(const eep_setup *setup, eep_findings *findings)
         for (int type = 0; type < EEP_HACK_DUNGEON_TYPES; type++) {
             check_models(game, type, findings);
         }
-        eep_findings_add(findings, EEP_FINDING_NOTE,
-                         "both sides get tables, statue models and dummy counts from the same readers: a match "
-                         "proves how they are used, not that they were read rightly");
+        eep_findings_add(
+            findings, EEP_FINDING_NOTE,
+            "both sides get tables, statue models and dummy counts from the same readers: a match "
+            "proves how they are used, not that they were read rightly");
     }
     eep_hack_context_release(&context);
 }
@@ -221,6 +229,7 @@ void eep_hack_confirm(const void *context, eep_worker *worker, eep_findings *fin
     if (hack->fpu == EEP_FPU_MANUAL) {
         confirm_field(worker, hack->game.identity.release != NULL, level, findings);
     } else {
-        eep_findings_add(findings, EEP_FINDING_NOTE, "%s: not compared, as they are for --fpu manual", first_field);
+        eep_findings_add(findings, EEP_FINDING_NOTE, "%s: not compared, as they are for --fpu manual",
+                         first_field);
     }
 }

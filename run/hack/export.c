@@ -66,7 +66,8 @@ static json_t *story_area(const void *row)
     return json_pack("{si so si si si si si si si si}", "code", a->code, "words",
                      LIST(a->words, EEP_HACK_SLOTS, text_at), "server", a->server, "circle_offset",
                      a->circle_offset, "enemy_offset", a->enemy_offset, "item_offset", a->item_offset,
-                     "field_type", a->field_type, "weather", a->weather, "flag", a->flag, "protect", a->protect);
+                     "field_type", a->field_type, "weather", a->weather, "flag", a->flag, "protect",
+                     a->protect);
 }
 
 static json_t *object_row(const void *row)
@@ -84,17 +85,17 @@ static json_t *objects(eep_hack_object_table table)
 static json_t *field_type(const void *row)
 {
     const eep_hack_field_type *f = row;
-    return json_pack("{so so so so so so so}", "entrance", objects(f->entrance), "lake", objects(f->lake), "key",
-                     objects(f->key), "sub", objects(f->sub), "base", objects(f->base), "tree", objects(f->tree),
-                     "cover_meshes", LIST(f->cover_meshes, f->cover_mesh_count, text_at));
+    return json_pack("{so so so so so so so}", "entrance", objects(f->entrance), "lake", objects(f->lake),
+                     "key", objects(f->key), "sub", objects(f->sub), "base", objects(f->base), "tree",
+                     objects(f->tree), "cover_meshes", LIST(f->cover_meshes, f->cover_mesh_count, text_at));
 }
 
 static json_t *model(const void *row)
 {
     const eep_hack_model *m = row;
     const uint16_t *d = m->dummies;
-    return json_pack("{so s[iiiiiiii]}", "name", text(m->name), "dummies", d[0], d[1], d[2], d[3], d[4], d[5], d[6],
-                     d[7]);
+    return json_pack("{so s[iiiiiiii]}", "name", text(m->name), "dummies", d[0], d[1], d[2], d[3], d[4], d[5],
+                     d[6], d[7]);
 }
 
 static json_t *room_row(const void *row)
@@ -113,16 +114,16 @@ static json_t *dungeon_type(const void *row)
 {
     const eep_hack_dungeon_type *t = row;
     return json_pack("{so so so so so}", "small", rooms(t->rooms[EEP_HACK_SMALL]), "medium",
-                     rooms(t->rooms[EEP_HACK_MEDIUM]), "large", rooms(t->rooms[EEP_HACK_LARGE]), "second_large",
-                     rooms(t->second_large), "statue", model(&t->statue));
+                     rooms(t->rooms[EEP_HACK_MEDIUM]), "large", rooms(t->rooms[EEP_HACK_LARGE]),
+                     "second_large", rooms(t->second_large), "statue", model(&t->statue));
 }
 
 static json_t *story_room(const void *row)
 {
     const eep_hack_story_room *r = row;
-    return json_pack("{si si si si si sI s[iiii]}", "floor", r->floor, "number", r->number, "x", r->x, "y", r->y,
-                     "size", r->size, "doors", (json_int_t)r->doors, "next", r->next[0], r->next[1], r->next[2],
-                     r->next[3]);
+    return json_pack("{si si si si si sI s[iiii]}", "floor", r->floor, "number", r->number, "x", r->x, "y",
+                     r->y, "size", r->size, "doors", (json_int_t)r->doors, "next", r->next[0], r->next[1],
+                     r->next[2], r->next[3]);
 }
 
 static json_t *story_dungeon(const void *row)
@@ -142,7 +143,8 @@ char *eep_hack_tables_json(const void *context)
     json_object_set_new(all, "story_areas", LIST(t->story_areas, t->story_area_count, story_area));
     json_object_set_new(all, "field_types", LIST(t->field_types, EEP_HACK_FIELD_TYPES, field_type));
     json_object_set_new(all, "dungeon_types", LIST(t->dungeon_types, EEP_HACK_DUNGEON_TYPES, dungeon_type));
-    json_object_set_new(all, "story_dungeons", LIST(t->story_dungeons, t->story_dungeon_count, story_dungeon));
+    json_object_set_new(all, "story_dungeons",
+                        LIST(t->story_dungeons, t->story_dungeon_count, story_dungeon));
     char *json = json_dumps(all, JSON_COMPACT);
     json_decref(all);
     return json;

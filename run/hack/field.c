@@ -5,7 +5,9 @@
 
 #include "ref/hack/recipe.h"
 
-enum { LAST_WEATHER = 9 };
+enum {
+    LAST_WEATHER = 9
+};
 
 const eep_key eep_hack_field_keys[] = {
     {.name = "seed", .max = UINT32_MAX},
@@ -59,14 +61,15 @@ bool eep_hack_field_validate(const void *context, const eep_case *c, eep_error *
     int64_t type = eep_case_int(c, "type");
     int64_t weather = eep_case_int(c, "weather");
     if (type == EEP_HACK_FIELDLESS_TYPE) {
-        return eep_fail(err, EEP_BAD_INPUT,
-                        "type=4 is out of range: field type 4 has no field, only dungeons; expected 0 to 3 or 5 to 10");
+        return eep_fail(
+            err, EEP_BAD_INPUT,
+            "type=4 is out of range: field type 4 has no field, only dungeons; expected 0 to 3 or 5 to 10");
     }
     /* With any other weather, the real WORLD::Init reads past the end of a table. */
     return weather <= eep_hack_last_weather(type) ||
            eep_fail(err, EEP_BAD_INPUT,
-                    "weather=%" PRId64 " is out of range: field type %" PRId64 " has weather 0 to %" PRId64, weather,
-                    type, eep_hack_last_weather(type));
+                    "weather=%" PRId64 " is out of range: field type %" PRId64 " has weather 0 to %" PRId64,
+                    weather, type, eep_hack_last_weather(type));
 }
 
 static bool resolve_address(eep_worker *worker, const eep_case *c, eep_case *params, eep_error *err)
@@ -147,8 +150,8 @@ void eep_hack_field_port(const void *context, const eep_case *params, eep_fpu_mo
     eep_hack_field_input input = field_input(params);
     eep_hack_observer observer;
     eep_hack_field field;
-    eep_hack_status status =
-        eep_hack_generate_field(eep_hack_tables_of(context), &input, fpu, eep_hack_observe(trace, &observer), &field);
+    eep_hack_status status = eep_hack_generate_field(eep_hack_tables_of(context), &input, fpu,
+                                                     eep_hack_observe(trace, &observer), &field);
     if (!eep_hack_port_succeeded(status, out)) {
         return;
     }
@@ -176,8 +179,8 @@ const eep_field_def eep_hack_init_fields[] = {
 
 void eep_hack_init_original(const void *context, eep_machine *m, const eep_case *params, eep_snapshot *out)
 {
-    eep_hack_run_init(eep_hack_game_of(context), m, eep_case_int(params, "type"), eep_case_int(params, "weather"),
-                      out);
+    eep_hack_run_init(eep_hack_game_of(context), m, eep_case_int(params, "type"),
+                      eep_case_int(params, "weather"), out);
 }
 
 void eep_hack_init_port(const void *context, const eep_case *params, eep_fpu_model fpu, eep_trace *trace,

@@ -13,7 +13,8 @@ enum {
 
 #define MINUS_ZERO INT64_C(0x80000000)
 
-static bool code_spells_the_ids(const void *context, const eep_case *params, const eep_snapshot *area, eep_error *why)
+static bool code_spells_the_ids(const void *context, const eep_case *params, const eep_snapshot *area,
+                                eep_error *why)
 {
     (void)context;
     int64_t ids[EEP_HACK_SLOTS] = {0};
@@ -35,8 +36,8 @@ static bool weather_suits_the_type(const void *context, const eep_case *params, 
 }
 
 const eep_invariant eep_hack_area_invariants[] = {
-    {"the code spells the keywords' ids", code_spells_the_ids},
-    {"the weather suits the field type", weather_suits_the_type},
+    {"the code spells the keywords' ids", code_spells_the_ids, "code"},
+    {"the weather suits the field type", weather_suits_the_type, "field_type weather"},
     {0},
 };
 
@@ -80,7 +81,8 @@ static bool every_row_has_a_site(const eep_hack_tables *tables, int64_t type)
     return true;
 }
 
-static bool table_stands_on_occupied_chips(const eep_snapshot *field, const char *const names[3], eep_error *why)
+static bool table_stands_on_occupied_chips(const eep_snapshot *field, const char *const names[3],
+                                           eep_error *why)
 {
     const eep_field *check = eep_snapshot_find(field, "check");
     const eep_field *kinds = eep_snapshot_find(field, names[0]);
@@ -92,24 +94,25 @@ static bool table_stands_on_occupied_chips(const eep_snapshot *field, const char
         int64_t y = eep_field_int(ys, i);
         /* A lake and a row of trees are placed before their size is looked up, so they can jut out. */
         bool fine = is_on_field(x, y, EEP_HACK_FIELD_CELLS) ? eep_field_int(check, x / 2 * SIDE + y / 2) != 0
-                                                             : kind == EEP_HACK_LAKE || kind == EEP_HACK_TREE;
+                                                            : kind == EEP_HACK_LAKE || kind == EEP_HACK_TREE;
         if (!fine) {
-            return eep_fail(why, EEP_BAD_INPUT, "the object of %s[%zu] is at cell %" PRId64 ", %" PRId64, names[0], i,
-                            x, y);
+            return eep_fail(why, EEP_BAD_INPUT, "the object of %s[%zu] is at cell %" PRId64 ", %" PRId64,
+                            names[0], i, x, y);
         }
     }
     return true;
 }
 
-static bool objects_stand_on_occupied_chips(const void *context, const eep_case *params, const eep_snapshot *field,
-                                            eep_error *why)
+static bool objects_stand_on_occupied_chips(const void *context, const eep_case *params,
+                                            const eep_snapshot *field, eep_error *why)
 {
     static const char *const objects[] = {"objects.kind", "objects.cell_x", "objects.cell_y"};
     static const char *const scenery[] = {"scenery.kind", "scenery.cell_x", "scenery.cell_y"};
-    if (context && !every_row_has_a_site(eep_hack_tables_of(context), eep_case_int(params, "type"))) {
+    if (!every_row_has_a_site(eep_hack_tables_of(context), eep_case_int(params, "type"))) {
         return true;
     }
-    return table_stands_on_occupied_chips(field, objects, why) && table_stands_on_occupied_chips(field, scenery, why);
+    return table_stands_on_occupied_chips(field, objects, why) &&
+           table_stands_on_occupied_chips(field, scenery, why);
 }
 
 static bool visible_chips_are_covered(const void *context, const eep_case *params, const eep_snapshot *field,
@@ -127,19 +130,23 @@ static bool visible_chips_are_covered(const void *context, const eep_case *param
         if (eep_field_int(hidden, chip) != 0 || eep_field_int(barred, chip) == 1) {
             continue;
         }
-        if (cover == count || eep_field_int(xs, cover) != chip / SIDE || eep_field_int(ys, cover) != chip % SIDE) {
-            return eep_fail(why, EEP_BAD_INPUT, "cover %zu is not on chip %d, %d", cover, chip / SIDE, chip % SIDE);
+        if (cover == count || eep_field_int(xs, cover) != chip / SIDE ||
+            eep_field_int(ys, cover) != chip % SIDE) {
+            return eep_fail(why, EEP_BAD_INPUT, "cover %zu is not on chip %d, %d", cover, chip / SIDE,
+                            chip % SIDE);
         }
         cover++;
     }
-    return cover == count || eep_fail(why, EEP_BAD_INPUT, "there are %zu covers for %zu visible chips", count, cover);
+    return cover == count ||
+           eep_fail(why, EEP_BAD_INPUT, "there are %zu covers for %zu visible chips", count, cover);
 }
 
 /* The chip in whose very middle a coordinate lies, or -1. */
 static int chip_of_middle(int64_t bits)
 {
     int32_t units = eep_f32_to_int((eep_f32){(uint32_t)bits});
-    bool is_middle = units % CHIP_UNITS == CHIP_UNITS / 2 && eep_f32_from_int(EEP_FPU_MANUAL, units).bits == bits;
+    bool is_middle =
+        units % CHIP_UNITS == CHIP_UNITS / 2 && eep_f32_from_int(EEP_FPU_MANUAL, units).bits == bits;
     return is_middle ? units / CHIP_UNITS : -1;
 }
 
@@ -158,9 +165,9 @@ static bool start_is_on_a_free_chip(const void *context, const eep_case *params,
 }
 
 const eep_invariant eep_hack_field_invariants[] = {
-    {"no height is negative", no_height_is_negative},
-    {"objects stand on occupied chips", objects_stand_on_occupied_chips},
-    {"each visible chip has one cover", visible_chips_are_covered},
-    {"the start is on a free chip, or the story's", start_is_on_a_free_chip},
+    {"no height is negative", no_height_is_negative, "heights"},
+    {"objects stand on occupied chips", objects_stand_on_occupied_chips, "check objects scenery"},
+    {"each visible chip has one cover", visible_chips_are_covered, "check2 check3 covers"},
+    {"the start is on a free chip, or the story's", start_is_on_a_free_chip, "check start"},
     {0},
 };

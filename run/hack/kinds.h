@@ -8,7 +8,8 @@
 typedef bool eep_hack_validator(const void *context, const eep_case *c, eep_error *err);
 typedef bool eep_hack_resolver(const void *context, eep_worker *worker, const eep_case *c, eep_case *params,
                                eep_error *err);
-typedef void eep_hack_original(const void *context, eep_machine *m, const eep_case *params, eep_snapshot *out);
+typedef void eep_hack_original(const void *context, eep_machine *m, const eep_case *params,
+                               eep_snapshot *out);
 typedef void eep_hack_port(const void *context, const eep_case *params, eep_fpu_model fpu, eep_trace *trace,
                            eep_snapshot *out);
 
@@ -36,7 +37,8 @@ eep_hack_original eep_hack_dungeon_original, eep_hack_story_original;
 eep_hack_port eep_hack_dungeon_port, eep_hack_story_port;
 
 /* field_rules.c, dungeon_rules.c */
-extern const eep_invariant eep_hack_area_invariants[], eep_hack_field_invariants[], eep_hack_dungeon_invariants[];
+extern const eep_invariant eep_hack_area_invariants[], eep_hack_field_invariants[],
+    eep_hack_dungeon_invariants[];
 
 /* ---- What the kinds share: shared.c ---- */
 
@@ -45,10 +47,11 @@ bool eep_hack_parse_server(const void *context, const char *text, char value[EEP
 int64_t eep_hack_default_server(const void *context);
 int64_t eep_hack_default_volume(const void *context);
 
-#define EEP_HACK_WORDS_KEY .name = "words", .max = INT32_MAX, .length = EEP_HACK_SLOTS, .parse = eep_hack_parse_words
-#define EEP_HACK_SERVER_KEY \
-    .name = "server", .max = EEP_HACK_SERVERS - 1, .flags = EEP_KEY_SHOWN, .fallback_of = eep_hack_default_server, \
-    .parse = eep_hack_parse_server
+#define EEP_HACK_WORDS_KEY                                                                                   \
+    .name = "words", .max = INT32_MAX, .length = EEP_HACK_SLOTS, .parse = eep_hack_parse_words
+#define EEP_HACK_SERVER_KEY                                                                                  \
+    .name = "server", .max = EEP_HACK_SERVERS - 1, .flags = EEP_KEY_SHOWN,                                   \
+    .fallback_of = eep_hack_default_server, .parse = eep_hack_parse_server
 
 /* The original's area at the `words` and `server` of `c`, as eep_worker_ask gives it. */
 const eep_snapshot *eep_hack_ask_area(eep_worker *worker, const eep_case *c, eep_error *err);
@@ -77,7 +80,7 @@ bool eep_hack_port_succeeded(eep_hack_status status, eep_snapshot *out);
 void eep_hack_add_rng(eep_snapshot *out, const eep_hack_rng *rng);
 
 /* Appends one member of each of `count` structs. */
-#define EEP_HACK_ADD_COLUMN(out, name, type, rows, count, member) \
+#define EEP_HACK_ADD_COLUMN(out, name, type, rows, count, member)                                            \
     eep_snapshot_add(out, name, type, &(rows)[0].member, count, sizeof(rows)[0])
 
 #endif

@@ -3,7 +3,9 @@
 
 #include "run/hack/kinds.h"
 
-enum { WEATHERS = 10 };
+enum {
+    WEATHERS = 10
+};
 
 static bool on_chosen_server(const eep_hack_context *hack, int64_t server)
 {
@@ -12,7 +14,7 @@ static bool on_chosen_server(const eep_hack_context *hack, int64_t server)
 
 bool eep_hack_selects(const void *context, const eep_case *c)
 {
-    return !context || !eep_case_get(c, "server") || on_chosen_server(context, eep_case_int(c, "server"));
+    return !eep_case_get(c, "server") || on_chosen_server(context, eep_case_int(c, "server"));
 }
 
 /* ---- Addresses ---- */
@@ -34,7 +36,8 @@ static area_facts ask_facts(eep_worker *worker, const eep_address *address)
                 : (area_facts){0};
 }
 
-static bool add_at(const eep_address *address, const char *kind, const char *more, eep_cases *out, eep_error *err)
+static bool add_at(const eep_address *address, const char *kind, const char *more, eep_cases *out,
+                   eep_error *err)
 {
     return eep_cases_add(out, err, "%s words=%d,%d,%d server=%d%s", kind, address->ids[0], address->ids[1],
                          address->ids[2], address->server, more);
@@ -61,8 +64,8 @@ static bool add_generated(const eep_address *address, area_facts area, eep_cases
 }
 
 /* A row that an earlier one hides is never reached, and adds nothing. */
-static bool add_story_dungeon(const eep_hack_tables *tables, const eep_hack_story_dungeon *dungeon, eep_cases *out,
-                              eep_error *err)
+static bool add_story_dungeon(const eep_hack_tables *tables, const eep_hack_story_dungeon *dungeon,
+                              eep_cases *out, eep_error *err)
 {
     return dungeon->event < 0 || dungeon->index < 0 ||
            eep_hack_find_story_dungeon(tables, dungeon->event, dungeon->index) != dungeon ||
@@ -76,14 +79,16 @@ static bool add_address(const eep_hack_tables *tables, eep_worker *worker, const
     bool ok = add_generated(address, area, out, err);
     for (size_t i = 0; i < tables->story_dungeon_count && area.event != 0; i++) {
         const eep_hack_story_dungeon *dungeon = &tables->story_dungeons[i];
-        if (dungeon->event == area.event && !eep_hack_is_generated(area.event, area.field_type, dungeon->index)) {
+        if (dungeon->event == area.event &&
+            !eep_hack_is_generated(area.event, area.field_type, dungeon->index)) {
             ok = ok && add_story_dungeon(tables, dungeon, out, err);
         }
     }
     return ok;
 }
 
-bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out, eep_error *err)
+bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out,
+                     eep_error *err)
 {
     const eep_hack_context *hack = context;
     eep_address address;
@@ -93,7 +98,8 @@ bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, 
     if (address.server == EEP_NO_SERVER) {
         address.server = eep_hack_default_server(context);
     }
-    return !on_chosen_server(hack, address.server) || add_address(&hack->game.tables, worker, &address, out, err);
+    return !on_chosen_server(hack, address.server) ||
+           add_address(&hack->game.tables, worker, &address, out, err);
 }
 
 static uint64_t count_addresses(const eep_hack_tables *tables)
@@ -116,7 +122,8 @@ static eep_address nth_address(const eep_hack_tables *tables, uint64_t number, i
 /* ---- The story ---- */
 
 /* The game compares texts byte for byte, so a row with a stray space or an unknown word has no address. */
-static bool story_address(const eep_hack_tables *tables, const eep_hack_story_area *story, eep_address *address)
+static bool story_address(const eep_hack_tables *tables, const eep_hack_story_area *story,
+                          eep_address *address)
 {
     *address = (eep_address){.server = story->server};
     for (int slot = 0; slot < EEP_HACK_SLOTS; slot++) {
@@ -137,11 +144,12 @@ static bool story_address(const eep_hack_tables *tables, const eep_hack_story_ar
 static bool add_addressless_field(const eep_hack_story_area *story, eep_cases *out, eep_error *err)
 {
     int32_t code = story->code;
-    int32_t type = (uint32_t)story->field_type < EEP_HACK_FIELD_TYPES ? story->field_type : code % EEP_HACK_FIELD_TYPES;
+    int32_t type =
+        (uint32_t)story->field_type < EEP_HACK_FIELD_TYPES ? story->field_type : code % EEP_HACK_FIELD_TYPES;
     type += type == EEP_HACK_FIELDLESS_TYPE;
     int32_t weather = (uint32_t)story->weather <= eep_hack_last_weather(type) ? story->weather : 0;
-    return eep_cases_add(out, err, "field seed=%d type=%d weather=%d ground=%d object=%d event=%d", code, type,
-                         weather, code % 3, code / 3 % 3, code);
+    return eep_cases_add(out, err, "field seed=%d type=%d weather=%d ground=%d object=%d event=%d", code,
+                         type, weather, code % 3, code / 3 % 3, code);
 }
 
 static bool add_story_area(const eep_hack_context *hack, eep_worker *worker, const eep_hack_story_area *story,
@@ -165,7 +173,8 @@ static bool add_types(int32_t event, eep_cases *out, eep_error *err)
     bool ok = true;
     for (int field_type = 0; field_type <= EEP_HACK_FIELD_TYPES; field_type++) {
         for (int crisis = 0; crisis <= 1; crisis++) {
-            ok = ok && eep_cases_add(out, err, "types field_type=%d event=%d crisis=%d", field_type, event, crisis);
+            ok = ok &&
+                 eep_cases_add(out, err, "types field_type=%d event=%d crisis=%d", field_type, event, crisis);
         }
     }
     return ok;

@@ -27,12 +27,12 @@ bool eep_hack_parse_server(const void *context, const char *text, char value[EEP
 int64_t eep_hack_default_server(const void *context)
 {
     const eep_hack_context *hack = context;
-    return hack && hack->server != EEP_NO_SERVER ? hack->server : 0;
+    return hack->server != EEP_NO_SERVER ? hack->server : 0;
 }
 
 int64_t eep_hack_default_volume(const void *context)
 {
-    return context ? eep_hack_tables_of(context)->volume : 1;
+    return eep_hack_tables_of(context)->volume;
 }
 
 const eep_snapshot *eep_hack_ask_area(eep_worker *worker, const eep_case *c, eep_error *err)

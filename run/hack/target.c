@@ -24,84 +24,98 @@ static void prepare_dungeon(const void *context, eep_machine *m)
     eep_hack_prepare_dungeon(eep_hack_game_of(context), m);
 }
 
-enum { AREA, FIELD, DUNGEON, STORY, TYPES, INIT, KINDS };
+enum {
+    AREA,
+    FIELD,
+    DUNGEON,
+    STORY,
+    TYPES,
+    INIT,
+    KINDS
+};
 
 /* A kind's `symbols` are the functions that it calls. Opening the disc has already found all the rest. */
 static const eep_kind kinds[KINDS + 1] = {
-    [AREA] = {
-        .name = "area",
-        .example = "area words=0,13,26 server=0",
-        .keys = eep_hack_area_keys,
-        .fields = eep_hack_area_fields,
-        .symbols = (const char *const[]){"SimGenerateCode__9WORLD_MANFiii", NULL},
-        .prepare = prepare_area,
-        .original = eep_hack_area_original,
-        .port = eep_hack_area_port,
-        .invariants = eep_hack_area_invariants,
-    },
-    [FIELD] = {
-        .name = "field",
-        .example = "field seed=1420855 type=10 weather=0 ground=1 object=1 event=14",
-        .keys = eep_hack_field_keys,
-        .other_keys = eep_hack_field_address_keys,
-        .fields = eep_hack_field_fields,
-        .validate = eep_hack_field_validate,
-        .resolve = eep_hack_field_resolve,
-        .symbols = (const char *const[]){"Init__5WORLDFv", "Generate__5WORLDFv", NULL},
-        .stubs = eep_hack_field_stubs,
-        .prepare = prepare_field,
-        .original = eep_hack_field_original,
-        .port = eep_hack_field_port,
-        .invariants = eep_hack_field_invariants,
-    },
-    [DUNGEON] = {
-        .name = "dungeon",
-        .example = "dungeon seed=12345 type=0 levels=2 rooms=7 server=0 volume=1",
-        .keys = eep_hack_dungeon_keys,
-        .other_keys = eep_hack_dungeon_address_keys,
-        .fields = eep_hack_dungeon_fields,
-        .resolve = eep_hack_dungeon_resolve,
-        .symbols = (const char *const[]){"Generate__7DUNGEONFv", NULL},
-        .stubs = eep_hack_dungeon_stubs,
-        .prepare = prepare_dungeon,
-        .original = eep_hack_dungeon_original,
-        .port = eep_hack_dungeon_port,
-        .invariants = eep_hack_dungeon_invariants,
-    },
-    [STORY] = {
-        .name = "story",
-        .example = "story event=14 index=0",
-        .keys = eep_hack_story_keys,
-        .fields = eep_hack_story_fields,
-        .validate = eep_hack_story_validate,
-        .symbols = (const char *const[]){"MakeRealMap__7DUNGEONFv", NULL},
-        .stubs = eep_hack_dungeon_stubs,
-        .prepare = prepare_dungeon,
-        .original = eep_hack_story_original,
-        .port = eep_hack_story_port,
-    },
-    [TYPES] = {
-        .name = "types",
-        .example = "types field_type=10 event=14",
-        .keys = eep_hack_types_keys,
-        .fields = eep_hack_types_fields,
-        .validate = eep_hack_types_validate,
-        .symbols = (const char *const[]){"SetDungeonTypeFromField__9WORLD_MANFv", NULL},
-        .prepare = prepare_area,
-        .original = eep_hack_types_original,
-        .port = eep_hack_types_port,
-    },
-    [INIT] = {
-        .name = "init",
-        .example = "init type=5 weather=4",
-        .keys = eep_hack_init_keys,
-        .fields = eep_hack_init_fields,
-        .symbols = (const char *const[]){"Init__5WORLDFv", NULL},
-        .stubs = eep_hack_field_stubs,
-        .prepare = prepare_field,
-        .original = eep_hack_init_original,
-        .port = eep_hack_init_port,
-    },
+    [AREA] =
+        {
+            .name = "area",
+            .example = "area words=0,13,26 server=0",
+            .keys = eep_hack_area_keys,
+            .fields = eep_hack_area_fields,
+            .symbols = (const char *const[]){"SimGenerateCode__9WORLD_MANFiii", NULL},
+            .prepare = prepare_area,
+            .original = eep_hack_area_original,
+            .port = eep_hack_area_port,
+            .invariants = eep_hack_area_invariants,
+        },
+    [FIELD] =
+        {
+            .name = "field",
+            .example = "field seed=1420855 type=10 weather=0 ground=1 object=1 event=14",
+            .keys = eep_hack_field_keys,
+            .other_keys = eep_hack_field_address_keys,
+            .fields = eep_hack_field_fields,
+            .validate = eep_hack_field_validate,
+            .resolve = eep_hack_field_resolve,
+            .symbols = (const char *const[]){"Init__5WORLDFv", "Generate__5WORLDFv", NULL},
+            .stubs = eep_hack_field_stubs,
+            .prepare = prepare_field,
+            .original = eep_hack_field_original,
+            .port = eep_hack_field_port,
+            .invariants = eep_hack_field_invariants,
+        },
+    [DUNGEON] =
+        {
+            .name = "dungeon",
+            .example = "dungeon seed=12345 type=0 levels=2 rooms=7 server=0 volume=1",
+            .keys = eep_hack_dungeon_keys,
+            .other_keys = eep_hack_dungeon_address_keys,
+            .fields = eep_hack_dungeon_fields,
+            .resolve = eep_hack_dungeon_resolve,
+            .symbols = (const char *const[]){"Generate__7DUNGEONFv", NULL},
+            .stubs = eep_hack_dungeon_stubs,
+            .prepare = prepare_dungeon,
+            .original = eep_hack_dungeon_original,
+            .port = eep_hack_dungeon_port,
+            .invariants = eep_hack_dungeon_invariants,
+        },
+    [STORY] =
+        {
+            .name = "story",
+            .example = "story event=14 index=0",
+            .keys = eep_hack_story_keys,
+            .fields = eep_hack_story_fields,
+            .validate = eep_hack_story_validate,
+            .symbols = (const char *const[]){"MakeRealMap__7DUNGEONFv", NULL},
+            .stubs = eep_hack_dungeon_stubs,
+            .prepare = prepare_dungeon,
+            .original = eep_hack_story_original,
+            .port = eep_hack_story_port,
+        },
+    [TYPES] =
+        {
+            .name = "types",
+            .example = "types field_type=10 event=14",
+            .keys = eep_hack_types_keys,
+            .fields = eep_hack_types_fields,
+            .validate = eep_hack_types_validate,
+            .symbols = (const char *const[]){"SetDungeonTypeFromField__9WORLD_MANFv", NULL},
+            .prepare = prepare_area,
+            .original = eep_hack_types_original,
+            .port = eep_hack_types_port,
+        },
+    [INIT] =
+        {
+            .name = "init",
+            .example = "init type=5 weather=4",
+            .keys = eep_hack_init_keys,
+            .fields = eep_hack_init_fields,
+            .symbols = (const char *const[]){"Init__5WORLDFv", NULL},
+            .stubs = eep_hack_field_stubs,
+            .prepare = prepare_field,
+            .original = eep_hack_init_original,
+            .port = eep_hack_init_port,
+        },
 };
 
 /* Delta and Sigma also by the mathematical signs that look like them, which some keyboards type. */
@@ -133,7 +147,8 @@ static bool learn_keywords(eep_hack_context *context, const char *server, eep_er
 static bool is_dropped(const eep_setup *setup, const char *function)
 {
     for (const char *const *name = setup->dropped_stubs; name && *name; name++) {
-        if (strcmp(*name, function) == 0) {
+        const char *colon = strrchr(*name, ':'); /* after a kind */
+        if (strcmp(colon ? colon + 1 : *name, function) == 0) {
             return true;
         }
     }
@@ -195,10 +210,11 @@ bool eep_hack_context_load(eep_hack_context *context, const eep_setup *setup, ee
     snprintf(standin, sizeof standin, "%s/standin", setup->data_folder ? setup->data_folder : ".");
     const char *path = setup->disc ? setup->disc : standin;
     if (!setup->disc && !same_file(standin, standin)) {
-        return eep_hack_problem(problems, EEP_NOT_FOUND,
-                                "no disc: give --disc PATH or set EEPARITY_DISC. This build has no stand-in at %s, "
-                                "as building one takes gcc-mipsel-linux-gnu",
-                                standin);
+        return eep_hack_problem(
+            problems, EEP_NOT_FOUND,
+            "no disc: give --disc PATH or set EEPARITY_DISC. This build has no stand-in at %s, "
+            "as building one takes gcc-mipsel-linux-gnu",
+            standin);
     }
     eep_hack_game *game = &context->game;
     eep_hack_game_load(game, path, setup->symbols, problems);
@@ -206,9 +222,11 @@ bool eep_hack_context_load(eep_hack_context *context, const eep_setup *setup, ee
         need_stubs(game->program, setup, problems);
     }
     context->fpu = setup->fpu;
-    *opened = (eep_opened){.game = context, .program = game->program, .is_game = game->identity.release != NULL};
+    *opened =
+        (eep_opened){.game = context, .program = game->program, .is_game = game->identity.release != NULL};
     bool is_standin = !opened->is_game && same_file(path, standin);
-    snprintf(opened->name, sizeof opened->name, "%s", is_standin ? "stand-in (not the game)" : game->identity.name);
+    snprintf(opened->name, sizeof opened->name, "%s",
+             is_standin ? "stand-in (not the game)" : game->identity.name);
     memcpy(opened->hash, game->hash, sizeof opened->hash);
 
     eep_error err;
@@ -244,7 +262,8 @@ static bool open_disc(const eep_setup *setup, eep_opened *opened, eep_error *err
         eep_fail(err, err->status, "%s. Note that %s", err->message, context->game.identity.doubt);
     }
     if (problems.count > 1) {
-        eep_fail(err, err->status, "%s (eeparity doctor lists all %zu problems)", err->message, problems.count);
+        eep_fail(err, err->status, "%s (eeparity doctor lists all %zu problems)", err->message,
+                 problems.count);
     }
     close_disc(context);
     *opened = (eep_opened){0};
