@@ -58,6 +58,14 @@ static void finish_branch(eep_machine *m, const eep_branch *branch)
     }
 }
 
+/* Unlike other branches in a delay slot, a taken bc1t has a slot of its own, so that the last of a run of
+ * them wins (ps2autotests, ee_fpu/branchdelay). That bc1f does the same is assumed. */
+static bool keeps_its_slot(const eep_machine *m, const eep_instruction *instruction, uint32_t word)
+{
+    const uint32_t cop1 = 0x11;
+    return m->branch.flow == FLOW_JUMP && word >> 26 == cop1 && !(instruction->traits & LIKELY);
+}
+
 static void step(eep_machine *m, uint32_t offset)
 {
     if (m->tracer) {
@@ -86,6 +94,10 @@ static void step(eep_machine *m, uint32_t offset)
     }
     m->instructions++;
 
+    if (in_slot && keeps_its_slot(m, instruction, word)) {
+        m->pc += 4;
+        return;
+    }
     if (in_slot && (instruction->traits & BRANCH)) {
         /* A taken branch in a delay slot wins, and has no slot of its own (ps2autotests, ee/branchdelay).
          * That an untaken one does nothing is assumed. */

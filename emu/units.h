@@ -28,7 +28,7 @@ typedef struct {
     uint32_t all_flags;  /* of every result and product */
     uint32_t mac, status, clip;
     uint32_t r; /* its 23 bits */
-    uint32_t fbrst, cmsar0;
+    uint32_t fbrst, cmsar0, cmsar1;
     uint16_t vi[16];
 } eep_vu0;
 

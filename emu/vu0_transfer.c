@@ -9,12 +9,22 @@ enum {
     CONTROL_STATUS = 16,
     CONTROL_MAC = 17,
     CONTROL_CLIP = 18,
+    CONTROL_REVISION = 19,
     CONTROL_R = 20,
     CONTROL_I = 21,
     CONTROL_Q = 22,
+    CONTROL_ENABLES = 24,
     CONTROL_CMSAR0 = 27,
     CONTROL_FBRST = 28,
     CONTROL_CMSAR1 = 31,
+};
+
+/* The manual calls registers 19 and 24 reserved. What a console reads from them, and from FBRST after a
+ * reset, is in ps2autotests (vu0_macro/transfer); that 24 shares FBRST's bits is a guess. */
+enum {
+    REVISION = 0x2E30,
+    FBRST_ENABLES = 0x0C0C, /* each unit's two kinds of debug break */
+    FBRST_RESETS = 0x0202,
 };
 
 static const uint32_t ONE = 0x3F800000;
@@ -90,6 +100,11 @@ static uint32_t read_control(eep_vu0 *vu, unsigned index)
         return vu->vf[VF_SCALARS].u32[LANE_Q];
     case CONTROL_CMSAR0:
         return vu->cmsar0;
+    case CONTROL_CMSAR1:
+        return vu->cmsar1;
+    case CONTROL_REVISION:
+        return REVISION;
+    case CONTROL_ENABLES:
     case CONTROL_FBRST:
         return vu->fbrst;
     default:
@@ -126,8 +141,14 @@ static void exec_ctc2(eep_machine *m, uint32_t w)
     case CONTROL_CMSAR0:
         vu->cmsar0 = value & 0xFFFF;
         break;
+    case CONTROL_CMSAR1:
+        vu->cmsar1 = value & 0xFFFF;
+        break;
+    case CONTROL_ENABLES:
+        vu->fbrst = value & FBRST_ENABLES;
+        break;
     case CONTROL_FBRST:
-        vu->fbrst = value & 0x0C0C;
+        vu->fbrst = value & FBRST_ENABLES & ~((value & FBRST_RESETS) << 1 | (value & FBRST_RESETS) << 2);
         break;
     default:
         if (field_fs(w) < 16) {
@@ -138,7 +159,10 @@ static void exec_ctc2(eep_machine *m, uint32_t w)
 
 static void exec_control(eep_machine *m, uint32_t w)
 {
-    (field_fs(w) == CONTROL_CMSAR1 ? exec_micro : exec_ctc2)(m, w);
+    exec_ctc2(m, w);
+    if (field_fs(w) == CONTROL_CMSAR1) {
+        exec_micro(m, w);
+    }
 }
 
 static void exec_move(eep_machine *m, uint32_t w)

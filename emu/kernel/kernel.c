@@ -18,12 +18,15 @@ enum {
     ARGUMENT_LIMIT = 16,
     ARGUMENT_BYTES = 256,
     WARNING_LIMIT = 100,
+    COP0_WIRED = 6,
     COP0_COUNT = 9,
     COP0_STATUS = 12,
     STATUS_AT_START = 0x70030C11, /* coprocessors usable, interrupts on */
     STATUS_INTERRUPTS = 0x10000,
     EI = 0x42000038,
     DI = 0x42000039,
+    TIMERS = 0x10000000,
+    TIMERS_END = 0x10002000,
     FROM_IOP_CONTROL = 0x1000C000,
     DMA_STATUS = 0x1000E010,
     SERIAL_STATUS = 0x1000F130,
@@ -220,13 +223,20 @@ static bool on_syscall(eep_machine *m, void *data)
     return false;
 }
 
-/* Start-up code looks at the SIF's DMA channel, and the serial port is a second way to print. */
+/* What every program's start-up code does is not worth a warning: it starts the timer behind clock(), looks
+ * at the SIF's DMA channel and resets the TLB. The serial port is a second way to print. */
 static bool use_device(eep_kernel *k, const eep_outside *access)
 {
     uint32_t physical = access->address & 0x1FFFFFFF;
     if (access->kind == EEP_OUTSIDE_STORE && physical == SERIAL_OUTPUT) {
         k->options->write(1, access->value.u8, 1);
         return true;
+    }
+    if (access->kind == EEP_OUTSIDE_STORE) {
+        return physical >= TIMERS && physical < TIMERS_END;
+    }
+    if (access->kind == EEP_OUTSIDE_COP0_WRITE) {
+        return access->address == COP0_WIRED;
     }
     return access->kind == EEP_OUTSIDE_LOAD &&
            (physical == FROM_IOP_CONTROL || physical == DMA_STATUS || physical == SERIAL_STATUS);
