@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "ref/hack/recipe.h"
+#include "run/hack/draw.h"
 #include "run/hack/kinds.h"
 
 static void prepare_area(const void *context, eep_machine *m)
@@ -63,6 +64,8 @@ static const eep_kind kinds[KINDS + 1] = {
             .original = eep_hack_field_original,
             .port = eep_hack_field_port,
             .invariants = eep_hack_field_invariants,
+            .draw = eep_hack_draw_field,
+            .mark = eep_hack_mark_field,
         },
     [DUNGEON] =
         {
@@ -78,6 +81,8 @@ static const eep_kind kinds[KINDS + 1] = {
             .original = eep_hack_dungeon_original,
             .port = eep_hack_dungeon_port,
             .invariants = eep_hack_dungeon_invariants,
+            .draw = eep_hack_draw_dungeon,
+            .mark = eep_hack_mark_dungeon,
         },
     [STORY] =
         {
@@ -91,6 +96,8 @@ static const eep_kind kinds[KINDS + 1] = {
             .prepare = prepare_dungeon,
             .original = eep_hack_story_original,
             .port = eep_hack_story_port,
+            .draw = eep_hack_draw_dungeon,
+            .mark = eep_hack_mark_dungeon,
         },
     [TYPES] =
         {
