@@ -101,10 +101,15 @@ void eep_since_visit(eep_store *store, eep_change change, int64_t limit, eep_cha
     }
 }
 
+static const char *or_none(const char *setting)
+{
+    return *setting ? setting + (*setting == ' ') : "none";
+}
+
 static void add_if_changed(eep_buffer *out, const char *what, const char *before, const char *now)
 {
     if (strcmp(before, now) != 0) {
-        eep_buffer_printf(out, "\nits %s: %s", what, *before ? before + (*before == ' ') : "none");
+        eep_buffer_printf(out, "\n  %s: was %s; now %s", what, or_none(before), or_none(now));
     }
 }
 

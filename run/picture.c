@@ -55,7 +55,7 @@ static void draw_notice(eep_picture *panel, int width, int height, const char *t
 static uint32_t faded(uint32_t colour)
 {
     uint32_t brightness = (3 * (colour >> 16) + 6 * (colour >> 8 & 0xFF) + (colour & 0xFF)) / 10;
-    return (0xAF + brightness / 48 * 16) * 0x010101;
+    return (0xB4 + brightness / 51 * 15) * 0x010101;
 }
 
 /* Where only one side has pixels, its background (the colour of its corner) is no difference. */

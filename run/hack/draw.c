@@ -288,7 +288,7 @@ enum {
     FLOORS_ACROSS = 5,
     MOST_FLOORS = 25,
     NO_ROOM = 15, /* and the number of slots for rooms on a floor */
-    FLOORS_TOP = LABEL + 4,
+    FLOORS_TOP = LABEL + 8,
     ROOM = 0xC9D4E0,
     WALL = 0x3D5A80,
     DOOR = 0xFF8A3D,
@@ -417,7 +417,6 @@ void eep_hack_draw_dungeon(const eep_case *params, const eep_snapshot *snapshot,
     size_t floors = floors_in_use(eep_snapshot_find(snapshot, "map.room"));
     int width = floor_corner(floors < FLOORS_ACROSS ? floors - 1 : FLOORS_ACROSS - 1).x + FLOOR;
     eep_picture_begin(picture, width, floor_corner(floors - 1).y + FLOOR, PAPER);
-    /* The corner stays blank, since a picture's difference takes it for the background. */
     int x = add_key(picture, 0, 3, DOOR, "door");
     if (count_of(snapshot, "stairs.up")) {
         x = add_key(picture, x, 3, UP, "stairs up");
@@ -448,11 +447,13 @@ static bool room_differs(const eep_snapshot *const sides[2], const floor_plan *p
     static const char *const columns[] = {
         "rooms.row", "rooms.variant",      "rooms.size",         "rooms.rotation", "rooms.x",
         "rooms.y",   "rooms.minimap_size", "rooms.minimap_code", "rooms.model",    NULL};
+    static const char *const up[] = {"stairs.up", "stairs.up_facing", NULL};
+    static const char *const down[] = {"stairs.down", "stairs.down_facing", NULL};
     size_t floor = plan->floor;
     return row_differs(sides, columns, floor * NO_ROOM + (size_t)room) ||
            gimmicks_of(sides[0], floor, room) != gimmicks_of(sides[1], floor, room) ||
-           (room == plan->up && row_differs(sides, (const char *[]){"stairs.up_facing", NULL}, floor)) ||
-           (room == plan->down && row_differs(sides, (const char *[]){"stairs.down_facing", NULL}, floor));
+           (room == plan->up && row_differs(sides, up, floor)) ||
+           (room == plan->down && row_differs(sides, down, floor));
 }
 
 void eep_hack_mark_dungeon(const eep_snapshot *original, const eep_snapshot *port, eep_picture *picture)
