@@ -32,9 +32,9 @@ enum {
 typedef struct {
     const char *name;
     int64_t min, max; /* both included */
-    unsigned flags;
     int64_t fallback; /* the default; an optional list, and an optional key with `parse`, have none */
-    unsigned length;  /* if not 0, the value is this many integers, separated by commas */
+    unsigned flags;
+    unsigned length; /* if not 0, the value is this many integers, separated by commas */
     /* If set, the value is one of these words, which end with NULL; `fallback` is then an index. */
     const char *const *choices;
     /* If set, gives the default in place of `fallback`, for one that depends on the disc or the options. */
