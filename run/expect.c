@@ -219,17 +219,8 @@ const char *eep_expectations_case(const eep_expectations *expectations, size_t i
 
 void eep_expectations_alias(eep_expectations *expectations, size_t index, const char *text)
 {
-    size_t other = eep_expectations_find(expectations, text);
-    if (other == NONE) {
+    if (eep_expectations_find(expectations, text) == NONE) {
         add_name(expectations, text, index);
-    } else if (other != index && expectations->named[index].index == index) {
-        /* Two spellings of one case: a port has to satisfy the lines of both. */
-        size_t last = expectations->named[other].first_line;
-        while (expectations->lines[last].next != NONE) {
-            last = expectations->lines[last].next;
-        }
-        expectations->lines[last].next = expectations->named[index].first_line;
-        expectations->named[index].index = other;
     }
 }
 
@@ -252,15 +243,10 @@ bool eep_expectations_params(const eep_expectations *expectations, size_t index,
 
 void eep_expectations_snapshot(const eep_expectations *expectations, size_t index, eep_snapshot *out)
 {
-    size_t first = expectations->named[index].first_line;
-    for (size_t at = first; at != NONE; at = expectations->lines[at].next) {
-        eep_digest digest;
-        read_again(expectations, at, &digest);
-        if (at == first || digest.values->outcome != EEP_OK) {
-            eep_snapshot_copy(out, digest.values);
-        }
-        eep_digest_free(&digest);
-    }
+    eep_digest digest;
+    read_again(expectations, expectations->named[index].first_line, &digest);
+    eep_snapshot_copy(out, digest.values);
+    eep_digest_free(&digest);
 }
 
 size_t eep_expectations_compare(const eep_expectations *expectations, size_t index, const eep_filter *filter,
