@@ -1,0 +1,6 @@
+foreach(name toy_target toy_port)
+  add_library(${name} MODULE ${CMAKE_CURRENT_LIST_DIR}/fixtures/${name}.c)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  set_target_properties(${name} PROPERTIES PREFIX "")
+  add_dependencies(tests ${name})
+endforeach()
