@@ -52,6 +52,8 @@ class Digests(ToyTest):
                 digest = self.record(sending("names", recorded))
                 self.check("--port-cmd", self.command(sending("names", recorded)))
                 self.check("--port-cmd", self.command(sending("names", sent)), status=1)
+                if "," in "".join(recorded):
+                    continue  # the vector files' form, without lengths, is for texts that have no comma
                 self.expect([{name: digest[name] for name in ("case", "values", "crc32")}])
                 self.check("--port-cmd", self.command(sending("names", sent)), status=1)
 
