@@ -56,18 +56,27 @@ static void lower(char *text)
     }
 }
 
+static size_t key_length(const char *at)
+{
+    size_t length = 0;
+    while (at[length] && at[length] != '=' && skip_space(at + length) == at + length) {
+        length++;
+    }
+    return length;
+}
+
 /* Reads `key=value`, with any space around the sign. */
 static bool read_pair(const char **at, eep_case *c, eep_error *err)
 {
-    size_t length = strcspn(*at, "= \t");
+    size_t length = key_length(*at);
     const char *sign = skip_space(*at + length);
     if (*sign != '=' || length == 0) {
         return eep_fail(err, EEP_BAD_INPUT, "\"%.*s\" is not key=value (a value with spaces needs quotes)",
                         (int)EEP_MIN(EEP_MAX(length, 1), 80), *at);
     }
     if (length >= EEP_CASE_NAME || c->count == EEP_CASE_PAIRS) {
-        return eep_fail(err, EEP_TOO_LARGE, "\"%.40s\": a case has at most %d keys, each of at most %d bytes", *at,
-                        EEP_CASE_PAIRS, EEP_CASE_NAME - 1);
+        return eep_fail(err, EEP_TOO_LARGE, "\"%.40s\": a case has at most %d keys, each of at most %d bytes",
+                        *at, EEP_CASE_PAIRS, EEP_CASE_NAME - 1);
     }
     char *key = c->pairs[c->count].key;
     snprintf(key, EEP_CASE_NAME, "%.*s", (int)length, *at);
@@ -77,7 +86,7 @@ static bool read_pair(const char **at, eep_case *c, eep_error *err)
     }
     /* In `a= b=1` the value of a is empty; in `a= 1` it is 1. */
     const char *next = skip_space(sign + 1);
-    *at = next[strcspn(next, "= \t")] == '=' ? sign + 1 : next;
+    *at = next[key_length(next)] == '=' ? sign + 1 : next;
     return read_word(at, c->pairs[c->count++].value, EEP_CASE_VALUE, err);
 }
 

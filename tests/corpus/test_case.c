@@ -1,0 +1,128 @@
+#include "tests/support/testing.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "corpus/keys.h"
+#include "corpus/list.h"
+#include "corpus/sample.h"
+
+static const eep_key keys[] = {
+    {.name = "state", .flags = EEP_KEY_WIDE},
+    {.name = "area", .min = 1, .max = 7, .flags = EEP_KEY_SHOWN, .fallback = 1},
+    {.name = "rare", .min = -1, .max = 99, .flags = EEP_KEY_OPTIONAL, .length = 2},
+    {.name = "preset", .flags = EEP_KEY_OPTIONAL, .choices = (const char *[]){"play", "documented", NULL}},
+    {.name = "secret", .flags = EEP_KEY_DERIVED},
+    {0},
+};
+
+static void a_case_has_one_canonical_form_or_one_message(void **state)
+{
+    static const struct {
+        const char *typed, *want;
+    } rows[] = {
+        {"k state=16", "k state=0x10 area=1"},
+        {"  K\tAREA = 07\xC2\xA0State= '0xFFFFFFFFFFFFFFFF' ", "k state=0xffffffffffffffff area=7"},
+        {"k state=1 preset=PLAY", "k state=0x1 area=1"},
+        {"k preset=Documented rare=\"-1, 0x10\" state=1", "k state=0x1 area=1 rare=-1,16 preset=documented"},
+        {"k", "k needs state="},
+        {"k state=1 area=8", "area=8 is out of range; expected 1 to 7"},
+        {"k state=1 area= rare=1,2", "area is \"\"; expected a whole number from 1 to 7"},
+        {"k state=-1", "state is \"-1\"; expected a whole number of at most 64 bits"},
+        {"k state=1 rare=1", "rare has 1 values; expected 2, with commas between"},
+        {"k state=1 preset=x", "preset is \"x\"; expected play or documented"},
+        {"k state=1 secret=1", "this form of k has no key \"secret\"; it has state, area, rare, preset"},
+        {"k state=1 State=2", "state is given twice"},
+        {"k state=1 two", "\"two\" is not key=value (a value with spaces needs quotes)"},
+        {"k state=\"1", "the quote \" in \"1 is never closed"},
+        {" ", "the case is empty"},
+    };
+    (void)state;
+    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
+        eep_case typed;
+        eep_case full;
+        eep_case canonical;
+        eep_error err;
+        char text[EEP_CASE_TEXT];
+        bool ok = eep_case_parse(rows[i].typed, &typed, &err) &&
+                  eep_keys_apply(keys, NULL, &typed, false, &full, &canonical, &err);
+        assert_string_equal(ok ? eep_case_print(&canonical, text) : err.message, rows[i].want);
+    }
+}
+
+static void any_value_survives_printing(void **state)
+{
+    static const char *const values[] = {"", "a b", "it's", "\"\\\"", "# $x", "a=b", "x\xC2\xA0y"};
+    (void)state;
+    for (size_t i = 0; i < EEP_COUNT(values); i++) {
+        eep_case c = {.kind = "k"};
+        eep_case back;
+        eep_error err;
+        char text[EEP_CASE_TEXT];
+        assert_true(eep_case_set(&c, "v", "%s", values[i]) && eep_case_set_int(&c, "n", -5));
+        assert_true(eep_case_parse(eep_case_print(&c, text), &back, &err));
+        assert_string_equal(eep_case_get(&back, "v"), values[i]);
+        assert_int_equal(eep_case_int(&back, "n"), -5);
+    }
+}
+
+static bool collect(const char *line, bool *header, void *lines, eep_error *err)
+{
+    *header = strcmp(line, "head") == 0;
+    if (strncmp(line, "bad", 3) == 0) {
+        return eep_fail(err, EEP_BAD_INPUT, "%s", line);
+    }
+    eep_buffer_printf(lines, *header ? "" : "[%s]", line);
+    return true;
+}
+
+static void lists_are_read_as_people_save_them(void **state)
+{
+    static const struct {
+        const char *text, *want;
+    } rows[] = {
+        {"\xEF\xBB\xBF a \r\n\r\n,,;\r\nb,c,,\r\n", "[a][b,c]"},
+        {"# all\na # why\n\"# quoted, too\",,\nb#c\n#\xE9", "[a][b#c]"},
+        {"sep=;\nCase\n\"k w=\"\"a b\"\" n=1,2\";\"\"\n\"a\",\"b\"", "[k w=\"a b\" n=1,2][\"a\",\"b\"]"},
+        {"bad title\n\nhead\na", "[a]"},
+        {"bad first\na\nhead", "f:1: bad first"},
+        {"a\nbad second\nhead", "f:2: bad second"},
+        {"bad n=1\nhead", "f:1: bad n=1"},
+        {"\nbad alone", "f:2: bad alone"},
+        {"a\nit\x92s", "f:2: this is not UTF-8 text; save the file as UTF-8"},
+    };
+    (void)state;
+    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
+        eep_buffer lines = {0};
+        eep_error err;
+        bool ok = eep_list_read("f", rows[i].text, strlen(rows[i].text), collect, &lines, &err);
+        assert_string_equal(ok ? lines.data : err.message, rows[i].want);
+        eep_buffer_free(&lines);
+    }
+}
+
+static void a_shuffle_takes_each_item_once(void **state)
+{
+    static const uint64_t counts[] = {1, 2, 5, 16, 17, 1000};
+    (void)state;
+    for (size_t i = 0; i < EEP_COUNT(counts); i++) {
+        bool seen[1000] = {0};
+        for (uint64_t index = 0; index < counts[i]; index++) {
+            uint64_t item = eep_shuffled(7, index, counts[i]);
+            assert_true(item < counts[i] && !seen[item]);
+            seen[item] = true;
+        }
+    }
+    assert_int_not_equal(eep_shuffled(1, 0, UINT64_MAX), eep_shuffled(2, 0, UINT64_MAX));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_case_has_one_canonical_form_or_one_message),
+        cmocka_unit_test(any_value_survives_printing),
+        cmocka_unit_test(lists_are_read_as_people_save_them),
+        cmocka_unit_test(a_shuffle_takes_each_item_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
