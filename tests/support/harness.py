@@ -2,10 +2,13 @@
 
 import json
 import os
+import shlex
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import unittest
+from contextlib import closing
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -46,6 +49,21 @@ class CommandTest(unittest.TestCase):
         for cause in causes:
             self.assertIn(cause, message)
         return message
+
+    def sql(self, query, *parameters, db="eeparity.db"):
+        with closing(sqlite3.connect(self.dir / db, timeout=60)) as connection, connection:
+            return connection.execute(query, parameters).fetchall()
+
+    def record(self, *cases):
+        """Saves the built-in port's results for `replay` to answer with, and returns them."""
+        lines = self.eeparity("dump", "--side", "port", *cases).stdout
+        self.write("recorded.jsonl", lines)
+        return [json.loads(line) for line in lines.splitlines()]
+
+    def replay(self, statement=""):
+        """The options for a port that gives the recorded results, after `statement` has had its way."""
+        port = SOURCE / "tests" / "support" / "replay_port.py"
+        return "--port-cmd", shlex.join([sys.executable, "-S", str(port), str(self.dir / "recorded.jsonl"), statement])
 
     def write(self, name, content):
         path = self.dir / name

@@ -1,0 +1,192 @@
+"""Long runs: threads, size, and what happens to them in the night."""
+
+import os
+import pty
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+import unittest
+import zlib
+
+from harness import PROGRAM, SANITIZED, CommandTest, main
+
+AREAS = ["--kind", "area", "--random", 600]
+EVERY_AREA = ["--kind", "area", "--all"]
+SOME_WRONG = "fields['weather'] += fields['field_type'] == 7"
+# Lets a test hold a sweep still at a known point, for as long as the file "hold" exists.
+HELD = SOME_WRONG + "\nwhile number > 100 and os.path.exists('hold'): time.sleep(0.02)"
+EMPTY_REPLIES = ["--port-cmd", """while read -r _; do echo '{"outcome": "ok", "fields": {}}'; done"""]
+
+
+class Sweeps(CommandTest):
+    def start(self, *args, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        process = subprocess.Popen([PROGRAM, "check", *map(str, args)], cwd=self.dir, text=True,
+                                   start_new_session=True, **options)
+        self.addCleanup(lambda: (process.kill(), process.communicate()))
+        return process
+
+    def await_stored(self, runs=1):
+        """Waits until so many runs have stored something."""
+        for _ in range(3000):
+            try:
+                if len(self.sql("SELECT 1 FROM runs WHERE items_done > 0")) >= runs:
+                    return
+            except sqlite3.OperationalError:
+                pass
+            time.sleep(0.05)
+        self.fail("nothing was stored")
+
+    def stored(self, db="eeparity.db", run=1):
+        """All that a run holds, less its times and row numbers."""
+        self.assertEqual(self.sql("PRAGMA integrity_check", db=db), [("ok",)])
+        batches = self.sql("SELECT lines, size FROM batches WHERE run = ? ORDER BY id", run, db=db)
+        return [b"".join(lines if len(lines) == size else zlib.decompress(lines) for lines, size in batches)] + [
+            self.sql(query, run, db=db) for query in [
+                "SELECT items, items_done, cases, matched, mismatched, errors, instructions FROM runs WHERE id = ?",
+                "SELECT verdict, kind, cause, cases, simplest FROM groups WHERE run = ? ORDER BY 1, 2, 3",
+                "SELECT case_text, summary FROM mismatches WHERE run = ? ORDER BY 1, 2",
+                "SELECT case_text, original FROM samples JOIN failures f ON f.id = failure "
+                "JOIN groups g ON g.id = group_id WHERE run = ? ORDER BY 1",
+                "SELECT group_id > 0, kind, key, value, sum(cases) FROM inputs WHERE run = ? GROUP BY 1, 2, 3, 4",
+            ]]
+
+    def undisturbed(self, *args):
+        self.eeparity("check", *args, "--db", "whole.db", status=1)
+        return self.stored("whole.db")
+
+    def test_results_do_not_depend_on_threads(self):
+        chosen = ["--kind", "area,field", "--random", 60]
+        self.record(*chosen)
+        port = self.replay("fields['rng.count'] += fields['rng.seed'] % 3 == 0")
+        for threads in (1, 5):
+            self.eeparity("check", *chosen, *port, "-j", threads, "--db", f"{threads}.db", status=1)
+        self.assertEqual(self.stored("1.db"), self.stored("5.db"))
+
+    def test_a_stopped_sweep_resumes_to_the_same_results(self):
+        self.record(*AREAS)
+        command = [*AREAS, *self.replay(HELD), "-j2", "--port-timeout", "10m"]
+        whole = self.undisturbed(*command)
+        for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
+            with self.subTest(stop):
+                for file in self.dir.glob("eeparity.db*"):
+                    file.unlink()
+                hold = self.write("hold", "")
+                process = self.start(*command)
+                self.await_stored()
+                self.assertFalse(self.json("report")["complete"])
+                os.killpg(process.pid, stop)
+                if stop != signal.SIGKILL:
+                    self.assertIn("interrupted", next(line for line in process.stderr if "progress" not in line))
+                hold.unlink()
+                process.communicate()
+                self.assertNotEqual(process.returncode, 0)
+                self.assertLess(self.sql("SELECT items_done FROM runs")[0][0], 600)
+                self.assertEqual(self.json("check", *command, "--resume", status=1)["run"], 1)
+                self.assertEqual(self.stored(), whole)
+
+    def test_a_full_disk_stops_the_sweep_and_damages_nothing(self):
+        command = ["--kind", "area", "--random", 2000, *EMPTY_REPLIES]
+        whole = self.undisturbed(*command)
+        self.eeparity("check", *command, "--max-mismatches", 5, status=1)
+
+        def little_room():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (150000, 150000))
+
+        self.refused(["check", *command, "--resume"], "full", "--resume", preexec_fn=little_room)
+        self.assertEqual(self.sql("SELECT cases < 2000 AND cases >= 5 FROM runs"), [(1,)])
+        self.eeparity("check", *command, "--resume", status=1)
+        self.assertEqual(self.stored(), whole)
+
+    def test_resume_refuses_whatever_has_changed(self):
+        self.record(*AREAS)
+        self.write("version", "one")
+        port = self.replay(SOME_WRONG + "; reply['version'] = open('version').read()")
+        self.eeparity("check", *AREAS, *port, "--max-mismatches", 1, status=1)
+        before = self.stored()
+        for change, cause in [(["--fpu", "console"], "float model"), (["--port-id", "b"], "port's build"),
+                              (self.replay(), "the port has"), (["--ignore", "weather"], "fields"),
+                              (["--seed", 1], "cases"), (["--disc", PROGRAM.parent / "standin-O0"], "the disc has")]:
+            self.refused(["check", *AREAS, *port, "--resume", *change], "cannot resume run 1", cause)
+        self.write("version", "two")
+        self.refused(["check", *AREAS, *port, "--resume"], '"one"', '"two"')
+        self.assertEqual(self.stored(), before)
+        self.write("version", "one")
+        self.assertTrue(self.json("check", *AREAS, *port, "--resume", status=1)["complete"])
+        self.write("version", "three")
+        self.refused(["check", *AREAS, *port, "--resume"], '"three"')
+        self.assertEqual(self.sql("SELECT count(*) FROM runs"), [(1,)])
+
+    def test_two_sweeps_share_a_database_but_not_a_run(self):
+        self.record(*AREAS)
+        command = [*AREAS, *self.replay(HELD), "-j1", "--port-timeout", "10m"]
+        whole = self.undisturbed(*command)
+        hold = self.write("hold", "")
+        processes = [self.start(*command), self.start(*command)]
+        self.await_stored(runs=2)
+        processes.append(self.start(*command, "--resume"))
+        while not self.sql("SELECT 1 FROM runs WHERE items_done > 100"):
+            time.sleep(0.05)
+        hold.unlink()
+        said = [process.communicate()[1] for process in processes]
+        self.assertEqual(sorted(process.returncode for process in processes), [1, 1, 2])
+        self.assertIn("another process", "".join(said))
+        self.assertEqual([self.stored(run=1), self.stored(run=2)], [whole, whole])
+
+    def test_limits_stop_a_sweep_and_say_that_it_is_unfinished(self):
+        verdict = self.json("check", *EVERY_AREA, *EMPTY_REPLIES, "--max-mismatches", 10, status=1)
+        self.assertEqual((verdict["mismatched"], verdict["complete"]), (10, False))
+        said = self.eeparity("check", "--all", "--time-limit", 2).stdout
+        self.assertRegex(said.splitlines()[-1], "^UNFINISHED")
+
+    def test_only_the_failures_of_a_run_are_checked_again(self):
+        expected = sum(line["fields"]["field_type"] == 7 for line in self.record(*AREAS))
+        self.assertEqual(self.json("check", *AREAS, *self.replay(SOME_WRONG), status=1)["mismatched"], expected)
+        verdict = self.json("check", "--failures", 1)
+        self.assertEqual((verdict["cases"], verdict["matched"]), (expected, expected))
+        self.refused(["check", "--failures", 2], "no failed case")
+
+    def test_a_field_that_five_servers_share_is_run_once(self):
+        one, five = (self.json("check", "--all", "--kind", "field", "--shard", "7/100000", *server)
+                     for server in (["--server", "delta"], []))
+        self.assertEqual(five["matched"], 5 * one["matched"])
+        self.assertLess(five["instructions"], 1.5 * one["instructions"])
+
+    def test_the_database_grows_by_a_few_bytes_a_case_even_if_all_are_wrong(self):
+        for port, status in [([], 0), (EMPTY_REPLIES, 1)]:
+            sizes = []
+            for count in (500, 5000):
+                db = f"{status}-{count}.db"
+                verdict = self.json("check", "--kind", "area", "--random", count, *port, "--db", db, status=status)
+                self.assertEqual(verdict["mismatched" if status else "matched"], count)
+                sizes.append((self.dir / db).stat().st_size)
+            self.assertLess((sizes[1] - sizes[0]) / 4500, 20)
+        self.assertEqual(self.sql("SELECT cases, (SELECT count(*) FROM failures), (SELECT count(*) FROM samples) "
+                                  "FROM groups", db="1-5000.db"), [(5000, 200, 3)])
+
+    @unittest.skipIf(SANITIZED, "the sanitizers hold freed memory back")
+    def test_memory_is_flat_at_ten_times_the_cases(self):
+        def peak_megabytes(*args):
+            process = self.start(*args, "-j2", stdout=subprocess.DEVNULL, stderr=None)
+            _, status, usage = os.wait4(process.pid, 0)
+            self.assertEqual(status, 0)
+            return usage.ru_maxrss / 1024
+
+        for kinds, count in [("area", 20000), ("area,field,dungeon,story", 150)]:
+            few, many = (peak_megabytes("--kind", kinds, "--random", n) for n in (count, 10 * count))
+            self.assertLess(many, min(few + 16, 256))
+
+    def test_progress_is_a_bar_on_a_terminal_and_lines_elsewhere(self):
+        ours, theirs = pty.openpty()
+        process = self.start("--all", "-j1", stderr=theirs)
+        self.assertRegex(os.read(ours, 200).decode(), r"^\r\[ +\] 0.0%, 0 mismatched, \d+ cases/s")
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
+        self.assertRegex(self.start("--all", "-j1").stderr.readline(),
+                         r"^progress: [\d.]+%, 0 mismatched, \d+ cases/s, \d+:\d\d:\d\d left, \d+ done\n$")
+
+
+main()

@@ -1,0 +1,112 @@
+"""The check can fail, and each pair of outcomes gets its verdict."""
+
+import shlex
+import subprocess
+
+from harness import PROGRAM, CommandTest, main
+
+AREA = "area words=0,13,26 server=0"
+FIELD = "field words=0,13,26 server=0"
+DUNGEON = "dungeon seed=12345 type=0 levels=2 rooms=7 server=0 volume=1"
+ONE_OF_EACH = [AREA, FIELD, DUNGEON, "story event=14 index=0", "types field_type=4 event=0", "init type=5 weather=4"]
+# With no RNG, the hills are all tried in one place for ever.
+HANG = ["--stub", "field:fieldrand__FUi"]
+# This function traps if it is entered.
+FAULT = ["--no-stub", "field:GetCCSAdrs__8ccStreamFPCc"]
+
+
+def counts(verdict):
+    return [verdict[key] for key in ("matched", "mismatched", "errors", "skipped")]
+
+
+class Verdicts(CommandTest):
+    def differences(self, run):
+        return self.sql("SELECT case_text, field, first_index, original, port, differing FROM mismatches "
+                        "WHERE run = ? AND field NOT LIKE 'invariant %'", run)
+
+    def test_every_field_of_every_kind_is_reported_and_stored_when_corrupted(self):
+        for case in ONE_OF_EACH:
+            for name, value in self.record(case)[0]["fields"].items():
+                with self.subTest(case=case, field=name):
+                    values = value if isinstance(value, list) else [value]
+                    last = len(values) - 1
+                    wrong = values[last] + "x" if isinstance(values[last], str) else values[last] ^ 1
+                    place = f"fields[{name!r}]" + (f"[{last}]" if values is value else "")
+                    said = self.eeparity("check", case, *self.replay(f"{place} = {wrong!r}"), status=1).stdout
+                    self.assertRegex(said, rf"\n  {name}(\[\d+\])*: original ")
+                    [(run,)] = self.sql("SELECT max(id) FROM runs")
+                    [(stored_case, field, index, original, port, differing)] = self.differences(run)
+                    self.assertEqual((stored_case, field, index, differing), (case, name, last, 1))
+                    read = str if isinstance(wrong, str) else lambda text: int(text, 0)
+                    self.assertEqual((read(original), read(port)), (values[last], wrong))
+
+    def test_lengths_absences_and_outcomes_count(self):
+        self.record(AREA)
+        for statement, field in [("fields['dungeon_seeds'].append(0)", "dungeon_seeds"),
+                                 ("fields['dungeon_seeds'].pop()", "dungeon_seeds"),
+                                 ("del fields['weather']", "weather"),
+                                 ("reply['outcome'] = 'hang'", "outcome"),
+                                 ("reply['outcome'] = 'fault'", "outcome")]:
+            with self.subTest(statement):
+                run = self.json("check", AREA, *self.replay(statement), status=1)["run"]
+                self.assertEqual([row[1] for row in self.differences(run)], [field])
+
+    def test_two_failures_never_make_a_match(self):
+        self.record(FIELD)
+        for stubs, outcome in [(HANG, "hang"), (FAULT, "fault")]:
+            with self.subTest(outcome):
+                verdict = self.json("check", FIELD, *stubs, *self.replay(f"reply['outcome'] = '{outcome}'"), status=2)
+                self.assertEqual(counts(verdict), [0, 0, 1, 0])
+                [(cause, message)] = self.sql("SELECT cause, message FROM groups g JOIN failures ON group_id = g.id "
+                                              "WHERE run = ? AND verdict = 'error'", verdict["run"])
+                self.assertIn(f"the original {outcome}s", cause)
+                self.assertIn("WORLD::", message)
+
+    def test_exit_status_follows_the_worst_verdict(self):
+        self.record(AREA)
+        wrong = self.replay("fields and fields.update(code=0)")
+        for cases, options, want, status, for_git in [
+            ([AREA, DUNGEON], self.replay(), [1, 0, 0, 1], 0, 0),
+            ([DUNGEON], self.replay(), [0, 0, 0, 1], 2, 125),
+            ([AREA, FIELD], FAULT, [1, 0, 1, 0], 2, 125),
+            ([AREA, FIELD], [*FAULT, *wrong], [0, 1, 1, 0], 1, 1),
+        ]:
+            with self.subTest(want):
+                self.assertEqual(counts(self.json("check", *cases, *options, status=status)), want)
+                self.eeparity("check", *cases, *options, "--git-bisect", status=for_git)
+        self.eeparity("check", AREA, "--port", "never-built.so", "--git-bisect", status=125)
+
+    def test_every_verdict_names_the_disc_and_the_float_model(self):
+        last_line = self.eeparity("check", AREA, "--fpu", "console").stdout.splitlines()[-1]
+        self.assertRegex(last_line, "^MATCH.*not the game.*console")
+        verdict = self.json("check", AREA)
+        self.assertIn("not the game", verdict["disc"])
+        self.assertEqual((verdict["fpu"], verdict["is_game"]), ("manual", False))
+        self.assertEqual(self.sql("SELECT length(disc_hash), port, fpu, 'eeparity ' || version || char(10) "
+                                  "FROM runs WHERE id = 2"),
+                         [(64, "built-in", "manual", self.eeparity("--version").stdout)])
+        self.refused(["check", AREA, "--require-game"], "not the game")
+
+    def test_excusing_fields_is_said_and_cannot_excuse_everything(self):
+        self.record(AREA)
+        port = self.replay("del fields['rng.seed']")
+        self.assertIn("excused", self.eeparity("check", AREA, *port, "--ignore", "rng").stdout.splitlines()[-1])
+        self.assertEqual(counts(self.json("check", AREA, "--only", "heights", status=2)), [0, 0, 0, 1])
+        self.refused(["check", AREA, "--only", "hieghts"], "hieghts")
+
+    def test_the_printed_bisect_command_runs_as_it_stands(self):
+        self.record(AREA)
+        said = self.eeparity("check", AREA, *self.replay("fields['code'] += len('$(x)')"), status=1).stdout
+        command = next(line for line in said.splitlines() if "eeparity bisect" in line).strip()
+        done = subprocess.run(command.replace("eeparity", shlex.quote(str(PROGRAM)), 1), shell=True, cwd=self.dir,
+                              capture_output=True, text=True)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("13030", done.stdout)
+
+    def test_host_libc_gives_the_same_results_with_fewer_instructions(self):
+        own, host = (self.json("check", *ONE_OF_EACH, *option) for option in ([], ["--host-libc"]))
+        self.assertEqual(host["matched"], len(ONE_OF_EACH))
+        self.assertLess(host["instructions"], own["instructions"])
+
+
+main()
