@@ -70,7 +70,7 @@ foreach(folder fpu emu ref/standin examples)
     add_subdirectory(${folder})
   endif()
 endforeach()
-include(cmake/install.cmake OPTIONAL)
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -24,6 +25,14 @@ static const cli_option *find_option(const cli_command *command, const char *wor
         }
     }
     return NULL;
+}
+
+const char *cli_option_form(const cli_option *option, char form[CLI_OPTION_FORM])
+{
+    char letter[] = {'-', option->letter, ',', ' ', '\0'};
+    snprintf(form, CLI_OPTION_FORM, "%s--%s%s%s", option->letter ? letter : "", option->name,
+             option->value ? " " : "", option->value ? option->value : "");
+    return form;
 }
 
 static bool is_operand(const char *word)

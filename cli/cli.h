@@ -21,6 +21,12 @@ typedef struct {
     char letter; /* 'j' for -j, or 0 */
 } cli_option;
 
+/* Writes "-j, --jobs N", and returns `form`. */
+enum {
+    CLI_OPTION_FORM = 64
+};
+const char *cli_option_form(const cli_option *option, char form[CLI_OPTION_FORM]);
+
 typedef struct cli_args cli_args;
 
 typedef struct {
@@ -33,6 +39,9 @@ typedef struct {
     int (*run)(const cli_args *args); /* returns the exit status */
     bool hidden;                      /* for the program's own use */
 } cli_command;
+
+/* In the order of --help, then NULL. */
+extern const cli_command *const cli_commands[];
 
 typedef struct {
     const cli_option *option;

@@ -7,22 +7,12 @@
 #include "base/text.h"
 #include "cli/cli.h"
 
-#define COMMAND(name) extern const cli_command cli_command_##name;
-#include "commands.inc"
-#undef COMMAND
-
-static const cli_command *const commands[] = {
-#define COMMAND(name) &cli_command_##name,
-#include "commands.inc"
-    NULL,
-};
-
 static void print_overview(FILE *out)
 {
     fputs("eeparity: does a port do exactly what the original PlayStation 2 code does?\n\n"
           "usage: eeparity COMMAND [OPTION...] [ARGUMENT...]\n\ncommands:\n",
           out);
-    for (const cli_command *const *command = commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands; *command; command++) {
         if (!(*command)->hidden) {
             fprintf(out, "  %-8s %s\n", (*command)->name, (*command)->summary);
         }
@@ -45,11 +35,8 @@ static void print_help(const cli_command *command)
     puts("\noptions:");
     for (size_t i = 0; i < EEP_COUNT(command->options) && command->options[i]; i++) {
         for (const cli_option *option = command->options[i]; option->name; option++) {
-            char form[64];
-            char letter[] = {'-', option->letter, ',', ' ', '\0'};
-            snprintf(form, sizeof form, "%s--%s %s", option->letter ? letter : "", option->name,
-                     option->value ? option->value : "");
-            printf("  %-26s %s\n", form, option->help);
+            char form[CLI_OPTION_FORM];
+            printf("  %-26s %s\n", cli_option_form(option, form), option->help);
         }
     }
     puts("\nexamples:");
@@ -96,7 +83,7 @@ static int dispatch(int argc, char **argv)
         return CLI_EXIT_OK;
     }
     const char *name = argv[help ? 2 : 1];
-    for (const cli_command *const *command = commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands; *command; command++) {
         if (strcmp((*command)->name, name) == 0) {
             return help ? run_command(*command, 1, (char *[]){"--help"})
                         : run_command(*command, argc - 2, argv + 2);
