@@ -59,7 +59,8 @@ static bool read_choice(const eep_key *key, const char *text, int64_t *number, e
     }
     eep_fail(err, EEP_BAD_INPUT, "%s is \"%s\"; expected %s", key->name, text, key->choices[0]);
     for (int64_t i = 1; i < *number; i++) {
-        eep_fail(err, EEP_BAD_INPUT, "%s%s%s", err->message, i + 1 < *number ? ", " : " or ", key->choices[i]);
+        eep_fail(err, EEP_BAD_INPUT, "%s%s%s", err->message, i + 1 < *number ? ", " : " or ",
+                 key->choices[i]);
     }
     return false;
 }
@@ -77,12 +78,13 @@ static bool read_number(const eep_key *key, const char *text, int64_t *number, e
                               key->name, text);
     }
     if (!eep_parse_int(text, number)) {
-        return eep_fail(err, EEP_BAD_INPUT, "%s is \"%s\"; expected a whole number from %" PRId64 " to %" PRId64,
-                        key->name, text, key->min, key->max);
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "%s is \"%s\"; expected a whole number from %" PRId64 " to %" PRId64, key->name, text,
+                        key->min, key->max);
     }
     return (*number >= key->min && *number <= key->max) ||
-           eep_fail(err, EEP_BAD_INPUT, "%s=%s is out of range; expected %" PRId64 " to %" PRId64, key->name, text,
-                    key->min, key->max);
+           eep_fail(err, EEP_BAD_INPUT, "%s=%s is out of range; expected %" PRId64 " to %" PRId64, key->name,
+                    text, key->min, key->max);
 }
 
 static bool read_list(const eep_key *key, const char *text, char value[EEP_CASE_VALUE], eep_error *err)
@@ -97,13 +99,15 @@ static bool read_list(const eep_key *key, const char *text, char value[EEP_CASE_
         if (!read_number(key, item, &number, err)) {
             return false;
         }
-        length += (size_t)snprintf(value + length, EEP_CASE_VALUE - length, "%s%" PRId64, count ? "," : "", number);
+        length +=
+            (size_t)snprintf(value + length, EEP_CASE_VALUE - length, "%s%" PRId64, count ? "," : "", number);
         if (length >= EEP_CASE_VALUE) {
             return eep_fail(err, EEP_TOO_LARGE, "%s is longer than %d bytes", key->name, EEP_CASE_VALUE - 1);
         }
     }
-    return count == key->length || eep_fail(err, EEP_BAD_INPUT, "%s has %zu values; expected %u, with commas between",
-                                            key->name, count, key->length);
+    return count == key->length ||
+           eep_fail(err, EEP_BAD_INPUT, "%s has %zu values; expected %u, with commas between", key->name,
+                    count, key->length);
 }
 
 static bool read_value(const eep_key *key, const void *game, const char *text, char value[EEP_CASE_VALUE],
@@ -125,7 +129,8 @@ static bool read_value(const eep_key *key, const void *game, const char *text, c
 
 static bool write_default(const eep_key *key, const void *game, char value[EEP_CASE_VALUE])
 {
-    if (!(key->flags & (EEP_KEY_OPTIONAL | EEP_KEY_SHOWN)) || (!key->fallback_of && (key->length || key->parse))) {
+    if (!(key->flags & (EEP_KEY_OPTIONAL | EEP_KEY_SHOWN)) ||
+        (!key->fallback_of && (key->length || key->parse))) {
         return false;
     }
     write_number(key, key->fallback_of ? key->fallback_of(game) : key->fallback, value);
@@ -152,8 +157,8 @@ static void append(eep_case *c, const char *key, const char *value)
     memcpy(c->pairs[c->count++].value, value, strlen(value) + 1);
 }
 
-bool eep_keys_apply(const eep_key *keys, const void *game, const eep_case *typed, bool resolved, eep_case *full,
-                    eep_case *canonical, eep_error *err)
+bool eep_keys_apply(const eep_key *keys, const void *game, const eep_case *typed, bool resolved,
+                    eep_case *full, eep_case *canonical, eep_error *err)
 {
     for (size_t i = 0; i < typed->count; i++) {
         const eep_key *key = eep_key_find(keys, typed->pairs[i].key);

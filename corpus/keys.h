@@ -11,8 +11,8 @@ bool eep_key_required(const eep_key *key);
 
 /* Writes `typed` in the keys' order with canonical values: *full with every default filled in, *canonical
  * without the optional keys that are at their default. A derived key is refused unless `resolved`. */
-bool eep_keys_apply(const eep_key *keys, const void *game, const eep_case *typed, bool resolved, eep_case *full,
-                    eep_case *canonical, eep_error *err);
+bool eep_keys_apply(const eep_key *keys, const void *game, const eep_case *typed, bool resolved,
+                    eep_case *full, eep_case *canonical, eep_error *err);
 
 /* Writes the canonical text of a key's `number`th value, counting from its least. */
 void eep_key_nth(const eep_key *key, uint64_t number, char value[EEP_CASE_VALUE]);

@@ -49,7 +49,7 @@ void eep_run_free(eep_run *run);
 int64_t eep_run_create(eep_store *store, const eep_run_identity *is);
 
 /* Adds to a run's counts, likewise. */
-void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *counts);
+void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n);
 
 /* Names what keeps two runs from being parts of one ("disc", "port", ...), or returns NULL. Their cases are
  * not looked at, and a port's version only where both have one. */

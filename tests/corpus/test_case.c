@@ -72,7 +72,9 @@ static bool collect(const char *line, bool *header, void *lines, eep_error *err)
     if (strncmp(line, "bad", 3) == 0) {
         return eep_fail(err, EEP_BAD_INPUT, "%s", line);
     }
-    eep_buffer_printf(lines, *header ? "" : "[%s]", line);
+    if (!*header) {
+        eep_buffer_printf(lines, "[%s]", line);
+    }
     return true;
 }
 
