@@ -223,6 +223,10 @@ uint8_t *eep_prepare_write(eep_machine *m, uint32_t offset, size_t size);
 bool eep_holds_translated_code(const eep_machine *m, size_t offset, size_t size);
 void eep_restore_memory(eep_machine *m);
 
+/* image.c: loads the program, and puts the heap above it. */
+
+void eep_load_image(eep_machine *m);
+
 /* access.c: the guest's loads and stores. Each returns false if the machine has failed. */
 
 bool eep_guest_load(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value);

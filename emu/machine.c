@@ -1,45 +1,9 @@
 /* A machine's life, settings and registers. */
 #include "emu/core.h"
 
-#include "base/memory.h"
-
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/mman.h>
-
-enum {
-    HEAP_START = 0x01000000
-};
-
-/* Zeros over untouched memory are left out, so that they take none. */
-static void load_segment(eep_machine *m, const eep_segment *segment)
-{
-    static const uint8_t zeros[PAGE_BYTES];
-    for (uint32_t at = 0; at < segment->size && !m->failed; at += PAGE_BYTES) {
-        uint32_t size = EEP_MIN(segment->size - at, PAGE_BYTES);
-        if (memcmp(segment->bytes + at, zeros, size) == 0) {
-            eep_machine_fill(m, segment->address + at, 0, size);
-        } else {
-            eep_machine_write(m, segment->address + at, segment->bytes + at, size);
-        }
-    }
-    if (segment->memory_size > segment->size) {
-        eep_machine_fill(m, segment->address + segment->size, 0, segment->memory_size - segment->size);
-    }
-}
-
-static void load_program(eep_machine *m)
-{
-    size_t count;
-    const eep_segment *segments = eep_program_segments(m->program, &count);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t size = EEP_MAX(segments[i].size, segments[i].memory_size);
-        uint32_t offset;
-        load_segment(m, &segments[i]);
-        if (eep_locate(segments[i].address, size, &offset) && offset < EEP_RAM_SIZE) {
-            m->heap = EEP_MAX(m->heap, EEP_MIN((offset + size + 15) / 16 * 16, HEAP_END));
-        }
-    }
-}
 
 eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
 {
@@ -55,10 +19,7 @@ eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
 #endif
     m->program = program;
     m->model = EEP_FPU_CONSOLE;
-    m->heap = HEAP_START;
-    if (program) {
-        load_program(m);
-    }
+    eep_load_image(m);
     if (m->failed) {
         eep_fail(err, EEP_BAD_INPUT, "the program does not fit in memory: %s", m->failure.cause);
         eep_machine_destroy(m);

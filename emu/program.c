@@ -33,6 +33,7 @@ bool eep_program_add_segment(eep_program *program, eep_segment segment, eep_erro
         return eep_fail(err, EEP_BAD_INPUT, "%u bytes at 0x%08x do not fit in a PlayStation 2's 32 MB of RAM",
                         segment.memory_size, segment.address);
     }
+    eep_program_drop_image(program);
     segment.bytes = memcpy(eep_alloc(segment.size, 1), segment.bytes, segment.size);
     program->segments =
         eep_grow(program->segments, &program->segment_capacity, program->segment_count + 1, sizeof segment);
@@ -78,6 +79,7 @@ void eep_program_destroy(eep_program *program)
     for (size_t i = 0; i < program->segment_count; i++) {
         free((void *)program->segments[i].bytes);
     }
+    eep_program_drop_image(program);
     free(program->segments);
     free(program->slots);
     eep_symbols_free(&program->symbols);

@@ -4,6 +4,8 @@
 
 #include "emu/symbols.h"
 
+#include <stdatomic.h>
+
 /* A place that the executable keeps for an overlay. */
 typedef struct {
     uint32_t address;
@@ -24,6 +26,7 @@ struct eep_program {
     size_t slot_capacity;
     uint32_t overlay; /* the owner whose symbols are visible; EEP_RESIDENT until an overlay is added */
     eep_symbols symbols;
+    atomic_int image; /* 1 + the file that its machines share (image.c), or 0 */
 };
 
 /* Fills an empty program from an ELF file. Messages do not name the file. */
@@ -31,6 +34,9 @@ bool eep_program_read_elf(eep_program *program, const void *bytes, size_t size, 
 
 /* Copies the segment's bytes. Fails if it does not fit in the console's memory. */
 bool eep_program_add_segment(eep_program *program, eep_segment segment, eep_error *err);
+
+/* Is called when the segments change or go. */
+void eep_program_drop_image(eep_program *program);
 
 /* Makes look-ups see what was added. */
 void eep_program_index(eep_program *program);
