@@ -18,6 +18,8 @@ enum {
     ARGUMENT_LIMIT = 16,
     ARGUMENT_BYTES = 256,
     WARNING_LIMIT = 100,
+    FIRST_TIMER_INTERRUPT = 9,
+    LAST_TIMER_INTERRUPT = 12,
     COP0_WIRED = 6,
     COP0_COUNT = 9,
     COP0_STATUS = 12,
@@ -102,6 +104,16 @@ static int32_t sys_end_of_heap(eep_kernel *k, const uint32_t *args)
     return (int32_t)k->heap_end;
 }
 
+/* No handler is ever called. Start-up code adds one for the timer behind clock(), which is not worth a
+ * warning. */
+static int32_t sys_add_interrupt_handler(eep_kernel *k, const uint32_t *args)
+{
+    if (args[0] < FIRST_TIMER_INTERRUPT || args[0] > LAST_TIMER_INTERRUPT) {
+        eep_kernel_out_of_scope(k, "interrupt %u", args[0]);
+    }
+    return 1;
+}
+
 static int32_t sys_set_settings(eep_kernel *k, const uint32_t *args)
 {
     k->settings = eep_machine_load32(k->m, args[0]);
@@ -122,7 +134,7 @@ static const struct {
     int32_t result;
 } calls[] = {
     {4, 0, sys_exit, 0},
-    {16, 0, NULL, 1}, /* AddIntcHandler */
+    {16, 0, sys_add_interrupt_handler, 0},
     {17, 0, NULL, 0}, /* RemoveIntcHandler */
     {18, 0, eep_sys_add_dma_handler, 0},
     {19, 0, NULL, 0},  /* RemoveDmacHandler */
@@ -142,6 +154,8 @@ static const struct {
     {48, 49, eep_sys_thread_status, 0},
     {50, 0, eep_sys_sleep_thread, 0},
     {51, 52, eep_sys_wake_thread, 0},
+    {55, 56, eep_sys_suspend_thread, 0},
+    {57, 58, eep_sys_resume_thread, 0},
     {60, 0, sys_setup_thread, 0},
     {61, 0, sys_setup_heap, 0},
     {62, 0, sys_end_of_heap, 0},
@@ -191,6 +205,7 @@ static void enter_interrupt(eep_kernel *k)
     eep_machine_get_context(k->m, &k->interrupted);
     eep_machine_set_context(k->m, &handler);
     k->in_interrupt = true;
+    k->running->suspended = false;
 }
 
 /* The IOP answers at once, so its interrupt comes as the call that asked returns. */

@@ -29,6 +29,7 @@ typedef struct {
     uint64_t turn;     /* its place in the queue that it is in */
     int32_t semaphore; /* that it waits for, or -1 when it sleeps */
     uint32_t wakeups;
+    bool suspended;
     eep_context context;
 } eep_thread;
 
@@ -73,7 +74,8 @@ typedef int32_t eep_syscall(eep_kernel *k, const uint32_t *args);
 
 eep_syscall eep_sys_create_thread, eep_sys_delete_thread, eep_sys_start_thread, eep_sys_exit_thread,
     eep_sys_exit_delete_thread, eep_sys_terminate_thread, eep_sys_change_priority, eep_sys_rotate_queue,
-    eep_sys_thread_id, eep_sys_thread_status, eep_sys_sleep_thread, eep_sys_wake_thread;
+    eep_sys_thread_id, eep_sys_thread_status, eep_sys_sleep_thread, eep_sys_wake_thread,
+    eep_sys_suspend_thread, eep_sys_resume_thread;
 eep_syscall eep_sys_create_semaphore, eep_sys_delete_semaphore, eep_sys_signal_semaphore,
     eep_sys_wait_semaphore, eep_sys_poll_semaphore, eep_sys_semaphore_status;
 eep_syscall eep_sys_add_dma_handler, eep_sys_sif_send, eep_sys_sif_get_register, eep_sys_sif_set_register;

@@ -5,6 +5,7 @@ enum {
     REFUSED = -1,
     PRIORITIES = 128,
     STATE_RUNNING = 1,
+    STATE_SUSPENDED = 8,
     WAITS_FOR_WAKEUP = 1,
     WAITS_FOR_SEMAPHORE = 2,
 };
@@ -34,7 +35,9 @@ static eep_thread *first_ready(eep_kernel *k, uint32_t from)
 {
     eep_thread *best = NULL;
     for (eep_thread *t = k->threads; t < k->threads + EEP_THREADS; t++) {
-        if (t->state == EEP_THREAD_READY && t->priority >= from &&
+        /* On a console a thread that suspends itself runs on, and its next wait or interrupt resumes it. */
+        bool held = t->suspended && t != k->running;
+        if (t->state == EEP_THREAD_READY && !held && t->priority >= from &&
             (!best || t->priority < best->priority ||
              (t->priority == best->priority && t->turn < best->turn))) {
             best = t;
@@ -101,6 +104,7 @@ static int32_t stop(eep_kernel *k, eep_thread *thread, eep_thread_state state)
     thread->state = state;
     thread->priority = thread->initial_priority;
     thread->wakeups = 0;
+    thread->suspended = false;
     return id_of(k, thread);
 }
 
@@ -161,6 +165,9 @@ int32_t eep_sys_thread_status(eep_kernel *k, const uint32_t *args)
         return args[0] < EEP_THREADS ? EEP_THREAD_FREE : REFUSED;
     }
     uint32_t state = t == k->running && t->state == EEP_THREAD_READY ? STATE_RUNNING : t->state;
+    if (t->suspended) {
+        state = (state & EEP_THREAD_WAITING) | STATE_SUSPENDED;
+    }
     uint32_t status[12] = {state,       t->entry,         t->stack, t->stack_size, t->gp, t->initial_priority,
                            t->priority, [11] = t->wakeups};
     if (t->state == EEP_THREAD_WAITING) {
@@ -176,6 +183,7 @@ int32_t eep_sys_thread_status(eep_kernel *k, const uint32_t *args)
 static void wait_for(eep_kernel *k, int32_t semaphore)
 {
     k->running->semaphore = semaphore;
+    k->running->suspended = false;
     enqueue(k, k->running, EEP_THREAD_WAITING);
 }
 
@@ -193,7 +201,7 @@ int32_t eep_sys_sleep_thread(eep_kernel *k, const uint32_t *args)
 int32_t eep_sys_wake_thread(eep_kernel *k, const uint32_t *args)
 {
     eep_thread *thread = thread_of(k, args[0]);
-    if (!thread || thread->state == EEP_THREAD_DORMANT) {
+    if (!thread || thread == k->running || thread->state == EEP_THREAD_DORMANT) {
         return REFUSED;
     }
     if (thread->state == EEP_THREAD_WAITING && thread->semaphore < 0) {
@@ -202,6 +210,29 @@ int32_t eep_sys_wake_thread(eep_kernel *k, const uint32_t *args)
         thread->wakeups++;
     }
     return id_of(k, thread);
+}
+
+static int32_t set_suspended(eep_kernel *k, uint32_t id, bool suspended)
+{
+    eep_thread *thread = thread_of(k, id);
+    if (!thread || thread->state == EEP_THREAD_DORMANT || thread->suspended == suspended) {
+        return REFUSED;
+    }
+    thread->suspended = suspended;
+    if (thread->state == EEP_THREAD_READY && thread != k->running) {
+        enqueue(k, thread, EEP_THREAD_READY);
+    }
+    return id_of(k, thread);
+}
+
+int32_t eep_sys_suspend_thread(eep_kernel *k, const uint32_t *args)
+{
+    return set_suspended(k, args[0], true);
+}
+
+int32_t eep_sys_resume_thread(eep_kernel *k, const uint32_t *args)
+{
+    return set_suspended(k, args[0], false);
 }
 
 static eep_semaphore *semaphore_of(eep_kernel *k, uint32_t id)
@@ -266,7 +297,7 @@ int32_t eep_sys_signal_semaphore(eep_kernel *k, const uint32_t *args)
     if (waiter) {
         enqueue(k, waiter, EEP_THREAD_READY);
     } else if (semaphore->count < INT32_MAX) {
-        semaphore->count++; /* the console does not hold it to max_count either */
+        semaphore->count++; /* that max_count does not bind is assumed */
     }
     return (int32_t)args[0];
 }

@@ -10,11 +10,9 @@ from pathlib import Path
 import harness
 
 CHECKOUT = os.environ.get("PS2AUTOTESTS")
-FOLDERS = ("ee", "ee_fpu", "ee_simd", "vu0_macro")
-PROGRAMS = 23
 
 # How each line starts that needs a VU micro program. It must still be printed, in its place.
-NEEDS_MICRO_PROGRAM = {"vu0_macro/transfer": "TPC's value after executing VU subroutine:"}
+NEEDS_MICRO_PROGRAM = {"cpu/vu0_macro/transfer": "TPC's value after executing VU subroutine:"}
 
 
 def comparable(text, left_out):
@@ -27,13 +25,19 @@ class Autotests(harness.CommandTest):
 
     def setUp(self):
         super().setUp()
-        self.tests = Path(CHECKOUT).resolve() / "tests" / "cpu"
+        self.tests = Path(CHECKOUT).resolve() / "tests"
 
-    def test_every_program_prints_what_a_console_printed(self):
-        programs = [path for folder in FOLDERS for path in sorted((self.tests / folder).glob("*.elf"))]
-        self.assertGreaterEqual(len(programs), PROGRAMS, f"programs under {self.tests}")
+    def test_instructions(self):
+        self.check_folders(23, "cpu/ee", "cpu/ee_fpu", "cpu/ee_simd", "cpu/vu0_macro")
+
+    def test_threads_and_memory(self):
+        self.check_folders(9, "kernel/ee/thread", "memory/ee")
+
+    def check_folders(self, count, *folders):
+        programs = [path for folder in folders for path in sorted((self.tests / folder).glob("*.elf"))]
+        self.assertGreaterEqual(len(programs), count, f"programs under {self.tests}")
         for program in programs:
-            name = f"{program.parent.name}/{program.stem}"
+            name = str(program.relative_to(self.tests).with_suffix(""))
             with self.subTest(name):
                 left_out = NEEDS_MICRO_PROGRAM.get(name)
                 done = self.eeparity("exec", program, "--budget", 1_000_000_000)
@@ -45,7 +49,7 @@ class Autotests(harness.CommandTest):
                     self.assertEqual(done.stderr, "")
 
     def test_the_captures_tell_the_float_models_apart(self):
-        program = self.tests / "ee_fpu" / "muldiv.elf"
+        program = self.tests / "cpu" / "ee_fpu" / "muldiv.elf"
         expected = program.with_suffix(".expected").read_text().splitlines()
         for model in ("manual", "ieee"):
             lines = self.eeparity("exec", program, "--fpu", model).stdout.splitlines()
