@@ -35,12 +35,15 @@ static uint32_t end_of(const eep_segment *segment)
 
 static void print_labels(listing *out, uint32_t pc)
 {
+    bool labelled = false;
     for (; out->next_label < out->labels_end && out->next_label->address <= pc; out->next_label++) {
         const eep_symbol *symbol = out->next_label;
-        if (symbol->address != pc) {
+        /* A linker's marks, such as _ftext, add nothing to a name that is there already. */
+        if (symbol->address != pc || (labelled && symbol->type == EEP_SYMBOL_OTHER)) {
             continue;
         }
-        bool gap = out->started && symbol->type == EEP_SYMBOL_FUNCTION;
+        bool gap = out->started && !labelled && symbol->type == EEP_SYMBOL_FUNCTION;
+        labelled = true;
         eep_buffer_printf(&out->line, "%s%s:", gap ? "\n" : "", symbol->readable);
         if (strcmp(symbol->readable, symbol->name) != 0) {
             eep_buffer_printf(&out->line, "  # %s", symbol->name);

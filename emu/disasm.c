@@ -152,10 +152,19 @@ static void print_operand(eep_buffer *out, eep_operand operand, uint32_t w)
     }
 }
 
+/* A move to or from VU0 that waits for a micro program. */
+static bool is_interlocked(uint32_t word)
+{
+    return (word & 0xFF000001) == 0x48000001;
+}
+
 static void print_from_table(eep_buffer *out, const eep_program *program, const eep_instruction *instruction,
                              uint32_t pc, uint32_t word)
 {
     eep_buffer_puts(out, instruction->mnemonic);
+    if (is_interlocked(word)) {
+        eep_buffer_puts(out, ".i");
+    }
     if ((instruction->traits & LANES) && field_lanes(word)) {
         eep_buffer_puts(out, ".");
         for (unsigned lane = 0; lane < 4; lane++) {
