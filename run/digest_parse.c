@@ -91,10 +91,11 @@ static bool read_outcome(const eep_scan *members, eep_snapshot *values, eep_erro
 {
     char name[32] = "ok";
     eep_outcome outcome = EEP_OK;
-    if (!read_text(members, OUTCOME, name, sizeof name, err) || !eep_outcome_parse(name, &outcome) ||
-        outcome == EEP_UNSUPPORTED) {
-        return unexpected(members, OUTCOME, "\"ok\", \"hang\" or \"fault\", as there is nothing to compare",
-                          err);
+    if (!read_text(members, OUTCOME, name, sizeof name, err) || !eep_outcome_parse(name, &outcome)) {
+        return unexpected(members, OUTCOME, "\"ok\", \"hang\" or \"fault\"", err);
+    }
+    if (outcome == EEP_UNSUPPORTED) {
+        return eep_fail(err, EEP_BAD_INPUT, "nothing to compare: the outcome is \"unsupported\"");
     }
     if (outcome != EEP_OK) {
         eep_snapshot_fail(values, outcome, "the original's outcome was recorded as \"%s\"", name);
