@@ -102,7 +102,8 @@ class Misbehaviour(ToyTest):
         ]:
             with self.subTest(act):
                 act = f"print('last words', file=sys.stderr)\n        {act}"
-                run = self.check("--port-cmd", self.command(act), "--port-timeout", 2, status=1)
+                limit = 2 if "timed out" in cause else 60
+                run = self.check("--port-cmd", self.command(act), "--port-timeout", limit, status=1)
                 errors = self.assert_costs_case_3(run, cause, detail)["port_errors"]
                 self.assertIn("last words", errors)
                 self.assertLessEqual(len(errors), 4096)
