@@ -129,7 +129,7 @@ static int32_t sys_get_settings(eep_kernel *k, const uint32_t *args)
 /* A call with no function has nothing to do here, and only gives its result. Where a call has a second
  * number, for use in an interrupt, programs negate it. */
 static const struct {
-    uint8_t number, interrupt_number;
+    uint32_t number, interrupt_number;
     eep_syscall *function;
     int32_t result;
 } calls[] = {

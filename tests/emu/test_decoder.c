@@ -43,8 +43,8 @@ static const struct {
      "cfc2.i ctc2.i qmfc2.i qmtc2.i"},
     {"binutils renames it, because on the EE it truncates", 0, 0, "cvt.w.s", "trunc.w.s"},
     {"the EE reads ft; binutils 2.40 wants the operand in fs", 0, 0, "sqrt.s", ""},
-    {"binutils wants one value in fields that the EE ignores or lets vary", 0, 0,
-     "sync sync.p vilwr viswr vsqrt", ""},
+    {"binutils accepts fewer values in spare fields and lane masks", 0, 0, "sync sync.p vilwr viswr vsqrt",
+     ""},
     {"other MIPS processors have these; the EE does not", 0, 0, "",
      "jalx cfc0 ctc0 cvt.l.s cvt.s.l cvt.d.l round.w.s round.l.s trunc.l.s ceil.w.s ceil.l.s floor.w.s "
      "floor.l.s"},
