@@ -74,17 +74,17 @@ void eep_report_visit_cases(eep_report *report, eep_case_visitor *visit)
     eep_run_visit(report->store, report->run->id, visit, report, &unused);
 }
 
-int64_t eep_report_visit_failures(eep_report *report, int64_t group, int64_t limit,
+int64_t eep_report_visit_failures(eep_report *report, const eep_group *group, int64_t limit,
                                   eep_failure_visitor *visit)
 {
     int64_t count = 0;
     sqlite3_stmt *row = eep_store_query(report->store,
                                         "SELECT id, case_text, params, message, port_errors FROM failures "
                                         "WHERE group_id = ? ORDER BY id LIMIT ?",
-                                        "ii", group, limit);
+                                        "ii", group->id, limit);
     for (; eep_store_next(report->store, row); count++) {
         visit(report,
-              &(eep_kept_failure){sqlite3_column_int64(row, 0), eep_column_text(row, 1),
+              &(eep_kept_failure){group, sqlite3_column_int64(row, 0), eep_column_text(row, 1),
                                   eep_column_text(row, 2), eep_column_text(row, 3), eep_column_text(row, 4)});
         eep_report_drain(report);
     }
@@ -113,6 +113,7 @@ void eep_failure_details(eep_store *store, int64_t failure, eep_buffer *out)
                           "SELECT message, port_errors, nullif(params, case_text) FROM failures WHERE id = ?",
                           "i", failure);
     while (eep_store_next(store, row)) {
+        /* The difference of a port that failed quotes the first line of its message. */
         if (!strstr(eep_buffer_text(out), eep_column_text(row, 0))) {
             add_line(out, "", eep_column_text(row, 0));
         }

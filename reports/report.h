@@ -43,6 +43,7 @@ void eep_report_visit_cases(eep_report *report, eep_case_visitor *visit);
 
 /* A case of which the database kept details. Its texts are "" where it has none. */
 typedef struct {
+    const eep_group *group;
     int64_t id;
     const char *text, *params, *message, *port_errors;
 } eep_kept_failure;
@@ -50,7 +51,7 @@ typedef struct {
 typedef void eep_failure_visitor(eep_report *report, const eep_kept_failure *failure);
 
 /* Visits at most `limit` of a group's kept failures (all, if negative), and returns how many that was. */
-int64_t eep_report_visit_failures(eep_report *report, int64_t group, int64_t limit,
+int64_t eep_report_visit_failures(eep_report *report, const eep_group *group, int64_t limit,
                                   eep_failure_visitor *visit);
 
 /* Appends all that is known of a failure as lines of plain text, with no final newline. */

@@ -15,7 +15,7 @@ static const char style[] =
     "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);max-width:78rem;"
     "margin:0 auto;padding:1.5rem;overflow-wrap:anywhere}\n"
     "h1{font-size:1.5rem;margin:0}h2{font-size:1.2rem;margin:2.2rem 0 .6rem}h3{font-size:1.05rem;margin:0}\n"
-    "small,dt,th,figcaption{color:var(--soft);font-weight:400}small{font-size:.9rem}\n"
+    "small,dt,th{color:var(--soft);font-weight:400}small{font-size:.9rem}\n"
     "pre,code{font:13px/1.5 ui-monospace,monospace;white-space:pre-wrap}\n"
     "pre{background:var(--well);padding:.7rem 1rem;border-radius:6px;margin:.5rem 0}\n"
     ".verdict{font-size:1.15rem;font-weight:600;border-left:6px solid;background:var(--well);padding:.8rem "
@@ -51,21 +51,15 @@ static void add_head(eep_report *report, const char *headline)
 
 static void add_counts(eep_report *report)
 {
-    static const struct {
-        eep_verdict verdict;
-        const char *label;
-    } tiles[] = {{EEP_MATCHED, "matched"},
-                 {EEP_HELD, "held"},
-                 {EEP_MISMATCHED, "mismatched"},
-                 {EEP_ERROR, "errors"},
-                 {EEP_SKIPPED, "skipped"}};
+    static const eep_verdict tiles[] = {EEP_MATCHED, EEP_HELD, EEP_MISMATCHED, EEP_ERROR, EEP_SKIPPED};
     eep_report_markup(report, "<div class=\"counts\">\n<div><b>%d</b> cases</div>\n",
                       report->run->counts.cases);
     for (size_t i = 0; i < EEP_COUNT(tiles); i++) {
-        int64_t count = eep_run_count_of(report->run, tiles[i].verdict);
-        if (count || tiles[i].verdict != EEP_HELD) {
-            eep_report_markup(report, "<div><b class=\"%s\">%d</b> %s</div>\n",
-                              count ? eep_verdict_name(tiles[i].verdict) : "", count, tiles[i].label);
+        int64_t count = eep_run_count_of(report->run, tiles[i]);
+        if (count || tiles[i] != EEP_HELD) {
+            const char *name = eep_verdict_name(tiles[i]);
+            eep_report_markup(report, "<div><b class=\"%s\">%d</b> %s%s</div>\n", count ? name : "", count,
+                              name, tiles[i] == EEP_ERROR && count != 1 ? "s" : "");
         }
     }
     eep_coverage_counts total;
@@ -133,8 +127,8 @@ static void add_failure(eep_report *report, const eep_kept_failure *failure)
 static void add_group(const eep_group *group, void *data)
 {
     eep_report *report = data;
-    eep_report_markup(report, "<article>\n<h3>%s: %s <small>%d case%s</small></h3>\n<dl>\n", group->kind,
-                      group->cause, group->cases, group->cases == 1 ? "" : "s");
+    eep_report_markup(report, "<article id=\"group-%d\">\n<h3>%s: %s <small>%d case%s</small></h3>\n<dl>\n",
+                      group->id, group->kind, group->cause, group->cases, group->cases == 1 ? "" : "s");
     if (*group->common) {
         eep_report_markup(report, "<dt>in common</dt><dd>%s</dd>\n", group->common);
     }
@@ -150,10 +144,31 @@ static void add_group(const eep_group *group, void *data)
         eep_store_do(report->store, "SELECT count(*) FROM failures WHERE group_id = ?", "i", group->id);
     if (kept) {
         eep_report_markup(report, "<details><summary>Details of %d of %d</summary>\n", kept, group->cases);
-        eep_report_visit_failures(report, group->id, -1, add_failure);
+        eep_report_visit_failures(report, group, -1, add_failure);
         eep_report_markup(report, "</details>\n");
     }
     eep_report_markup(report, "</article>\n");
+}
+
+static void add_index_row(const eep_group *group, void *report)
+{
+    const char *name = eep_verdict_name(group->verdict);
+    eep_report_markup(report,
+                      "<tr><td><a href=\"#group-%d\">%s: %s</a> <small>%s</small></td>"
+                      "<td class=\"%s\">%d %s</td></tr>\n",
+                      group->id, group->kind, group->cause, group->common, name, group->cases, name);
+}
+
+/* Pictures are tall, so several groups get a table that shows them all at a glance. */
+static void add_index(eep_report *report)
+{
+    if (eep_store_do(report->store, "SELECT count(*) FROM groups WHERE run = ?", "i", report->run->id) > 1) {
+        eep_report_markup(report, "<table>\n");
+        for (const eep_group_section *section = eep_group_sections; section->title; section++) {
+            eep_groups_visit(report->store, report->run, section->verdict, -1, add_index_row, report);
+        }
+        eep_report_markup(report, "</table>\n");
+    }
 }
 
 static void add_change(const eep_changed_case *c, void *report)
@@ -250,6 +265,7 @@ static bool add_case(eep_verdict verdict, const char *text, void *report)
 void eep_report_html(eep_report *report)
 {
     add_top(report);
+    add_index(report);
     if (report->since) {
         add_since(report);
     }

@@ -94,7 +94,7 @@ static void add_group(const eep_group *group, void *data)
                                   "simplest", eep_json_text(group->simplest), "summary",
                                   eep_json_text(group->summary), "bisect", text_or_null(group->bisect)));
     reopen(report, ",\"failures\":[");
-    eep_report_visit_failures(report, group->id, -1, add_failure);
+    eep_report_visit_failures(report, group, -1, add_failure);
     eep_buffer_puts(&report->out, "]}");
 }
 

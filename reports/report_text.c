@@ -29,8 +29,15 @@ static void add_failure_in_full(eep_report *report, const eep_kept_failure *fail
 {
     eep_buffer details = {0};
     eep_failure_details(report->store, failure->id, &details);
-    eep_labelled_text(&report->out, "    first:     ", failure->text);
-    eep_labelled_text(&report->out, "               ", eep_buffer_text(&details));
+    const char *text = eep_buffer_text(&details);
+    size_t shown = strlen(failure->group->summary);
+    if (strcmp(failure->text, failure->group->simplest) == 0 &&
+        strncmp(text, failure->group->summary, shown) == 0) {
+        eep_labelled_text(&report->out, "    also:      ", text + shown + (text[shown] == '\n'));
+    } else {
+        eep_labelled_text(&report->out, "    first:     ", failure->text);
+        eep_labelled_text(&report->out, "               ", text);
+    }
     eep_buffer_free(&details);
 }
 
@@ -43,10 +50,10 @@ static void add_group(const eep_group *group, void *data)
 {
     eep_report *report = data;
     eep_group_text(group, &report->out);
-    if (eep_report_visit_failures(report, group->id, 1, add_failure_in_full) && group->cases > 1) {
+    if (eep_report_visit_failures(report, group, 1, add_failure_in_full) && group->cases > 1) {
         eep_buffer_puts(&report->out, "    cases:\n");
-        int64_t listed = eep_report_visit_failures(
-            report, group->id, report->every_case ? -1 : FAILURES_LISTED, add_failure_name);
+        int64_t listed = eep_report_visit_failures(report, group, report->every_case ? -1 : FAILURES_LISTED,
+                                                   add_failure_name);
         if (listed < group->cases) {
             eep_buffer_printf(&report->out, "      and %" PRId64 " more\n", group->cases - listed);
         }

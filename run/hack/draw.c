@@ -11,6 +11,7 @@ enum {
     PAPER = 0xFFFFFF,
     INK = 0x1F2328,
     EMPTY = 0xF0F2F4,
+    PALE = 0xE8ECF0,
     MARK = 0xE0115F,
     LETTER = 6,
     LABEL = 12, /* the height of a line of text, with its gap */
@@ -91,7 +92,7 @@ static const struct {
     uint32_t colour;
 } object_kinds[] = {
     {"entrance", 0, 7, 0x9B30D9}, {"lake", 7, 8, 0x2F81F7}, {"key", 1, 3, 0xFFD21F},
-    {"sub", 2, 3, 0xFF8A3D},      {"base", 3, 2, 0xE8ECF0}, {"tree", 4, 2, 0x0B4F26},
+    {"sub", 2, 3, 0xFF8A3D},      {"base", 3, 2, PALE}, {"tree", 4, 2, 0x0B4F26},
 };
 
 /* The columns of the two tables of objects; each begins with the place and the kind. */
@@ -159,7 +160,7 @@ static void draw_objects(const eep_snapshot *snapshot, const char *const *table,
 static void draw_start(eep_picture *picture, point at, uint32_t colour)
 {
     eep_picture_box(picture, at.x - 6, at.y - 6, 13, 13, colour);
-    eep_picture_text(picture, at.x - 2, at.y - 3, "S", PAPER);
+    eep_picture_text(picture, at.x - 2, at.y - 3, "S", PALE);
 }
 
 static void paint_cell(eep_picture *picture, int i, uint32_t colour)
