@@ -92,7 +92,7 @@ static const struct {
     uint32_t colour;
 } object_kinds[] = {
     {"entrance", 0, 7, 0x9B30D9}, {"lake", 7, 8, 0x2F81F7}, {"key", 1, 3, 0xFFD21F},
-    {"sub", 2, 3, 0xFF8A3D},      {"base", 3, 2, PALE}, {"tree", 4, 2, 0x0B4F26},
+    {"sub", 2, 3, 0xFF8A3D},      {"base", 3, 2, PALE},     {"tree", 4, 2, 0x0B4F26},
 };
 
 /* The columns of the two tables of objects; each begins with the place and the kind. */
@@ -104,8 +104,7 @@ static const char *const object_tables[][8] = {
 
 static double height_at(const eep_field *heights, int x, int y)
 {
-    return as_float(
-        eep_field_int(heights, (size_t)(CELLS * clamp(x, 0, CELLS - 1) + clamp(y, 0, CELLS - 1))));
+    return as_float(eep_field_int(heights, (size_t)CELLS * clamp(x, 0, CELLS - 1) + clamp(y, 0, CELLS - 1)));
 }
 
 /* A band of colour for every 64 units, which is the range of the noise, lit from the north-west. */

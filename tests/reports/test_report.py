@@ -81,7 +81,12 @@ class Groups(ReportTest):
         self.assertIn(HANG, rest.split("Skipped")[0])
 
     def test_check_shows_the_largest_groups_and_report_all(self):
-        checked = self.check(sums(25), bug="os._exit(n + 1)").stdout
+        self.check(sums(25), bug="fields['total'] += 1")
+        self.query("UPDATE groups SET cases = 1")
+        for number in range(24):
+            self.query(f"INSERT INTO groups SELECT NULL, run, verdict, kind, 'cause {number}', 1, simplest, 0, '' "
+                       "FROM groups WHERE id = 1")
+        checked = self.check(sums(25), "--resume").stdout
         self.assertIn("and 5 more in smaller groups", checked)
         self.assertEqual(self.report("text").count("simplest:"), 25)
 
