@@ -47,6 +47,7 @@ bool eep_symbols_add(eep_symbols *symbols, const eep_symbol *symbol, uint32_t ow
     }
     symbols->entries = eep_grow(symbols->entries, &symbols->capacity, symbols->count + 1, sizeof entry);
     symbols->entries[symbols->count++] = entry;
+    symbols->unsorted = true;
     return true;
 }
 
@@ -129,8 +130,9 @@ void eep_symbols_index(eep_symbols *symbols, uint32_t overlay, const eep_segment
                        size_t segment_count)
 {
     free_index(symbols);
-    if (symbols->count) {
+    if (symbols->unsorted) {
         qsort(symbols->entries, symbols->count, sizeof *symbols->entries, by_address);
+        symbols->unsorted = false;
     }
     symbols->visible = eep_alloc(symbols->count, sizeof *symbols->visible);
     symbols->visible_count = 0;

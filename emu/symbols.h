@@ -37,6 +37,7 @@ typedef struct {
     eep_symbol_entry *entries;
     size_t count;
     size_t capacity;
+    bool unsorted;
     size_t name_bytes;
     eep_buffer scratch;
 

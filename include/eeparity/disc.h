@@ -7,7 +7,8 @@
 
 typedef struct eep_disc eep_disc;
 
-/* A container that must be converted first (CHD, CSO, ZIP, raw BIN) is refused with the command for it. */
+/* A container that must be converted first (CHD, CSO, ZIP, raw BIN) is refused with the command for it.
+ * An image may have up to 100,000 files and 256 MB of directories. */
 EEP_API eep_disc *eep_disc_open(const char *path, eep_error *err);
 EEP_API void eep_disc_close(eep_disc *disc);
 
