@@ -51,7 +51,7 @@ static void to_acc(eep_machine *m, eep_fpu_result result)
 {
     eep_fpu_accumulator acc = eep_fpu_accumulate(result);
     record_arithmetic(m, result.events);
-    m->r.low[SLOT_ACC] = acc.bits | (uint64_t)acc.overflowed << 32;
+    set_acc(m, acc);
 }
 
 static void exact_to_fd(eep_machine *m, uint32_t w, uint32_t bits)
@@ -77,8 +77,7 @@ static eep_fpu_result product(const eep_machine *m, uint32_t w)
 
 static eep_fpu_result accumulated(const eep_machine *m, uint32_t w, uint32_t negate)
 {
-    eep_fpu_accumulator acc = {(uint32_t)m->r.low[SLOT_ACC], m->r.low[SLOT_ACC] >> 32};
-    return eep_fpu_multiply_add(m->model, acc, fs(m, w), ft(m, w), negate);
+    return eep_fpu_multiply_add(m->model, get_acc(m), fs(m, w), ft(m, w), negate);
 }
 
 /* clang-format off */

@@ -23,7 +23,7 @@ enum {
     SLOT_HI1,
     SLOT_LO1,
     SLOT_CC,  /* 0 or 1 */
-    SLOT_ACC, /* the FPU's accumulator, with its hidden overflow mark in bit 32 */
+    SLOT_ACC, /* the FPU's accumulator; only its low 32 bits count */
     SLOT_FPR, /* 32 of them, of which only the low 32 bits count */
     SLOT_COUNT = SLOT_FPR + 32,
 };
@@ -82,28 +82,15 @@ typedef enum {
 /* Runs `op` and all that follow it. `fuel` is how many more instructions may run before it has to return. */
 typedef eep_leave eep_op_runner(eep_machine *m, eep_op *op, int64_t fuel);
 
-typedef enum {
-    FORM_LANEWISE,
-    FORM_BROADCAST,
-    FORM_CROSS,
-} eep_vector_form;
-
 struct eep_op {
     eep_op_runner *run;
     union {
         const eep_instruction *instruction;
         eep_op *target; /* of a branch: NULL until it is first taken */
     };
-    uint8_t d, s, t; /* slots: one written, two read */
+    uint8_t d, s, t; /* slots, one written and two read; for a vector register, see vector_slot */
     uint8_t done;    /* the instructions to count if the block is left here */
-    union {
-        int32_t imm; /* of a branch: the address that it goes to */
-        struct {
-            uint8_t lanes; /* x is bit 0 */
-            uint8_t form;  /* eep_vector_form */
-            uint8_t lane;  /* the one to broadcast */
-        } vector;
-    };
+    int32_t imm;     /* of a branch: the address that it goes to; of VU0 arithmetic: its lanes, x in bit 0 */
     union {
         uint32_t word;
         uint32_t coverage; /* of a branch or probe: the bits that it proves */
@@ -396,6 +383,17 @@ static inline uint32_t get_fpr(const eep_machine *m, unsigned index)
 static inline void set_fpr(eep_machine *m, unsigned index, uint32_t bits)
 {
     m->r.low[SLOT_FPR + index] = bits;
+}
+
+static inline eep_fpu_accumulator get_acc(const eep_machine *m)
+{
+    return marked_accumulator((uint32_t)m->r.low[SLOT_ACC], m->r.cop1.acc_overflowed);
+}
+
+static inline void set_acc(eep_machine *m, eep_fpu_accumulator acc)
+{
+    m->r.low[SLOT_ACC] = acc.bits;
+    m->r.cop1.acc_overflowed = acc.overflowed;
 }
 
 /* HI and LO of multiply pipeline 0 or 1. */

@@ -1,30 +1,32 @@
 /* Starts translated code, gives its ops their runners, and holds their slow paths. */
 #include "emu/dispatch.h"
 
-eep_leave eep_op_leave(eep_machine *m, eep_op *op, int64_t fuel)
+#define OUT_OF_LINE __attribute__((noinline))
+
+OUT_OF_LINE eep_leave eep_op_leave(eep_machine *m, eep_op *op, int64_t fuel)
 {
     return leave_at(m, op->pc, fuel - op->done, LEAVE_TO_CONTINUE);
 }
 
-eep_leave eep_op_hand_over(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_hand_over(eep_machine *m, eep_op *op, int64_t fuel)
 {
     return leave_at(m, op->pc, fuel - op->done, LEAVE_TO_STEP);
 }
 
-eep_leave eep_op_general(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_general(eep_machine *m, eep_op *op, int64_t fuel)
 {
     op->instruction->execute(m, op->word);
     return run_op(m, op + 1, fuel);
 }
 
-eep_leave eep_op_memory(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_memory(eep_machine *m, eep_op *op, int64_t fuel)
 {
     return eep_is_uneventful(m, op->instruction, op_address(m, op)) ? eep_op_general(m, op, fuel)
                                                                     : eep_op_hand_over(m, op, fuel);
 }
 
 /* A branch comes here until it is linked, so recording its coverage costs nothing afterwards. */
-eep_leave eep_op_link(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_link(eep_machine *m, eep_op *op, int64_t fuel)
 {
     if (!op->target) {
         *marks_at(m, op->pc) |= op->coverage;
@@ -33,19 +35,16 @@ eep_leave eep_op_link(eep_machine *m, eep_op *op, int64_t fuel)
     return leave_at(m, (uint32_t)op->imm, fuel, LEAVE_TO_CONTINUE);
 }
 
-eep_leave eep_op_return(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_return(eep_machine *m, eep_op *op, int64_t fuel)
 {
     eep_pop_frames(m, s32(m, op));
     return go_to(m, s32(m, op), fuel);
 }
 
-#define OP(name, body, otherwise)                                                                            \
-    static eep_leave run_##name(eep_machine *m, eep_op *op, int64_t fuel)                                    \
-    {                                                                                                        \
-        RUN(name, 0)                                                                                         \
-        return run_op(m, op + 1, fuel);                                                                      \
-    }
+#define OP(name, body, otherwise) RUNNER(run_##name, 1, RUN(name, 0))
 #include "emu/ops.def"
+
+#define OUT_OF_LINE __attribute__((noinline))
 #undef OP
 
 static eep_op_runner *const runners[OP_COUNT] = {
@@ -53,6 +52,8 @@ static eep_op_runner *const runners[OP_COUNT] = {
     [OP_GENERAL] = eep_op_general,
 #define OP(name, body, otherwise) [OP_##name] = run_##name,
 #include "emu/ops.def"
+
+#define OUT_OF_LINE __attribute__((noinline))
 #undef OP
 };
 

@@ -2,7 +2,7 @@
 #ifndef EEP_EMU_DISPATCH_H
 #define EEP_EMU_DISPATCH_H
 
-#include "emu/float_ops.h"
+#include "emu/vector_ops.h"
 
 /* The slow ways on from an op. They are out of line, so that no runner needs a stack frame. */
 eep_op_runner eep_op_leave, eep_op_hand_over, eep_op_general, eep_op_memory, eep_op_link, eep_op_return;
@@ -75,22 +75,33 @@ FAST eep_leave return_from_call(eep_machine *m, eep_op *op, int64_t fuel)
 }
 
 /* Each op's two halves, by the name of its kind. */
-#define OP(name, body, otherwise)                                                                            \
-    FAST bool try_##name(eep_machine *m, const eep_op *op)                                                   \
+#define HALVES(name, attempt, otherwise)                                                                     \
+    FAST bool try_##name(eep_machine *m, const eep_op *op, recent_vectors *recent)                           \
     {                                                                                                        \
-        return body(m, op);                                                                                  \
+        (void)recent;                                                                                        \
+        return attempt;                                                                                      \
     }                                                                                                        \
     FAST eep_leave else_##name(eep_machine *m, eep_op *op, int64_t fuel)                                     \
     {                                                                                                        \
         return otherwise(m, op, fuel);                                                                       \
     }
+#define OP(name, body, otherwise) HALVES(name, body(m, op), otherwise)
+#define VECTOR_OP(name, body, otherwise) HALVES(name, body(m, op, recent), otherwise)
 #include "emu/ops.def"
 #undef OP
 
 /* In a runner: runs op[index], which is of kind `name`, and returns if that does not go on to the next. */
 #define RUN(name, index)                                                                                     \
-    if (!try_##name(m, op + (index))) {                                                                      \
+    if (!try_##name(m, op + (index), &recent)) {                                                             \
         return else_##name(m, op + (index), fuel);                                                           \
+    }
+
+/* Defines a runner of `count` ops from a RUN for each. */
+#define RUNNER(name, count, steps)                                                                           \
+    static eep_leave name(eep_machine *m, eep_op *op, int64_t fuel)                                          \
+    {                                                                                                        \
+        recent_vectors recent = {0};                                                                         \
+        steps return run_op(m, op + (count), fuel);                                                          \
     }
 
 enum {

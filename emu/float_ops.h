@@ -1,4 +1,4 @@
-/* The fast forms of COP1 and VU0 arithmetic. They cover results that raise no event, and return false for the
+/* The fast forms of COP1 arithmetic. They cover results that raise no event, and return false for the
  * rest, having changed nothing. */
 #ifndef EEP_EMU_FLOAT_OPS_H
 #define EEP_EMU_FLOAT_OPS_H
@@ -6,7 +6,7 @@
 #include "emu/host_float.h"
 #include "fpu/flags.h"
 
-/* COP1. One lane is checked faster in an integer register than host_add and host_mul check four. */
+/* One lane is checked faster in an integer register than host_add and host_mul check four. */
 
 FAST float float_in(const eep_machine *m, unsigned slot)
 {
@@ -54,10 +54,10 @@ FAST bool scalar_div(float a, float b, float *quotient)
     return is_ordinary(*quotient) || (is_zero(*quotient) && is_zero(a));
 }
 
-/* All 64 bits are written, which for the accumulator clears its overflow mark. */
 FAST bool put_float(eep_machine *m, const eep_op *op, float value)
 {
-    return put64(m, op, eep_fpu_from_host(value));
+    memcpy(&m->r.low[op->d], &value, sizeof value);
+    return true;
 }
 
 FAST bool put_in_range(eep_machine *m, const eep_op *op, float value)
@@ -92,12 +92,12 @@ FAST bool cop1_mul(eep_machine *m, const eep_op *op, eep_fpu_model model)
            put_in_range(m, op, product);
 }
 
+/* An accumulator that has overflowed is a NaN to the host, so its mark needs no test. */
 FAST bool cop1_madd(eep_machine *m, const eep_op *op, eep_fpu_model model)
 {
     float product;
     float sum;
-    return USUALLY(m->r.low[SLOT_ACC] >> 32 == 0) &&
-           scalar_mul(model, float_in(m, op->s), float_in(m, op->t), &product) &&
+    return scalar_mul(model, float_in(m, op->s), float_in(m, op->t), &product) &&
            scalar_add(model, float_in(m, SLOT_ACC), signed_for(op, product), &sum) &&
            put_in_range(m, op, sum);
 }
@@ -132,117 +132,6 @@ FAST bool op_to_int(eep_machine *m, const eep_op *op)
     return USUALLY(value != INT32_MIN) && put64(m, op, (uint32_t)value);
 }
 
-/* VU0 */
-
-typedef enum {
-    VECTOR_ADD,
-    VECTOR_SUB,
-    VECTOR_MUL,
-    VECTOR_MADD,
-    VECTOR_MSUB,
-} vector_operation;
-
-FAST host_floats vector_in(const eep_vu0 *vu, unsigned index)
-{
-    host_floats value;
-    memcpy(&value, &vu->vf[index], sizeof value);
-    return value;
-}
-
-FAST void vector_operands(const eep_vu0 *vu, const eep_op *op, host_floats *a, host_floats *b)
-{
-    *a = vector_in(vu, op->s);
-    if (op->vector.form == FORM_BROADCAST) {
-        float lane = eep_fpu_to_host(vu->vf[op->t].u32[op->vector.lane]);
-        *b = (host_floats){lane, lane, lane, lane};
-        return;
-    }
-    *b = vector_in(vu, op->t);
-    if (op->vector.form == FORM_CROSS) {
-        *a = __builtin_shufflevector(*a, *a, 1, 2, 0, 3);
-        *b = __builtin_shufflevector(*b, *b, 2, 0, 1, 3);
-    }
-}
-
-FAST unsigned zero_and_sign_flags(host_floats value)
-{
-    return sign_bits(value == 0) | sign_bits((host_ints)value) << 4;
-}
-
-FAST void put_lanes(eep_vu0 *vu, const eep_op *op, host_floats value)
-{
-    static const host_ints masks[16] = {
-        {0, 0, 0, 0},   {-1, 0, 0, 0},   {0, -1, 0, 0},   {-1, -1, 0, 0},   {0, 0, -1, 0},  {-1, 0, -1, 0},
-        {0, -1, -1, 0}, {-1, -1, -1, 0}, {0, 0, 0, -1},   {-1, 0, 0, -1},   {0, -1, 0, -1}, {-1, -1, 0, -1},
-        {0, 0, -1, -1}, {-1, 0, -1, -1}, {0, -1, -1, -1}, {-1, -1, -1, -1},
-    };
-    host_ints mask = masks[op->vector.lanes];
-    host_ints merged = ((host_ints)value & mask) | ((host_ints)vector_in(vu, op->d) & ~mask);
-    memcpy(&vu->vf[op->d], &merged, sizeof merged);
-}
-
-FAST bool vector(eep_machine *m, const eep_op *op, eep_fpu_model model, vector_operation operation)
-{
-    eep_vu0 *vu = &m->r.vu0;
-    host_floats a;
-    host_floats b;
-    host_floats result;
-    host_ints doubt = {0};
-    unsigned product_flags = 0;
-
-    vector_operands(vu, op, &a, &b);
-    if (operation == VECTOR_ADD || operation == VECTOR_SUB) {
-        result = host_add(model, a, operation == VECTOR_SUB ? -b : b, &doubt);
-    } else {
-        result = host_mul(model, a, b, &doubt);
-    }
-    if (operation == VECTOR_MADD || operation == VECTOR_MSUB) {
-        product_flags = zero_and_sign_flags(result);
-        result = host_add(model, vector_in(vu, VF_ACC), operation == VECTOR_MSUB ? -result : result, &doubt);
-    }
-    unsigned lanes = op->vector.lanes;
-    if (RARELY((sign_bits(doubt) | vu->acc_overflowed) & lanes)) {
-        return false;
-    }
-    unsigned flags = zero_and_sign_flags(result) & lanes * 0x11;
-    vu->last_flags = flags | VU_FLAGS_PENDING;
-    vu->all_flags |= flags | (product_flags & lanes * 0x11);
-    put_lanes(vu, op, result);
-    return true;
-}
-
-FAST float lane_in(const eep_machine *m, unsigned index, unsigned lane)
-{
-    return eep_fpu_to_host(m->r.vu0.vf[index].u32[lane]);
-}
-
-FAST bool put_q(eep_machine *m, float value)
-{
-    m->r.vu0.vf[VF_SCALARS].u32[LANE_Q] = eep_fpu_from_host(value);
-    m->r.vu0.status = eep_vu_status_after_divide(m->r.vu0.status, 0);
-    return true;
-}
-
-FAST bool op_vdiv(eep_machine *m, const eep_op *op)
-{
-    float quotient;
-    return scalar_div(lane_in(m, op->s, field_fs_lane(op->word)), lane_in(m, op->t, field_ft_lane(op->word)),
-                      &quotient) &&
-           put_q(m, quotient);
-}
-
-FAST bool op_vsqrt(eep_machine *m, const eep_op *op)
-{
-    float root = host_sqrt(lane_in(m, op->s, field_ft_lane(op->word)));
-    return is_ordinary(root) && put_q(m, root);
-}
-
-FAST bool op_vmove(eep_machine *m, const eep_op *op)
-{
-    put_lanes(&m->r.vu0, op, vector_in(&m->r.vu0, op->s));
-    return true;
-}
-
 /* clang-format off */
 FAST bool op_fabs(eep_machine *m, const eep_op *op)     { return put_sign_changed(m, op, eep_fpu_abs(s32(m, op))); }
 FAST bool op_fneg(eep_machine *m, const eep_op *op)     { return put_sign_changed(m, op, eep_fpu_neg(s32(m, op))); }
@@ -254,20 +143,10 @@ FAST bool op_from_int(eep_machine *m, const eep_op *op) { return put_float(m, op
 FAST bool op_fadd(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_MANUAL); }
 FAST bool op_fmul(eep_machine *m, const eep_op *op)  { return cop1_mul(m, op, EEP_FPU_MANUAL); }
 FAST bool op_fmadd(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_MANUAL); }
-FAST bool op_vadd(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_MANUAL, VECTOR_ADD); }
-FAST bool op_vsub(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_MANUAL, VECTOR_SUB); }
-FAST bool op_vmul(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_MANUAL, VECTOR_MUL); }
-FAST bool op_vmadd(eep_machine *m, const eep_op *op) { return vector(m, op, EEP_FPU_MANUAL, VECTOR_MADD); }
-FAST bool op_vmsub(eep_machine *m, const eep_op *op) { return vector(m, op, EEP_FPU_MANUAL, VECTOR_MSUB); }
 
 FAST bool op_fadd_console(eep_machine *m, const eep_op *op)  { return cop1_add(m, op, EEP_FPU_CONSOLE); }
 FAST bool op_fmul_console(eep_machine *m, const eep_op *op)  { return cop1_mul(m, op, EEP_FPU_CONSOLE); }
 FAST bool op_fmadd_console(eep_machine *m, const eep_op *op) { return cop1_madd(m, op, EEP_FPU_CONSOLE); }
-FAST bool op_vadd_console(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_ADD); }
-FAST bool op_vsub_console(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_SUB); }
-FAST bool op_vmul_console(eep_machine *m, const eep_op *op)  { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_MUL); }
-FAST bool op_vmadd_console(eep_machine *m, const eep_op *op) { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_MADD); }
-FAST bool op_vmsub_console(eep_machine *m, const eep_op *op) { return vector(m, op, EEP_FPU_CONSOLE, VECTOR_MSUB); }
 /* clang-format on */
 
 #endif

@@ -22,8 +22,8 @@ typedef uint32_t host_words __attribute__((vector_size(16)));
 
 enum {
     HOST_FLOATS = 1,
-    MXCSR_DEFAULT = 0x1F80,
-    MXCSR_LIKE_EE = 0xFFC0
+    MXCSR_DEFAULT = 0x1FBF,
+    MXCSR_LIKE_EE = 0xFFFF
 };
 
 /* Returns what to give to host_float_leave. */
@@ -115,10 +115,12 @@ FAST host_ints is_at_top(host_floats result)
     return ((host_ints)result & INT32_MAX) >= HOST_MAX;
 }
 
-FAST host_floats host_add(eep_fpu_model model, host_floats a, host_floats b, host_ints *doubt)
+FAST host_floats host_add(eep_fpu_model model, host_floats a, host_floats b, bool subtract, host_ints *doubt)
 {
-    host_floats sum = model == EEP_FPU_CONSOLE ? trim_for_console(a, b) + trim_for_console(b, a) : a + b;
-    *doubt |= is_at_top(sum) | ((sum == 0) & (a != -b));
+    host_floats left = model == EEP_FPU_CONSOLE ? trim_for_console(a, b) : a;
+    host_floats right = model == EEP_FPU_CONSOLE ? trim_for_console(b, a) : b;
+    host_floats sum = subtract ? left - right : left + right;
+    *doubt |= is_at_top(sum) | ((sum == 0) & (a != (subtract ? b : -b)));
     return sum;
 }
 

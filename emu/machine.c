@@ -129,8 +129,8 @@ void eep_machine_get_context(const eep_machine *m, eep_context *context)
     context->sa = m->r.sa;
     context->pc = m->in_syscall ? m->next_pc : m->pc;
     context->fcr31 = eep_get_fcr31(m);
-    context->acc = (uint32_t)m->r.low[SLOT_ACC];
-    context->acc_overflowed = m->r.low[SLOT_ACC] >> 32;
+    context->acc = get_acc(m).bits;
+    context->acc_overflowed = get_acc(m).overflowed;
 }
 
 void eep_machine_set_context(eep_machine *m, const eep_context *context)
@@ -152,5 +152,5 @@ void eep_machine_set_context(eep_machine *m, const eep_context *context)
     }
     m->r.sa = context->sa % 16;
     eep_set_fcr31(m, context->fcr31);
-    m->r.low[SLOT_ACC] = context->acc | (uint64_t)context->acc_overflowed << 32;
+    set_acc(m, (eep_fpu_accumulator){context->acc, context->acc_overflowed});
 }

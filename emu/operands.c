@@ -7,7 +7,7 @@ static uint8_t written_gpr(unsigned index)
 }
 static uint8_t written_vector(unsigned index)
 {
-    return index ? index : VF_DISCARD;
+    return vector_slot(index ? index : VF_DISCARD);
 }
 
 enum {
@@ -43,7 +43,7 @@ static int slot_written(eep_operand operand, uint32_t word)
     case SET_VT:
         return written_vector(field_ft(word));
     case SET_VU_ACC:
-        return VF_ACC;
+        return vector_slot(VF_ACC);
     default:
         return NONE;
     }
@@ -56,16 +56,21 @@ static int slot_read(eep_operand operand, uint32_t word)
     case MEMORY:
         return field_rs(word);
     case RT:
-    case VT:
-    case VT_LANE:
-    case VT_SCALAR:
         return field_rt(word);
     case VS:
+        return vector_slot(field_fs(word));
+    case VT:
+        return vector_slot(field_ft(word));
+    case VT_LANE:
+        return lane_slot(field_ft(word), word % 4);
     case VS_SCALAR:
-        return field_fs(word);
+        return lane_slot(field_fs(word), field_fs_lane(word));
+    case VT_SCALAR:
+        return lane_slot(field_ft(word), field_ft_lane(word));
     case VU_I:
+        return lane_slot(VF_SCALARS, LANE_I);
     case VU_Q:
-        return VF_SCALARS;
+        return lane_slot(VF_SCALARS, LANE_Q);
     case FS:
         return SLOT_FPR + field_fs(word);
     case FT:
@@ -83,12 +88,6 @@ static int slot_read(eep_operand operand, uint32_t word)
     default:
         return NONE;
     }
-}
-
-static void broadcast(eep_op *op, unsigned lane)
-{
-    op->vector.form = FORM_BROADCAST;
-    op->vector.lane = lane;
 }
 
 static void take_constant(eep_op *op, eep_operand operand, uint32_t word)
@@ -116,60 +115,31 @@ static void take_constant(eep_op *op, eep_operand operand, uint32_t word)
     case FAR:
         op->imm = far_target(op->pc, word);
         break;
-    case VT_LANE:
-        broadcast(op, word % 4);
-        break;
-    case VU_I:
-        broadcast(op, LANE_I);
-        break;
-    case VU_Q:
-        broadcast(op, LANE_Q);
-        break;
     default:
         break;
     }
 }
 
-static eep_op_kind console_kind(eep_op_kind kind)
+static bool broadcasts(const eep_instruction *instruction)
 {
-    switch (kind) {
-    case OP_FADD:
-        return OP_FADD_CONSOLE;
-
-    case OP_FMUL:
-        return OP_FMUL_CONSOLE;
-    case OP_FMADD:
-        return OP_FMADD_CONSOLE;
-
-    case OP_VADD:
-        return OP_VADD_CONSOLE;
-    case OP_VSUB:
-        return OP_VSUB_CONSOLE;
-    case OP_VMUL:
-        return OP_VMUL_CONSOLE;
-    case OP_VMADD:
-        return OP_VMADD_CONSOLE;
-    case OP_VMSUB:
-        return OP_VMSUB_CONSOLE;
-    case OP_FDIV:
-    case OP_FSQRT:
-    case OP_VDIV:
-    case OP_VSQRT:
-        return OP_GENERAL;
-    default:
-        return kind;
-    }
+    eep_operand second = instruction->operands[2];
+    return second == VT_LANE || second == VU_I || second == VU_Q;
 }
 
-static eep_op_kind kind_under(eep_fpu_model model, eep_op_kind kind)
+/* This relies on the order of ops.def. */
+static eep_op_kind kind_under(eep_fpu_model model, const eep_instruction *instruction)
 {
-    if (kind < OP_FADD) {
+    eep_op_kind kind = instruction->kind;
+    if (kind < OP_FABS) {
         return kind;
     }
     if (!HOST_FLOATS || model == EEP_FPU_IEEE) {
         return OP_GENERAL;
     }
-    return model == EEP_FPU_CONSOLE ? console_kind(kind) : kind;
+    if (kind < OP_FADD) {
+        return kind >= OP_FDIV && model == EEP_FPU_CONSOLE ? OP_GENERAL : kind;
+    }
+    return kind + (broadcasts(instruction) ? OP_VADD_LANE - OP_VADD : 0) + (model == EEP_FPU_CONSOLE);
 }
 
 /* Compilers spell moves and constants in several ways. */
@@ -215,13 +185,11 @@ eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint3
         take_constant(op, instruction->operands[i], word);
     }
     for (unsigned lane = 0; lane < 4 && (instruction->traits & LANES); lane++) {
-        op->vector.lanes |= has_lane(word, lane) << lane;
+        op->imm |= LANES_PRESENT | has_lane(word, lane) << lane;
     }
-    if (instruction->traits & CROSS) {
-        op->vector.form = FORM_CROSS;
-    }
+
     if (instruction->traits & NEGATE) {
         op->imm = INT32_MIN;
     }
-    return simplify(op, kind_under(model, instruction->kind));
+    return simplify(op, kind_under(model, instruction));
 }

@@ -247,16 +247,6 @@ FAST bool op_sq(eep_machine *m, const eep_op *op)
     return write_ram(m, op_address(m, op) & ~15U, &value, 16);
 }
 
-FAST bool op_lqc2(eep_machine *m, const eep_op *op)
-{
-    return read_ram(m, op_address(m, op) & ~15U, &m->r.vu0.vf[op->d], 16);
-}
-
-FAST bool op_sqc2(eep_machine *m, const eep_op *op)
-{
-    return write_ram(m, op_address(m, op) & ~15U, &m->r.vu0.vf[op->t], 16);
-}
-
 /* Compilers copy structures with the unaligned accesses, so those are worth a fast form too. */
 
 FAST uint64_t unit_mask(uint32_t size)

@@ -12,19 +12,19 @@ typedef enum {
     MSUB,
 } operation;
 
-static uint32_t reverse_lanes(uint32_t bits)
-{
-    return (bits & 0x11) << 3 | (bits & 0x22) << 1 | (bits & 0x44) >> 1 | (bits & 0x88) >> 3;
-}
-
 void eep_vu0_settle_flags(eep_vu0 *vu)
 {
-    if (vu->last_flags & VU_FLAGS_PENDING) {
-        vu->mac = reverse_lanes(vu->last_flags);
-        vu->status = eep_vu_status_after_arithmetic(vu->status, reverse_lanes(vu->all_flags), 0);
+    if (vu->pending_lanes) {
+        vu->mac = 0;
+        for (unsigned lane = 0; lane < 4; lane++) {
+            if (vu->pending_lanes >> lane & 1) {
+                vu->mac |= eep_vu_mac_lane((eep_fpu_result){vu->pending.u32[lane], 0}, lane);
+            }
+        }
         vu->status = eep_vu_status_after_arithmetic(vu->status, vu->mac, 0);
-        vu->last_flags = vu->all_flags = 0;
     }
+    vu->pending_lanes = 0;
+    vu->sticky_flags_full = false;
 }
 
 void eep_vu0_write(eep_vu0 *vu, unsigned index, uint32_t word, eep_quad value)
@@ -67,7 +67,8 @@ static eep_quad second_operand(eep_machine *m, uint32_t w, const eep_instruction
 static eep_fpu_result compute_lane(const eep_machine *m, operation kind, unsigned lane, uint32_t a,
                                    uint32_t b)
 {
-    eep_fpu_accumulator acc = {m->r.vu0.vf[VF_ACC].u32[lane], m->r.vu0.acc_overflowed >> lane & 1};
+    eep_fpu_accumulator acc =
+        marked_accumulator(m->r.vu0.vf[VF_ACC].u32[lane], m->r.vu0.acc_overflowed >> lane & 1);
     uint32_t negate = kind == SUB || kind == MSUB ? EEP_FPU_SIGN : 0;
     switch (kind) {
     case ADD:
@@ -304,8 +305,8 @@ static const eep_instruction rows[] = {
     {0xFE00003F, 0x4A000016, "vminiz",  exec_min,   OP_GENERAL, LANES, {SET_VD, VS, VT_LANE}},
     {0xFE00003F, 0x4A000017, "vminiw",  exec_min,   OP_GENERAL, LANES, {SET_VD, VS, VT_LANE}},
     {0xFE1F003F, 0x4A00001F, "vminii",  exec_min,   OP_GENERAL, LANES, {SET_VD, VS, VU_I}},
-    {0xFFE007FF, 0x4BC002FE, "vopmula", exec_mul,   OP_VMUL,    LANES | CROSS, {SET_VU_ACC, VS, VT}},
-    {0xFFE0003F, 0x4BC0002E, "vopmsub", exec_msub,  OP_VMSUB,   LANES | CROSS, {SET_VD, VS, VT, VU_ACC}},
+    {0xFFE007FF, 0x4BC002FE, "vopmula", exec_mul,   OP_VOPMULA, LANES | CROSS, {SET_VU_ACC, VS, VT}},
+    {0xFFE0003F, 0x4BC0002E, "vopmsub", exec_msub,  OP_VOPMSUB, LANES | CROSS, {SET_VD, VS, VT, VU_ACC}},
     {0xFE0007FF, 0x4A00013C, "vitof0",  exec_itof,  OP_GENERAL, LANES, {SET_VT, VS}},
     {0xFE0007FF, 0x4A00013D, "vitof4",  exec_itof,  OP_GENERAL, LANES, {SET_VT, VS}},
     {0xFE0007FF, 0x4A00013E, "vitof12", exec_itof,  OP_GENERAL, LANES, {SET_VT, VS}},

@@ -145,7 +145,13 @@ static const eep_registers *visible_registers(eep_machine *m)
     eep_registers *r = &m->r;
     eep_vu0_settle_flags(&r->vu0);
     r->low[SLOT_DISCARD] = r->low[SLOT_SAVED] = r->high[SLOT_DISCARD] = 0;
-    r->vu0.vf[VF_DISCARD] = (eep_quad){0};
+    r->vu0.vf[VF_DISCARD] = r->vu0.pending = (eep_quad){0};
+    set_acc(m, get_acc(m));
+    for (unsigned lane = 0; lane < 4; lane++) {
+        if (!marked_accumulator(r->vu0.vf[VF_ACC].u32[lane], true).overflowed) {
+            r->vu0.acc_overflowed &= ~(1U << lane);
+        }
+    }
     for (unsigned i = 0; i < 32; i++) {
         set_fpr(m, i, get_fpr(m, i));
     }
@@ -196,10 +202,10 @@ static eep_hook_action note_count(eep_machine *m, void *data)
     return EEP_HOOK_CONTINUE;
 }
 
-static void compare_program(trial *t, const uint32_t *code, unsigned length, unsigned runs)
+static void compare_program(trial *t, const uint32_t *code, unsigned length, eep_fpu_model model,
+                            unsigned runs)
 {
     eep_machine *machines[] = {t->fast, t->slow};
-    eep_fpu_model model = below(t, 8) ? below(t, 2) : EEP_FPU_IEEE;
     bool lenient = below(t, 2);
     bool covering = below(t, 3) == 0;
     uint32_t hooked = PC(below(t, 4 * LENGTH));
@@ -230,6 +236,9 @@ static void compare_program(trial *t, const uint32_t *code, unsigned length, uns
         random_registers(t, &t->fast->r);
         memcpy(&t->slow->r, &t->fast->r, sizeof t->fast->r);
         for (size_t i = 0; i < 2; i++) {
+            if (run % 2) {
+                eep_machine_store32(machines[i], DATA, data[0]); /* a first store takes the slow path */
+            }
             machines[i]->pc = CODE;
             eep_machine_run(machines[i], budget);
         }
@@ -246,6 +255,11 @@ static void compare_program(trial *t, const uint32_t *code, unsigned length, uns
     eep_machine_unhook(t->slow, hooked);
 }
 
+static eep_fpu_model random_model(trial *t)
+{
+    return below(t, 8) ? below(t, 2) : EEP_FPU_IEEE;
+}
+
 static void compare_programs(uint64_t seed, bool (*wanted)(const eep_instruction *), unsigned programs,
                              unsigned length, unsigned runs)
 {
@@ -256,7 +270,7 @@ static void compare_programs(uint64_t seed, bool (*wanted)(const eep_instruction
         for (unsigned i = 0; i < length; i++) {
             code[i] = random_instruction(&t, i);
         }
-        compare_program(&t, code, length, runs);
+        compare_program(&t, code, length, random_model(&t), runs);
     }
     assert_true(eep_machine_instructions(t.fast) > (uint64_t)programs * runs * length / 3);
     finish(&t);
@@ -272,7 +286,7 @@ static bool has_fast_form(const eep_instruction *row)
 }
 static bool has_fast_float_form(const eep_instruction *row)
 {
-    return row->kind >= OP_FADD;
+    return row->kind >= OP_FABS;
 }
 static bool is_fast_cop1(const eep_instruction *row)
 {
@@ -282,11 +296,6 @@ static bool is_fast_scalar(const eep_instruction *row)
 {
     return has_fast_form(row) && !(row->traits & LANES);
 }
-static bool is_fast_straight(const eep_instruction *row)
-{
-    return is_fast_scalar(row) && !(row->traits & BRANCH);
-}
-
 static void float_instructions_agree_alone(void **state)
 {
     (void)state;
@@ -301,10 +310,73 @@ static void float_flags_agree_over_sequences(void **state)
     compare_programs(4, has_fast_float_form, 1500, 4, 20);
 }
 
-static void fused_ops_agree(void **state)
+enum {
+    SAMPLES = 64
+};
+
+/* Random words for each kind of op. A kind that this host does not use has none. */
+typedef struct {
+    uint32_t words[OP_COUNT][SAMPLES];
+    unsigned counts[OP_COUNT];
+} samples;
+
+static void collect_samples(trial *t, samples *all)
+{
+    for (unsigned i = 0; i < 200000; i++) {
+        uint32_t word = random_instruction(t, 0);
+        const eep_instruction *row = eep_decode_cached(t->fast, word);
+        eep_op op = {0};
+        eep_op_kind kind = eep_prepare_op(&op, row, word, i % 2);
+        if (kind == OP_JUMP_REGISTER && op.s == RA) {
+            kind = OP_RETURN;
+        }
+        bool plain = !(row->traits & LIKELY) && (kind == OP_CALL || op.d != RA);
+        if (plain && all->counts[kind] < SAMPLES) {
+            all->words[kind][all->counts[kind]++] = word;
+        }
+    }
+}
+
+static void compare_sequence(trial *t, const samples *all, const uint8_t *kinds, unsigned count)
+{
+    uint32_t code[LENGTH];
+    unsigned length = 0;
+    eep_fpu_model model = EEP_FPU_MANUAL;
+    for (unsigned i = 0; i < count && all->counts[kinds[i]] > 0; i++) {
+        code[length++] = all->words[kinds[i]][below(t, all->counts[kinds[i]])];
+        if (eep_decode(code[length - 1])->traits & BRANCH) {
+            code[length++] = NOP;
+        }
+        if (kinds[i] >= OP_FADD && (kinds[i] - OP_FADD) % 2 == 1) {
+            model = EEP_FPU_CONSOLE;
+        }
+    }
+    compare_program(t, code, length, model, 6);
+}
+
+static void every_fused_sequence_agrees(void **state)
 {
     (void)state;
-    compare_programs(5, is_fast_straight, 8000, 8, 4);
+    static const struct {
+        unsigned count;
+        uint8_t kinds[4];
+    } sequences[] = {
+#define RUN(name, index) OP_##name,
+#define FUSED(name, count, key, steps) {count, {steps}},
+#include "fused.inc"
+    };
+    trial t;
+    samples all = {0};
+    start(&t, 5, has_fast_form);
+    collect_samples(&t, &all);
+    for (size_t i = 0; i < EEP_COUNT(sequences); i++) {
+        /* Vector ops pass results to each other when their registers happen to be the same. */
+        bool vector = sequences[i].kinds[0] == OP_LQC2 || sequences[i].kinds[0] >= OP_VDIV;
+        for (unsigned round = 0; round < (vector ? 40 : 4); round++) {
+            compare_sequence(&t, &all, sequences[i].kinds, sequences[i].count);
+        }
+    }
+    finish(&t);
 }
 
 static void branches_loops_and_calls_agree(void **state)
@@ -331,7 +403,7 @@ static void arbitrary_words_agree(void **state)
             code[i] = (uint32_t)guest_random(&t.seed);
             code[i] = program % 2 ? code[i] : (code[i] & ~row->mask) | row->match;
         }
-        compare_program(&t, code, EEP_COUNT(code), 1);
+        compare_program(&t, code, EEP_COUNT(code), random_model(&t), 1);
     }
     finish(&t);
 }
@@ -359,7 +431,7 @@ int main(void)
         cmocka_unit_test(no_word_matches_two_rows),
         cmocka_unit_test(float_instructions_agree_alone),
         cmocka_unit_test(float_flags_agree_over_sequences),
-        cmocka_unit_test(fused_ops_agree),
+        cmocka_unit_test(every_fused_sequence_agrees),
         cmocka_unit_test(branches_loops_and_calls_agree),
         cmocka_unit_test(every_kind_of_instruction_agrees),
         cmocka_unit_test(arbitrary_words_agree),
