@@ -156,9 +156,12 @@ void eep_worker_run_original(eep_worker *worker, const eep_job *job, eep_snapsho
     const eep_failure *failure = eep_machine_failure(m);
     if (failure) {
         eep_snapshot_clear(out);
+        /* Where in its loop a hang was stopped is chance, so the first line, which groups it, does not say.
+         */
+        const char *function = failure->hang ? "" : failure->function;
         eep_snapshot_fail(out, failure->hang ? EEP_HANG : EEP_FAULT, "the original %s%s%s\n%s",
-                          failure->hang ? "hangs" : "faults", *failure->function ? " in " : "",
-                          failure->function, failure->message);
+                          failure->hang ? "hangs" : "faults", *function ? " in " : "", function,
+                          failure->message);
     }
     require_fields(job->kind, out);
 }
