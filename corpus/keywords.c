@@ -17,6 +17,7 @@ enum {
     MAX_READINGS = 16,
     MAX_TOKENS = 12,
     SUGGESTIONS = 3,
+    ABOUT_AS_NEAR = 2, /* edits */
 };
 
 /* Plain text is in folded case, with one space between words or one comma where a separator stood. */
@@ -233,10 +234,9 @@ static readings read_plain(const eep_keywords *keywords, const char *plain, bool
     return so_far;
 }
 
-static bool fail_ambiguous(const eep_keywords *keywords, const char *text, const readings *found,
-                           eep_error *err)
+static bool fail_ambiguous(const eep_keywords *keywords, const readings *found, eep_error *err)
 {
-    eep_fail(err, EEP_BAD_INPUT, "\"%.200s\" is ambiguous; it can be read as", text);
+    eep_fail(err, EEP_BAD_INPUT, "ambiguous: it can be read as");
     for (size_t i = 0; i < found->count; i++) {
         const int32_t *ids = found->all[i].ids;
         append(err, "%s \"", i ? " or as" : "");
@@ -279,8 +279,7 @@ static unsigned distance(piece p, const entry *e)
     return row[e->length];
 }
 
-/* Fills `best` with the part's nearest entries, leaving NULL if it has too few, and returns the least
- * distance. */
+/* Fills `best` with the part's nearest entry and those about as near, then NULL, and returns its distance. */
 static unsigned nearest(const eep_keywords *keywords, int part, piece p, const entry *best[SUGGESTIONS])
 {
     unsigned distances[SUGGESTIONS];
@@ -300,6 +299,9 @@ static unsigned nearest(const eep_keywords *keywords, int part, piece p, const e
             distances[rank] = d;
         }
     }
+    for (int rank = 1; rank < SUGGESTIONS; rank++) {
+        best[rank] = distances[rank] <= distances[0] + ABOUT_AS_NEAR ? best[rank] : NULL;
+    }
     return distances[0];
 }
 
@@ -308,7 +310,7 @@ static unsigned cost(const eep_keywords *keywords, int part, piece p)
 {
     enum {
         WRONG_ID = 2,
-        MISSING = 6,
+        MISSING = 3,
         SPANS_SEPARATOR = 8
     };
     if (p.length == 0) {
@@ -350,12 +352,14 @@ static void explain(const eep_keywords *keywords, int part, piece p, eep_error *
         for (int other = SERVER + 1; other < PARTS; other++) {
             if (nearest(keywords, other, p, best) == 0) {
                 append(err, " but a %s", part_names[other]);
+                return;
             }
         }
         nearest(keywords, part, p, best);
         for (int rank = 0; rank < SUGGESTIONS && best[rank]; rank++) {
-            append(err, "%s %s", rank ? "," : "; the nearest are", best[rank]->keyword.text);
+            append(err, "%s %s", rank ? "," : " (nearest:", best[rank]->keyword.text);
         }
+        append(err, "%s", best[0] ? ")" : "");
     }
 }
 
@@ -397,10 +401,9 @@ static void cut(const eep_keywords *keywords, const tokens *t, bool server_allow
     }
 }
 
-static bool fail_unknown(const eep_keywords *keywords, const char *text, const char *plain,
-                         bool server_allowed, eep_error *err)
+static bool fail_unknown(const eep_keywords *keywords, const char *plain, bool server_allowed, eep_error *err)
 {
-    eep_fail(err, EEP_BAD_INPUT, "\"%.200s\" is not an address", text);
+    eep_fail(err, EEP_BAD_INPUT, "not an address");
     tokens t = {.starts = {plain}};
     for (const char *end = plain + strlen(plain); t.starts[t.count] < end; t.count++) {
         if (t.count == MAX_TOKENS) {
@@ -436,13 +439,13 @@ bool eep_keywords_address(const eep_keywords *keywords, const char *text, bool s
     }
     if (found.count == 0) {
         if (!make_plain(text, false, plain)) {
-            return eep_fail(err, EEP_TOO_LARGE, "\"%.40s...\" is too long to be an address", text);
+            return eep_fail(err, EEP_TOO_LARGE, "too long to be an address");
         }
         found = read_plain(keywords, plain, server_allowed);
     }
     if (found.count != 1) {
-        return found.count ? fail_ambiguous(keywords, text, &found, err)
-                           : fail_unknown(keywords, text, plain, server_allowed, err);
+        return found.count ? fail_ambiguous(keywords, &found, err)
+                           : fail_unknown(keywords, plain, server_allowed, err);
     }
     const int32_t *ids = found.all[0].ids;
     *address = (eep_address){ids[SERVER], {ids[1], ids[2], ids[3]}};

@@ -9,15 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "ref/hack/archive.h"
 #include "ref/hack/tables.h"
 
 enum {
-    EXECUTABLE_LIMIT = 256 << 20,
     SYMBOLS_LIMIT = 64 << 20,
-    OVERLAY_NAME = 0x20,
     OPCODE_JAL = 3,
 };
 
@@ -76,7 +73,7 @@ static bool load_executable(loader *l, eep_error *err)
 {
     const char *name = eep_disc_executable(l->disc);
     size_t size = 0;
-    void *bytes = eep_disc_load(l->disc, name, EXECUTABLE_LIMIT, &size, err);
+    void *bytes = eep_disc_load(l->disc, name, EEP_PROGRAM_FILE_LIMIT, &size, err);
     if (!bytes) {
         return false;
     }
@@ -91,11 +88,11 @@ static bool load_executable(loader *l, eep_error *err)
 }
 
 /* All four overlays load at one address, so only the name in its header gives a wrong one away. */
-static bool check_overlay_name(const char *bytes, size_t size, eep_error *err)
+static bool check_overlay_name(const eep_program *program, eep_error *err)
 {
     static const char *const others[] = {"demo", "desktop", "toppage"};
-    for (size_t i = 0; i < EEP_COUNT(others) && size > OVERLAY_NAME; i++) {
-        if (strncasecmp(bytes + OVERLAY_NAME, others[i], strlen(others[i])) == 0) {
+    for (size_t i = 0; i < EEP_COUNT(others); i++) {
+        if (strcmp(eep_program_overlay(program), others[i]) == 0) {
             return eep_fail(err, EEP_BAD_INPUT, "%s: its header says that it is the overlay %s, not gcmn",
                             EEP_HACK_OVERLAY, others[i]);
         }
@@ -111,9 +108,9 @@ static bool load_overlay(loader *l, eep_error *err)
         return false;
     }
     sha256_update(&l->hash, size, bytes);
-    bool ok =
-        check_overlay_name(bytes, size, err) &&
-        (!l->game->program || eep_program_add_overlay(l->game->program, EEP_HACK_OVERLAY, bytes, size, err));
+    eep_program *program = l->game->program;
+    bool ok = !program || (eep_program_add_overlay(program, EEP_HACK_OVERLAY, bytes, size, err) &&
+                           check_overlay_name(program, err));
     free(bytes);
     return ok;
 }

@@ -98,8 +98,7 @@ bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, 
     if (address.server == EEP_NO_SERVER) {
         address.server = eep_hack_default_server(context);
     }
-    return !on_chosen_server(hack, address.server) ||
-           add_address(&hack->game.tables, worker, &address, out, err);
+    return add_address(&hack->game.tables, worker, &address, out, err);
 }
 
 static uint64_t count_addresses(const eep_hack_tables *tables)

@@ -1,0 +1,79 @@
+"""The stand-in discs, and what the .hack target's tests do with them."""
+
+import csv
+import json
+import shutil
+import struct
+import unittest
+
+from harness import BUILD, SOURCE, CommandTest
+
+STANDIN = BUILD / "share/eeparity/standin"
+EXECUTABLE = "STANDIN.ELF"
+
+
+def table(name):
+    """The rows from which the stand-in was built, with numbers as numbers."""
+    with open(SOURCE / "ref/standin/tables" / f"{name}.tsv", newline="") as file:
+        return [{key: int(value) if value.lstrip("-").isdigit() else value for key, value in row.items()}
+                for row in csv.DictReader(file, delimiter="\t")]
+
+
+def later(volume):
+    """The image, or the folder in a build that could make no images."""
+    image = BUILD / f"standin-v{volume}.iso"
+    return image if image.exists() else image.with_suffix("")
+
+
+def edit(path, change):
+    path.write_bytes(change(path.read_bytes()))
+
+
+class LaterCopy:
+    """A copy of volume 2, whose symbol file makes it easy to find things and to change them."""
+
+    def __init__(self, folder):
+        self.folder, self.symbols = folder, folder / f"{EXECUTABLE}.syms"
+
+    def rows(self):
+        return [line.split("\t") for line in self.symbols.read_text().splitlines() if line[:1] != "#"]
+
+    def drop_symbols(self, *names):
+        self.symbols.write_text("".join("\t".join(row) + "\n" for row in self.rows() if row[4] not in names))
+
+    def poke(self, symbol, offset, *words):
+        section, address = next(row[:2] for row in self.rows()
+                                if row[4] == symbol and row[0] in ("main", "gcmn"))
+        path = self.folder / (EXECUTABLE if section == "main" else "DATA/GCMN.PRG")
+        content = bytearray(path.read_bytes())
+        if section == "main":
+            position, start = struct.unpack_from("<II", content, struct.unpack_from("<I", content, 28)[0] + 4)
+        else:
+            position, start = 0, struct.unpack_from("<I", content, 8)[0]
+        struct.pack_into(f"<{len(words)}I", content, position + int(address, 16) - start + offset, *words)
+        path.write_bytes(content)
+
+
+@unittest.skipUnless(STANDIN.exists(), "this build has no stand-in disc")
+class DiscTest(CommandTest):
+    def copy(self, disc=STANDIN):
+        """A fresh copy of a disc's folder."""
+        shutil.rmtree(self.dir / "disc", ignore_errors=True)
+        return shutil.copytree(disc, self.dir / "disc")
+
+    def later_copy(self):
+        return LaterCopy(self.copy(BUILD / "standin-v2"))
+
+    def dump(self, *args, **options):
+        return [json.loads(line) for line in self.eeparity("dump", *args, **options).stdout.splitlines()]
+
+    def cases(self, *args, **options):
+        """The canonical cases that these arguments stand for."""
+        return [line["case"] for line in self.dump("--side", "port", "--digest", *args, **options)]
+
+    def check_refused(self, args, *causes):
+        """`check` gives one message, exit status 2, no verdict and no database."""
+        message = self.refused(["check", *args], *causes)
+        self.assertEqual(message.count("eeparity: "), 1, message)
+        self.assertEqual(list(self.dir.glob("*.db*")), [])
+        return message
