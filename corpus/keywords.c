@@ -491,16 +491,17 @@ bool eep_keywords_is_header(const char *text)
     if (!make_plain(text, true, plain)) {
         return false;
     }
-    bool named = strcmp(plain, "a,b,c") == 0;
+    size_t nouns = 0;
+    size_t others = 0;
     for (const char *word = plain + strspn(plain, between); *word; word += strspn(word, between)) {
         size_t length = strcspn(word, between);
         bool lettered = length > 4 && strchr("abc", word[length - 1]); /* as in "wordA" */
         if (listed(heading_nouns, word, length) || (lettered && listed(heading_nouns, word, length - 1))) {
-            named = true;
+            nouns++;
         } else if (!listed(heading_marks, word, length)) {
-            return false;
+            others++;
         }
         word += length;
     }
-    return named;
+    return nouns >= EEP_ADDRESS_WORDS || (nouns > 0 && others == 0) || strcmp(plain, "a,b,c") == 0;
 }

@@ -49,16 +49,15 @@ const eep_symbol *eep_hack_need(const eep_program *program, const char *name, ee
     return symbol;
 }
 
-uint32_t eep_hack_extent(const eep_program *program, const eep_symbol *symbol)
+uint32_t eep_hack_room_after(const eep_program *program, const eep_symbol *symbol)
 {
     size_t count = 0;
     const eep_symbol *all = eep_program_symbols(program, &count);
-    for (size_t i = 0; i < count && symbol->size == 0; i++) {
-        if (all[i].address > symbol->address) {
-            return all[i].address - symbol->address;
-        }
+    uint32_t end = EEP_RAM_SIZE;
+    for (size_t i = count; i-- > 0 && all[i].address > symbol->address;) {
+        end = all[i].address < end ? all[i].address : end;
     }
-    return symbol->size;
+    return end > symbol->address ? end - symbol->address : 0;
 }
 
 typedef struct {
@@ -180,7 +179,7 @@ static void find_last_start_call(eep_hack_game *game, eep_machine *m, eep_hack_p
         return;
     }
     uint32_t call = (uint32_t)OPCODE_JAL << 26 | (game->at.set_start_pos >> 2 & 0x03ffffff);
-    uint32_t size = eep_hack_extent(game->program, generate);
+    uint32_t size = generate->size ? generate->size : eep_hack_room_after(game->program, generate);
     for (uint32_t offset = 0; offset < size && !eep_machine_failure(m); offset += 4) {
         if (eep_machine_load32(m, generate->address + offset) == call) {
             game->at.last_start_call = generate->address + offset;

@@ -26,8 +26,8 @@ bool eep_hack_problem(eep_hack_problems *problems, eep_status status, const char
 /* How a missing symbol is reported. Returns NULL if it is. */
 const eep_symbol *eep_hack_need(const eep_program *program, const char *name, eep_hack_problems *problems);
 
-/* A symbol's size or, where a symbol file gives none, the distance to the next symbol. */
-uint32_t eep_hack_extent(const eep_program *program, const eep_symbol *symbol);
+/* The bytes from a symbol to the next, for where a symbol file gives no size or an old one. */
+uint32_t eep_hack_room_after(const eep_program *program, const eep_symbol *symbol);
 
 typedef struct {
     uint32_t seed, randcnt, volume_num, worldman, game, save_data, cc_sys, cc_3d;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum {
+    FIRST_ADDRESS = 0x00100000, /* of any executable */
     KEYWORD_SIZE = 0x30,
     KEYWORD_GROUPS = 4,
     STORY_AREA_SIZE = 0x54,
@@ -78,16 +79,27 @@ static void read_volume(const reader *r)
     end(r, symbol);
 }
 
-/* Without a size, a table of keywords ends before the first row that has no text. */
+static bool is_at_most_or_unset(int32_t value, int32_t most)
+{
+    return (value >= 0 && value <= most) || value == EEP_HACK_UNSET;
+}
+
+static bool looks_like_keyword(eep_machine *m, uint32_t row)
+{
+    uint32_t pointer = word(m, row, 0);
+    return pointer >= FIRST_ADDRESS && pointer < EEP_RAM_SIZE && *eep_machine_text(m, pointer) &&
+           is_at_most_or_unset(word(m, row, 1), 999) &&
+           is_at_most_or_unset(word(m, row, 3), EEP_HACK_FIELD_TYPES - 1) &&
+           is_at_most_or_unset(word(m, row, 6), 2) && is_at_most_or_unset(word(m, row, 7), 2);
+}
+
+/* Where a symbol file gives no size, data without a name may lie between the table and the next symbol. */
 static uint32_t count_keywords(const reader *r, const eep_symbol *table)
 {
-    uint32_t most = eep_hack_extent(r->game->program, table) / KEYWORD_SIZE;
-    uint32_t count = table->size ? most : 0;
-    for (; count < most && count <= MAX_ROWS; count++) {
-        uint32_t pointer = word(r->m, table->address + count * KEYWORD_SIZE, 0);
-        if (pointer == 0 || pointer >= EEP_RAM_SIZE || !*eep_machine_text(r->m, pointer)) {
-            break;
-        }
+    uint32_t count = table->size / KEYWORD_SIZE;
+    uint32_t most = table->size ? count : eep_hack_room_after(r->game->program, table) / KEYWORD_SIZE;
+    while (count < most && looks_like_keyword(r->m, table->address + count * KEYWORD_SIZE)) {
+        count++;
     }
     return limited(r->m, count, MAX_ROWS);
 }
@@ -224,17 +236,13 @@ static void read_covers(const reader *r)
     end(r, table);
 }
 
-static bool looks_like_story_dungeon(const reader *r, const eep_symbol *table, uint32_t row)
+static bool looks_like_story_dungeon(const reader *r, uint32_t row)
 {
-    const eep_symbol *owner = eep_program_symbol_at(r->game->program, row);
-    if (row + STORY_DUNGEON_SIZE > EEP_RAM_SIZE || (owner && owner->address != table->address)) {
-        return false;
-    }
     uint32_t index = word(r->m, row, 1);
     uint32_t rooms = word(r->m, row, 2);
     uint32_t count = word(r->m, row, 3);
     return eep_hack_find_story_area(&r->game->tables, word(r->m, row, 0)) && index <= 2 &&
-           rooms >= 0x100000 && rooms < EEP_RAM_SIZE && count > 0 &&
+           rooms >= FIRST_ADDRESS && rooms < EEP_RAM_SIZE && count > 0 &&
            count <= EEP_HACK_MAX_STORY_FLOORS * EEP_HACK_MAX_ROOMS;
 }
 
@@ -247,8 +255,9 @@ static uint32_t count_story_dungeons(const reader *r, const eep_symbol *table)
     if (later && count == INFECTION_STORY_DUNGEONS) {
         return LATER_STORY_DUNGEONS;
     }
-    while ((later || table->size == 0) && count < MAX_ROWS &&
-           looks_like_story_dungeon(r, table, table->address + count * STORY_DUNGEON_SIZE)) {
+    uint32_t most = eep_hack_room_after(r->game->program, table) / STORY_DUNGEON_SIZE;
+    while ((later || table->size == 0) && count < most && count < MAX_ROWS &&
+           looks_like_story_dungeon(r, table->address + count * STORY_DUNGEON_SIZE)) {
         count++;
     }
     return count;

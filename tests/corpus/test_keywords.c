@@ -158,6 +158,7 @@ static void headers(void **state)
         {"1st keyword\t2nd keyword\t3rd keyword", true},
         {"A, B, C", true},
         {"Address", true},
+        {"Keyword 1,Keyword 2,Keyword 3,Notes", true},
         {"0,13,999", false},
         {"Bursting Keyword Bog", false},
         {"a", false},

@@ -71,6 +71,10 @@ class DiscTest(CommandTest):
         """The canonical cases that these arguments stand for."""
         return [line["case"] for line in self.dump("--side", "port", "--digest", *args, **options)]
 
+    def assert_same(self, first, second):
+        """assertEqual takes minutes to word a difference between megabytes."""
+        self.assertTrue(first == second)
+
     def check_refused(self, args, *causes):
         """`check` gives one message, exit status 2, no verdict and no database."""
         message = self.refused(["check", *args], *causes)

@@ -67,7 +67,8 @@ class Addresses(DiscTest):
 
 class Sets(DiscTest):
     def test_the_story_has_every_story_area_once(self):
-        events = [line["params"]["event"] for line in self.dump("--side", "port", "--digest", "--story", "--kind", "field")]
+        fields = self.dump("--side", "port", "--digest", "--story", "--kind", "field")
+        events = [line["params"]["event"] for line in fields]
         areas = [line["values"] for line in self.dump("--digest", "--story", "--kind", "area")]
         events += [area["event"] for area in areas if area["field_type"] == 4]
         self.assertEqual(sorted(events), [row["code"] for row in table("story_areas")])

@@ -157,15 +157,15 @@ class WildResults(DiscTest):
 
     def test_counts_and_pointers(self):
         def generate_stores(disc, *stores):
-            """Makes WORLD::Generate store 0x7000 << 16 or 1 at these offsets of the WORLD, then set the start."""
+            """Makes WORLD::Generate store 0x700 << 16 or 1 at these offsets of the WORLD, then set the start."""
             rows = {row[4]: row for row in disc.rows() if row[0] in ("main", "gcmn")}
-            code = [0x3C087000, 0x24090001]  # lui $8, 0x7000; li $9, 1
+            code = [0x3C080700, 0x24090001]  # lui $8, 0x700; li $9, 1
             code += [0xAC800000 | register << 16 | offset for register, offset in stores]  # sw
             code += [0x0C000000 | int(rows["SetStartPos__9WORLD_MANFPf"][1], 16) >> 2]
             disc.poke("Generate__5WORLDFv", 0, *code, *[0] * (int(rows["Generate__5WORLDFv"][2]) // 4 - len(code)))
 
         for stores, cause in (([(8, 0x18)], "more than it has room for"),
-                              ([(9, 0x18), (8, 0x5090)], "0x70000000"), ([(8, 0x1E90)], "0x70000000")):
+                              ([(9, 0x18), (8, 0x5090)], "0x07000000"), ([(8, 0x1E90)], "0x07000000")):
             with self.subTest(stores):
                 disc = self.later_copy()
                 generate_stores(disc, *stores)

@@ -14,6 +14,7 @@ FIELD = "field seed=1 type=0 weather=0 ground=0 object=0 event=0"
 DUNGEON = "dungeon seed=12345 type=0 levels=2 rooms=7 server=0 volume=1"
 REPLAY = "import sys\nreply = open('reply.json').read()\nfor _ in sys.stdin: print(reply, flush=True)"
 FLOAT_600 = 0x44160000
+TEXTS = ("rooms.model", "covers.mesh")
 
 
 def put(name, index, value):
@@ -95,7 +96,7 @@ class Invariants(DiscTest):
     def test_rubbish_is_survived(self):
         def fill(value):
             return lambda fields: fields.update({name: [value] * len(old) if isinstance(old, list) else value
-                                                 for name, old in fields.items() if name[-5:] not in ("model", ".mesh")})
+                                                 for name, old in fields.items() if name not in TEXTS})
 
         for case in (AREA, FIELD, DUNGEON):
             for value in (-2**63, -1, 0x7F7FFFFF, 2**63 - 1):

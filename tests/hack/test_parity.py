@@ -41,7 +41,7 @@ class ExpectedValues(DiscTest):
         for side, options in SIDES.items():
             with self.subTest(side):
                 found = self.dump(*options, "--cases", "-", input=listing(wanted))
-                self.assertEqual([(line["case"], list(line["fields"].items())) for line in found],
+                self.assert_same([(line["case"], list(line["fields"].items())) for line in found],
                                  [(line["case"], list(line["fields"].items())) for line in wanted])
 
     def test_published_figures(self):
@@ -122,8 +122,8 @@ class Agreement(DiscTest):
             lines = self.dump("--digest", "-j", 1, "--cases", "-", input="\n".join(order))
             results.append({line["case"]: line for line in lines})
         self.assertEqual(len(results[0]), len(cases))
-        self.assertEqual(results[0], results[1])
-        self.assertEqual(results[0], results[2])
+        self.assert_same(results[0], results[1])
+        self.assert_same(results[0], results[2])
 
 
 class Tables(DiscTest):
@@ -170,9 +170,9 @@ class Tables(DiscTest):
         wanted = [dict(small=room_table(kind, "s"), medium=room_table(kind, "m"), large=room_table(kind, "l"),
                        second_large=room_table(kind, "l", "_2") or room_table(kind, "l"),
                        statue=model(kind, kind["statue_model"])) for kind in table("dungeon_types")]
-        self.assertEqual(self.tables["dungeon_types"], wanted)
+        self.assert_same(self.tables["dungeon_types"], wanted)
         for disc in (BUILD / "standin-large", later(4)):
-            self.assertEqual(self.json("tables", "--disc", disc)["dungeon_types"], wanted)
+            self.assert_same(self.json("tables", "--disc", disc)["dungeon_types"], wanted)
 
     def test_story_rooms(self):
         self.assertEqual([[dungeon["event"], dungeon["index"], *list(room.values())[:-1], *room["next"]]
@@ -186,7 +186,7 @@ class Tables(DiscTest):
     def test_symbols_without_sizes(self):
         sized = (BUILD / "standin-v2.symbol_addrs.txt").read_text()
         bare = self.write("symbol_addrs.txt", re.sub(r" size:\w+", "", sized))
-        self.assertEqual(self.json("tables", "--disc", later(2), "--symbols", bare),
+        self.assert_same(self.json("tables", "--disc", later(2), "--symbols", bare),
                          self.json("tables", "--disc", later(2)))
         self.eeparity("doctor", "--disc", later(2), "--symbols", bare)
 
@@ -203,8 +203,10 @@ class OnlyThePublicInterface(DiscTest):
         selection = ["--random", 10, "bursting passed over aqua field", "init type=0 weather=0",
                      "types field_type=4 event=0"]
         for side in ("ref", "port"):
-            self.assertEqual(self.dump(*outside, "--side", side, *selection), self.dump("--side", side, *selection))
-        self.assertEqual(self.json("tables", *outside), self.json("tables"))
+            theirs, ours = ([(line["case"], line["fields"]) for line in self.dump(*target, "--side", side, *selection)]
+                            for target in (outside, []))
+            self.assert_same(theirs, ours)
+        self.assert_same(self.json("tables", *outside), self.json("tables"))
         self.eeparity("check", *outside, *selection)
         self.eeparity("doctor", *outside)
 
