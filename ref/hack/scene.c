@@ -152,12 +152,13 @@ static bool read_index(scanner *s, eep_hack_pool *scratch, eep_error *err)
     uint32_t kind = next_word(&s->file) & 0xffff;
     cursor index = next_words(&s->file, next_word(&s->file));
     uint64_t files = next_word(&index);
-    s->object_count = next_word(&index);
-    if (kind != CHUNK_INDEX || index.at + (files + s->object_count) * INDEX_ENTRY > index.size) {
+    uint32_t objects = next_word(&index);
+    if (kind != CHUNK_INDEX || index.at + (files + objects) * INDEX_ENTRY > index.size) {
         return eep_fail(err, EEP_BAD_INPUT, "its second chunk is not a whole index of files and objects");
     }
     s->names = (const char *)index.bytes + index.at + files * INDEX_ENTRY;
-    s->objects = eep_hack_take(scratch, s->object_count, sizeof *s->objects);
+    s->objects = eep_hack_take(scratch, objects, sizeof *s->objects);
+    s->object_count = objects;
     return true;
 }
 
@@ -235,23 +236,21 @@ static eep_hack_dummy dummy_of_object(const scanner *s, uint32_t number)
     return EEP_HACK_DUMMY_NAMES;
 }
 
-static bool count_dummies(const scanner *s, uint32_t number, eep_hack_model *model, eep_error *err)
+/* False if the sub-chunks do not fill the animation exactly, or a count wraps. Most animations are of no
+ * room, so that is no reason to refuse the file. */
+static bool count_dummies(const scanner *s, cursor tracks, eep_hack_model *model)
 {
-    cursor tracks = s->objects[number].tracks;
+    bool sound = true;
     while (tracks.at < tracks.size) {
         unsigned kind = next_word(&tracks) & 0xffff;
-        cursor payload = next_words(&tracks, next_word(&tracks));
-        eep_hack_dummy dummy =
-            kind == TRACK_OBJECT ? dummy_of_object(s, next_word(&payload)) : EEP_HACK_DUMMY_NAMES;
-        if (overran(&tracks) || overran(&payload)) {
-            return eep_fail(err, EEP_BAD_INPUT, "a sub-chunk runs out of the animation of object %u", number);
+        uint64_t words = next_word(&tracks);
+        if (kind == TRACK_OBJECT && words > 0) {
+            eep_hack_dummy dummy = dummy_of_object(s, peek(&tracks, 0, 4));
+            sound &= dummy == EEP_HACK_DUMMY_NAMES || ++model->dummies[dummy] != 0;
         }
-        if (dummy != EEP_HACK_DUMMY_NAMES && ++model->dummies[dummy] == 0) {
-            return eep_fail(err, EEP_TOO_LARGE,
-                            "the animation of object %u has over 65,535 dummies of one name", number);
-        }
+        tracks.at += 4 * words;
     }
-    return true;
+    return sound && !overran(&tracks);
 }
 
 static int by_name(const void *a, const void *b)
@@ -259,22 +258,19 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const eep_hack_model *)a)->name, ((const eep_hack_model *)b)->name);
 }
 
-static bool list_models(const scanner *s, eep_hack_pool *pool, eep_hack_scene *scene, eep_error *err)
+static eep_hack_scene list_models(const scanner *s, eep_hack_pool *pool)
 {
     eep_hack_model *models = eep_hack_take(pool, s->animation_count, sizeof *models);
-    size_t count = 0;
+    eep_hack_scene scene = {.models = models};
     for (uint32_t number = 0; number < s->object_count; number++) {
         if (s->objects[number].has_animation) {
-            eep_hack_model *model = &models[count++];
+            eep_hack_model *model = &models[scene.count++];
             model->name = eep_hack_take_text(pool, name_of(s, number), NAME_LENGTH);
-            if (!count_dummies(s, number, model, err)) {
-                return false;
-            }
+            scene.doubtful += !count_dummies(s, s->objects[number].tracks, model);
         }
     }
-    qsort(models, count, sizeof *models, by_name);
-    *scene = (eep_hack_scene){models, count};
-    return true;
+    qsort(models, scene.count, sizeof *models, by_name);
+    return scene;
 }
 
 bool eep_hack_scene_scan(const void *bytes, size_t size, eep_hack_pool *pool, eep_hack_scene *scene,
@@ -285,8 +281,10 @@ bool eep_hack_scene_scan(const void *bytes, size_t size, eep_hack_pool *pool, ee
     }
     scanner s = {.file = {bytes, size, 0}};
     eep_hack_pool scratch = {0};
-    bool ok = read_header(&s, err) && read_index(&s, &scratch, err) && read_chunks(&s, err) &&
-              list_models(&s, pool, scene, err);
+    bool ok = read_header(&s, err) && read_index(&s, &scratch, err) && read_chunks(&s, err);
+    if (ok) {
+        *scene = list_models(&s, pool);
+    }
     eep_hack_pool_free(&scratch);
     return ok;
 }

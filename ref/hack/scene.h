@@ -13,6 +13,7 @@
 typedef struct {
     const eep_hack_model *models; /* one for each animation's name, sorted by it */
     size_t count;
+    size_t doubtful; /* how many of them were malformed, and so may be miscounted */
 } eep_hack_scene;
 
 /* The result is kept in `pool`, and does not point into `bytes`. */

@@ -123,6 +123,12 @@ static void check_models(const eep_hack_game *game, int type, eep_findings *find
             }
         }
     }
+    if (game->scenes[type].doubtful > 0) {
+        eep_findings_add(findings, EEP_FINDING_PROBLEM,
+                         "dungeon type %d: %zu animations of its scene file are malformed, so their dummies "
+                         "may be miscounted",
+                         type, game->scenes[type].doubtful);
+    }
     if (unknown > 0) {
         eep_findings_add(
             findings, unknown == uses ? EEP_FINDING_PROBLEM : EEP_FINDING_NOTE,

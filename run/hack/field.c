@@ -84,8 +84,10 @@ static bool resolve_address(eep_worker *worker, const eep_case *c, eep_case *par
     if (!area) {
         return false;
     }
-    if (eep_hack_value(area, "field_type", 0) == EEP_HACK_FIELDLESS_TYPE) {
-        return eep_fail(err, EEP_BAD_INPUT, "this area has field type 4, which has no field, only dungeons");
+    int64_t type = eep_hack_value(area, "field_type", 0);
+    if (!eep_hack_has_field(type)) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "this area has field type %" PRId64 ", which has no field, only dungeons", type);
     }
     for (size_t i = 0; i < EEP_COUNT(inputs); i++) {
         eep_case_set_int(params, inputs[i].key, eep_hack_value(area, inputs[i].field, 0));

@@ -65,6 +65,11 @@ static inline int64_t eep_hack_value(const eep_snapshot *snapshot, const char *n
 /* An address gives a field type the weathers from 0 up to this one. */
 int64_t eep_hack_last_weather(int64_t field_type);
 
+static inline bool eep_hack_has_field(int64_t field_type)
+{
+    return field_type >= 0 && field_type < EEP_HACK_FIELD_TYPES && field_type != EEP_HACK_FIELDLESS_TYPE;
+}
+
 /* Whether dungeon `index` of an area is generated, rather than laid out by hand. */
 static inline bool eep_hack_is_generated(int64_t event, int64_t field_type, int64_t index)
 {

@@ -50,14 +50,13 @@ static bool add_generated(const eep_address *address, area_facts area, eep_cases
     if (!area.known) {
         return ok;
     }
-    bool has_field = area.field_type != EEP_HACK_FIELDLESS_TYPE;
-    if (has_field) {
+    if (eep_hack_has_field(area.field_type)) {
         ok = ok && add_at(address, "field", "", out, err);
     }
     if (eep_hack_is_generated(area.event, area.field_type, 0)) {
         ok = ok && add_at(address, "dungeon", "", out, err);
     }
-    if (!has_field && eep_hack_is_generated(area.event, area.field_type, 1)) {
+    if (area.field_type == EEP_HACK_FIELDLESS_TYPE && eep_hack_is_generated(area.event, area.field_type, 1)) {
         ok = ok && add_at(address, "dungeon", " index=1", out, err);
     }
     return ok;

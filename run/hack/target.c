@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "ref/hack/recipe.h"
 #include "run/hack/draw.h"
@@ -216,7 +217,7 @@ bool eep_hack_context_load(eep_hack_context *context, const eep_setup *setup, ee
     char standin[PATH_MAX];
     snprintf(standin, sizeof standin, "%s/standin", setup->data_folder ? setup->data_folder : ".");
     const char *path = setup->disc ? setup->disc : standin;
-    if (!setup->disc && !same_file(standin, standin)) {
+    if (!setup->disc && access(standin, F_OK) != 0) {
         return eep_hack_problem(
             problems, EEP_NOT_FOUND,
             "no disc: give --disc PATH or set EEPARITY_DISC. This build has no stand-in at %s, "
@@ -261,6 +262,7 @@ static bool open_disc(const eep_setup *setup, eep_opened *opened, eep_error *err
         return eep_fail(err, EEP_SYSTEM, "out of memory");
     }
     eep_hack_problems problems = {0};
+    opened->game = context;
     if (eep_hack_context_load(context, setup, opened, &problems)) {
         return true;
     }

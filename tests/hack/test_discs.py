@@ -171,6 +171,13 @@ class WildResults(DiscTest):
                 generate_stores(disc, *stores)
                 self.fault(disc, FIELD, cause)
 
+    def test_an_area_with_a_wild_dungeon_type(self):
+        disc = self.later_copy()
+        disc.poke("SetDungeonTypeFromField__9WORLD_MANFv", 0, 0x24087000, 0x03E00008, 0xAC880034)  # li; jr; sw
+        line, = self.dump("--disc", "disc", "dungeon words=0,13,26 server=1", status=2)
+        self.assertEqual(line["outcome"], "fault")
+        self.assertIn("no dungeon type 28672", str(line))
+
     def test_too_many_story_rooms(self):
         disc = self.later_copy()
         disc.poke("EditDungeon", 12, 151)

@@ -84,7 +84,7 @@ static const char *scan(eep_buffer *file, const char *model, eep_error *result)
         const eep_hack_model *found = eep_hack_scene_find(&scene, model);
         snprintf(result->message, sizeof result->message, "absent");
         for (int i = 0; found && i < EEP_HACK_DUMMY_NAMES; i++) {
-            snprintf(result->message + i, 8, "%u", found->dummies[i]);
+            snprintf(result->message + i, 20, "%u%s", found->dummies[i], scene.doubtful ? ", doubtful" : "");
         }
     }
     eep_hack_pool_free(&pool);
@@ -216,8 +216,8 @@ static void damage_is_named(void **state)
         {2, {0xcccc0200, 0xffffffff}, "kind 0x0200"},
         {4, {0xcccc0a00, 2, LINK, 0}, "kind 0x0a00"},
         {5, {0xcccc0700, 3, ROOM, 0, 1}, "kind 0x0700"},
-        {7, {0xcccc0700, 5, ROOM, 0, 2, 0x0102, 9}, "runs out of the animation"},
-        {7, {0xcccc0700, 5, ROOM, 0, 2, 0x0102, 0}, "runs out of the animation"},
+        {8, {0xcccc0700, 6, ROOM, 0, 3, 0x0102, 9, PPI}, "10000000, doubtful"},
+        {6, {0xcccc0700, 4, ROOM, 0, 1, 0x0102}, "00000000, doubtful"},
         {9, {0xcccc0300, 0, 0, 0, 0, 0x00ff0000, 0, 0, 0xffffffff}, "kind 0x0300"},
         {10, {0xcccc0800, 0, MODEL(4, 0xffffU), 0, 0, 0xffffffff}, "kind 0x0800"},
         {2, {0xcccc0200, 3}, "no closing chunk"},
