@@ -149,7 +149,8 @@ struct eep_machine {
     eep_registers r;
     uint32_t depth; /* of calls; frames wraps round */
     uint32_t pc;
-    uint32_t next_pc; /* while the stepper runs a handler */
+    uint32_t next_pc;   /* while the stepper runs a handler */
+    uint32_t came_from; /* the jump that led to pc, to blame if no code is there */
     eep_branch branch;
     int64_t fuel; /* what translated code had left */
 

@@ -32,13 +32,14 @@ OUT_OF_LINE eep_leave eep_op_link(eep_machine *m, eep_op *op, int64_t fuel)
         *marks_at(m, op->pc) |= op->coverage;
         op->target = find_block(m, (uint32_t)op->imm);
     }
+    m->came_from = op->pc;
     return leave_at(m, (uint32_t)op->imm, fuel, LEAVE_TO_CONTINUE);
 }
 
 OUT_OF_LINE eep_leave eep_op_return(eep_machine *m, eep_op *op, int64_t fuel)
 {
     eep_pop_frames(m, s32(m, op));
-    return go_to(m, s32(m, op), fuel);
+    return go_to(m, op, s32(m, op), fuel);
 }
 
 #define OP(name, body, otherwise) RUNNER(run_##name, 1, RUN(name, 0))

@@ -28,10 +28,11 @@ FAST eep_leave take_branch(eep_machine *m, eep_op *op, int64_t fuel)
     return run_op(m, op->target, fuel);
 }
 
-FAST eep_leave go_to(eep_machine *m, uint32_t pc, int64_t fuel)
+FAST eep_leave go_to(eep_machine *m, const eep_op *op, uint32_t pc, int64_t fuel)
 {
     eep_op *block = find_block(m, pc);
     if (RARELY(fuel < 0) || RARELY(!block)) {
+        m->came_from = op->pc;
         return leave_at(m, pc, fuel, LEAVE_TO_CONTINUE);
     }
     return run_op(m, block, fuel);
@@ -52,14 +53,14 @@ FAST eep_leave call(eep_machine *m, eep_op *op, int64_t fuel)
 
 FAST eep_leave jump_register(eep_machine *m, eep_op *op, int64_t fuel)
 {
-    return go_to(m, s32(m, op), fuel - op->done);
+    return go_to(m, op, s32(m, op), fuel - op->done);
 }
 
 FAST eep_leave call_register(eep_machine *m, eep_op *op, int64_t fuel)
 {
     uint32_t target = s32(m, op);
     enter_function(m, op);
-    return go_to(m, target, fuel - op->done);
+    return go_to(m, op, target, fuel - op->done);
 }
 
 FAST eep_leave return_from_call(eep_machine *m, eep_op *op, int64_t fuel)

@@ -28,6 +28,7 @@ fuse("${commonest}" "SRA;SRL;XOR;LB;LH;LHU;SH;MOVN;MOVZ;DIV;DIVU;FROM_INT;BLTZ;B
 fuse("${commonest};SLL;BEQ" "${commonest};SLL" "${commonest};${tests};${exits}")
 fuse("${commonest}" "SLT;SLTU;AND;LBU" "${tests}")
 fuse("ADDIU;MOVE" "ADDIU;MOVE" "ADDIU;MOVE" "CALL")
+fuse("DADDU;DSUBU;DSLL;DSRL;DSRA;OR" "DADDU;DSUBU;DSLL;DSRL;DSRA")
 fuse("FEQ;FLT;FLE" "${tests};${commonest}")
 
 # Saving and restoring registers, and copying.
@@ -94,4 +95,5 @@ file(CONFIGURE OUTPUT generated/fused.inc CONTENT "${runners}")
 target_include_directories(eeparity_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The same bodies are instrumented and have debugging information in dispatch.c. Here both would take minutes.
-set_source_files_properties(fused.c TARGET_DIRECTORY eeparity_core PROPERTIES COMPILE_OPTIONS "-g0;-fno-sanitize=all")
+set_source_files_properties(fused.c TARGET_DIRECTORY eeparity_core PROPERTIES COMPILE_OPTIONS
+                            "-g0;-fno-sanitize=all;$<$<C_COMPILER_ID:GNU>:-fno-partial-inlining>")

@@ -108,6 +108,7 @@ static void step(eep_machine *m, uint32_t offset)
         m->next_pc = earlier.target;
     }
     finish_branch(m, &earlier);
+    m->came_from = in_slot ? earlier.return_address - 8 : m->pc;
     m->pc = m->next_pc;
 }
 
@@ -129,18 +130,25 @@ static bool obey_hooks(eep_machine *m, uint32_t offset)
     }
     m->branch.flow = FLOW_NONE;
     eep_pop_frames(m, return_address);
+    m->came_from = m->pc;
     m->pc = return_address;
     return false;
 }
 
 static void arrive_outside_code(eep_machine *m)
 {
-    if (m->calling && m->pc == RETURN_TO_HOST) {
+    uint32_t target = m->pc;
+    if (m->calling && target == RETURN_TO_HOST) {
         m->stopping = true;
-    } else {
-        eep_machine_fail(m, "jump to 0x%08" PRIx32 ", %s", m->pc,
-                         m->pc % 4 ? "which is misaligned" : "beyond RAM");
+        return;
     }
+    /* The jump is at fault, and if it was a call, that never began. */
+    m->pc = m->came_from;
+    if (m->depth > 0 && m->frames[(m->depth - 1) % CALL_CAPACITY].return_address == m->pc + 8) {
+        m->depth--;
+    }
+    eep_machine_fail(m, "jump to 0x%08" PRIx32 ", %s", target,
+                     target % 4 ? "which is misaligned" : "beyond RAM");
 }
 
 static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
@@ -207,6 +215,7 @@ bool eep_machine_run(eep_machine *m, uint64_t budget)
     uint64_t start = now();
     m->running = true;
     m->stopping = false;
+    m->came_from = m->pc;
     run(m, budget);
     m->running = false;
     m->nanoseconds += now() - start;

@@ -229,7 +229,7 @@ eep_op *eep_translate(eep_machine *m, uint32_t pc)
     while (translate_instruction(&t)) {
         uint32_t offset;
         if (t.pc - pc >= 4 * BLOCK_LIMIT || !eep_locate_code(t.pc, &offset) || is_hooked(m, t.pc)) {
-            emit_exit(&t, OP_JUMP, (eep_op){.imm = (int32_t)t.pc}, 0, 0);
+            emit(&t, OP_JUMP, (eep_op){.done = t.done, .imm = (int32_t)t.pc, .pc = t.pc - 4});
             break;
         }
     }

@@ -82,6 +82,16 @@ static void a_fault_names_its_instruction_and_callers(void **state)
     assert_int_equal(stack[1], PC(6));
 }
 
+static void a_wild_jump_is_blamed_on_the_jump(void **state)
+{
+    eep_machine *m = *state;
+    guest_write(m, JAL(3), NOP, NOP, SPECIAL(0x09, RA, A0, 0), NOP);
+    assert_false(guest_call(m, 0x04000000));
+    assert_string_equal(eep_machine_failure(m)->message, "jump to 0x04000000, beyond RAM\n"
+                                                         "  at pc 0x0010000c: jalr $a0\n"
+                                                         "  called from 0x00100000");
+}
+
 static void the_first_failure_sticks_until_a_reset(void **state)
 {
     eep_machine *m = *state;
@@ -410,6 +420,7 @@ int main(void)
         BOTH_WAYS(budgets_and_counts_are_exact),
         BOTH_WAYS(a_skipped_delay_slot_is_not_counted),
         BOTH_WAYS(a_fault_names_its_instruction_and_callers),
+        BOTH_WAYS(a_wild_jump_is_blamed_on_the_jump),
         BOTH_WAYS(the_first_failure_sticks_until_a_reset),
         BOTH_WAYS(host_access_beyond_memory_fails),
         BOTH_WAYS(a_reset_returns_to_the_checkpoint),
