@@ -226,10 +226,6 @@ const eep_stub eep_hack_dungeon_stubs[] = {
 bool eep_hack_call_dungeon(const eep_hack_game *game, eep_machine *m, const eep_hack_dungeon_input *input,
                            eep_hack_dungeon_run *run)
 {
-    if (input->type < 0 ||
-        input->type >= EEP_HACK_DUNGEON_TYPES) { /* an area's result, which nothing has checked */
-        return eep_machine_fail(m, "there is no dungeon type %d", input->type);
-    }
     eep_hack_scratch s = eep_hack_scratch_find(game, m);
     run->at = find_arrays(game, m, &s);
     run->manager = s.manager;

@@ -174,9 +174,7 @@ class WildResults(DiscTest):
     def test_an_area_with_a_wild_dungeon_type(self):
         disc = self.later_copy()
         disc.poke("SetDungeonTypeFromField__9WORLD_MANFv", 0, 0x24087000, 0x03E00008, 0xAC880034)  # li; jr; sw
-        line, = self.dump("--disc", "disc", "dungeon words=0,13,26 server=1", status=2)
-        self.assertEqual(line["outcome"], "fault")
-        self.assertIn("no dungeon type 28672", str(line))
+        self.check_refused(["--disc", "disc", "dungeon words=0,13,26 server=1"], "type=28672")
 
     def test_too_many_story_rooms(self):
         disc = self.later_copy()

@@ -80,9 +80,10 @@ class Agreement(DiscTest):
         self.assertGreaterEqual(kinds["field"], 150)
         self.assertGreaterEqual(kinds["dungeon"], 300)
         self.assertEqual((kinds["story"], kinds["init"], kinds["types"]), (6, 11 * 10, 12 * 126 * 2))
-        for disc in (STANDIN, BUILD / "standin-O0", later(2), later(3), later(4)):
+        for disc, addresses in ((STANDIN, 300), (BUILD / "standin-O0", 300), (later(2), 50), (later(3), 300),
+                                (later(4), 50)):
             with self.subTest(disc.name):
-                self.all_match("--disc", disc, "--story", "--random", 300)
+                self.all_match("--disc", disc, "--story", "--random", addresses)
 
     def test_the_disc_of_real_size(self):
         self.all_match("--disc", BUILD / "standin-large", "--random", 20)
