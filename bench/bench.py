@@ -102,7 +102,7 @@ def time_sweeps(build: Path, scale: float, rounds: int) -> list[dict[str, Any]]:
     """The fastest sweep on one thread, and on two."""
     addresses = max(2, round(ADDRESSES * scale))
     verdicts = [[sweep(build, addresses, threads) for threads in (1, 2)] for _ in range(rounds)]
-    return [min(column, key=lambda verdict: verdict["seconds"]) for column in zip(*verdicts)]
+    return [min(column, key=lambda verdict: float(verdict["seconds"])) for column in zip(*verdicts)]
 
 
 def processor() -> str:

@@ -98,11 +98,11 @@ FAST eep_leave return_from_call(eep_machine *m, eep_op *op, int64_t fuel)
     }
 
 /* Defines a runner of `count` ops from a RUN for each. */
-#define RUNNER(name, count, steps)                                                                           \
-    static eep_leave name(eep_machine *m, eep_op *op, int64_t fuel)                                          \
+#define RUNNER(name, count, ...)                                                                             \
+    static __attribute__((noinline)) eep_leave name(eep_machine *m, eep_op *op, int64_t fuel)                \
     {                                                                                                        \
         recent_vectors recent = {0};                                                                         \
-        steps return run_op(m, op + (count), fuel);                                                          \
+        __VA_ARGS__ return run_op(m, op + (count), fuel);                                                    \
     }
 
 enum {

@@ -95,5 +95,4 @@ file(CONFIGURE OUTPUT generated/fused.inc CONTENT "${runners}")
 target_include_directories(eeparity_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The same bodies are instrumented and have debugging information in dispatch.c. Here both would take minutes.
-set_source_files_properties(fused.c TARGET_DIRECTORY eeparity_core PROPERTIES COMPILE_OPTIONS
-                            "-g0;-fno-sanitize=all;$<$<C_COMPILER_ID:GNU>:-fno-partial-inlining>")
+set_source_files_properties(fused.c TARGET_DIRECTORY eeparity_core PROPERTIES COMPILE_OPTIONS "-g0;-fno-sanitize=all")

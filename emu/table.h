@@ -109,8 +109,8 @@ typedef struct {
     uint32_t match;
     const char *mnemonic;
     eep_handler *execute;
-    uint8_t kind; /* eep_op_kind */
-    uint16_t traits;
+    eep_op_kind kind;
+    unsigned traits;
     uint8_t operands[EEP_MAX_OPERANDS]; /* eep_operand */
 } eep_instruction;
 
