@@ -19,14 +19,19 @@ void eep_cases_free(eep_cases *cases)
     eep_buffer_free(&cases->texts);
 }
 
-bool eep_cases_want(const eep_cases *cases, const eep_kind *kind)
+bool eep_cases_asked_for(const eep_cases *cases, const char *kind)
 {
     for (const char *const *name = cases->kinds; name && *name; name++) {
-        if (strcasecmp(*name, kind->name) == 0) {
+        if (strcasecmp(*name, kind) == 0) {
             return true;
         }
     }
-    return !cases->kinds || !*cases->kinds;
+    return false;
+}
+
+bool eep_cases_want(const eep_cases *cases, const eep_kind *kind)
+{
+    return !cases->kinds || !*cases->kinds || eep_cases_asked_for(cases, kind->name);
 }
 
 const char *eep_cases_next(const eep_cases *cases, const char *text)

@@ -221,13 +221,12 @@ void eep_plan_hash(const eep_plan *plan, char hex[65])
     /* The first item of a set shows what its size cannot: which server it is on. */
     if (plan->set_items) {
         eep_worker *worker = eep_worker_create(plan->rig);
-        eep_cases first = {.rig = plan->rig};
+        eep_cases first = no_cases(plan);
         eep_error ignored;
         eep_cases_add_item(&first, worker, plan->set, 0, &ignored);
         eep_buffer_add(&whole, first.texts.data, first.texts.size);
         for (const eep_kind *kind = plan->rig->target->kinds; kind->name; kind++) {
-            eep_cases wanted = no_cases(plan);
-            eep_buffer_puts(&whole, eep_cases_want(&wanted, kind) ? "+" : "-");
+            eep_buffer_puts(&whole, eep_cases_want(&first, kind) ? "+" : "-");
         }
         eep_cases_free(&first);
         eep_worker_destroy(worker);

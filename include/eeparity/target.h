@@ -172,6 +172,9 @@ EEP_API void eep_capture(eep_snapshot *out, const char *name, eep_type type, eep
 /* Adds a case, written as a user would. It is checked and made canonical. */
 EEP_API bool eep_cases_add(eep_cases *cases, eep_error *err, const char *format, ...) EEP_PRINTF(3);
 
+/* Whether --kind names this kind: for one that a set holds only on request. */
+EEP_API bool eep_cases_asked_for(const eep_cases *cases, const char *kind);
+
 /* Runs the original on a case, as in resolving an address. The snapshot is EEP_OK, and is valid until the
  * worker's next use; otherwise returns NULL. Asking for the same case again costs nothing. */
 EEP_API const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_error *err);
