@@ -65,7 +65,7 @@ string(REPLACE ";" "\n" commands "${commands}")
 file(CONFIGURE OUTPUT generated/commands.inc CONTENT "${commands}\n")
 target_include_directories(eeparity PRIVATE ${CMAKE_BINARY_DIR}/generated)
 
-foreach(folder fpu emu ref/standin examples)
+foreach(folder fpu emu ref/standin run/psz examples)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

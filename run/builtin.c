@@ -3,10 +3,11 @@
 #include <strings.h>
 
 #include "run/hack/target.h"
+#include "run/psz/target.h"
 
 const eep_target *eep_builtin_target(const char *name)
 {
-    const eep_target *targets[] = {eep_hack_target()};
+    const eep_target *targets[] = {eep_hack_target(), eep_psz_target()};
     for (size_t i = 0; i < EEP_COUNT(targets); i++) {
         if (!name || strcasecmp(name, targets[i]->name) == 0) {
             return targets[i];
