@@ -123,7 +123,7 @@ static void describe(const eep_field_def *def, const eep_field *field, size_t i,
     }
 }
 
-static void name_element(const eep_field_def *def, size_t i, eep_buffer *text)
+void eep_element_name(const eep_field_def *def, size_t i, eep_buffer *text)
 {
     eep_buffer_puts(text, def->name);
     if (def->scalar && i == 0) {
@@ -149,7 +149,7 @@ static void word_difference(const eep_field_def *def, const eep_field *original,
 {
     size_t i = d->index;
     eep_buffer text = {0};
-    name_element(def, i, &text);
+    eep_element_name(def, i, &text);
     eep_buffer_puts(&text, ": original ");
     describe(def, original, i, d->original, &text);
     if (is_float(def, original, i)) {

@@ -37,6 +37,9 @@ eep_difference *eep_differences_add(eep_differences *list, const char *field, co
     EEP_PRINTF(3);
 void eep_differences_free(eep_differences *list);
 
+/* Appends the name of a field's element, by its flat index: "heights[12][40]". */
+void eep_element_name(const eep_field_def *def, size_t i, eep_buffer *text);
+
 /* Compares one field; either may be NULL, for a side that left it out. Returns whether they are equal. */
 bool eep_compare_field(const eep_field_def *def, const eep_field *original, const eep_field *port,
                        eep_differences *out);

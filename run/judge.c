@@ -193,6 +193,12 @@ static size_t get_reference(eep_worker *worker, const eep_job *job, eep_snapshot
 void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, eep_snapshot *port,
                eep_result *result)
 {
+    eep_judge_traced(worker, job, NULL, original, port, result);
+}
+
+void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
+                      eep_snapshot *port, eep_result *result)
+{
     static const char excused[] = "every field that could be checked is excused";
     const eep_rig *rig = eep_worker_rig(worker);
     const eep_kind *kind = job->kind;
@@ -211,7 +217,7 @@ void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, e
                                                : "the original faults");
         return;
     }
-    eep_worker_run_port(worker, job, NULL, port);
+    eep_worker_run_port(worker, job, trace, port);
     if (port->outcome == EEP_UNSUPPORTED) {
         decide(result, EEP_SKIPPED,
                *eep_snapshot_message(port) ? eep_snapshot_message(port) : "the port does not support it");

@@ -50,6 +50,10 @@ const char *eep_worker_port_version(const eep_worker *worker);
 void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, eep_snapshot *port,
                eep_result *result);
 
+/* The same, with the port's draws recorded in `trace`. */
+void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
+                      eep_snapshot *port, eep_result *result);
+
 /* Fills in *result for a case that could not be resolved: an error, as when the original faults. */
 void eep_judge_unresolved(const char *text, const eep_error *why, eep_result *result);
 
