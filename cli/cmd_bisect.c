@@ -1,0 +1,88 @@
+#include <stdio.h>
+
+#include "base/file.h"
+#include "cli/sides.h"
+#include "run/bisect/bisect.h"
+
+static bool save_trace(const cli_args *args, const char *option, bool traced, const eep_rnglog *log,
+                       eep_error *err)
+{
+    const char *path = cli_value(args, option);
+    if (path && !traced) {
+        cli_warn("--%s: that side has no trace, so %s was not written", option, path);
+    }
+    return !path || !traced || eep_file_write(path, log->text.data, log->text.size, err);
+}
+
+static void print(const cli_args *args, const eep_bisection *bisection, const eep_rig *rig, size_t context)
+{
+    if (cli_has(args, "json")) {
+        cli_print_json(eep_bisection_json(bisection, rig, context));
+        return;
+    }
+    eep_buffer text = {0};
+    eep_bisection_print(bisection, rig, context, &text);
+    fputs(eep_buffer_text(&text), stdout);
+    eep_buffer_free(&text);
+}
+
+static int bisect(const cli_args *args, eep_worker *worker, const eep_job *job, size_t context)
+{
+    eep_bisection bisection = {0};
+    eep_bisect(worker, job, &bisection);
+    print(args, &bisection, eep_worker_rig(worker), context);
+    eep_verdict verdict = bisection.result.verdict;
+    int status = bisection.diagnosis.cause                        ? CLI_EXIT_MISMATCH
+                 : verdict == EEP_ERROR || verdict == EEP_SKIPPED ? CLI_EXIT_ERROR
+                                                                  : CLI_EXIT_OK;
+    eep_error err;
+    if (!save_trace(args, "save-ref", bisection.original_traced, &bisection.original_log, &err) ||
+        !save_trace(args, "save-port", bisection.port_traced, &bisection.port_log, &err)) {
+        status = cli_fail(&err);
+    }
+    eep_bisection_free(&bisection);
+    return status;
+}
+
+static int run(const cli_args *args)
+{
+    if (args->operand_count == 0) {
+        return cli_usage(args, "name the case to bisect");
+    }
+    uint64_t context = 3;
+    eep_error err;
+    eep_rig rig = {0};
+    eep_job job;
+    bool opened =
+        cli_number(args, "context", 0, UINT32_MAX, &context, &err) && cli_rig_open(args, &rig, &err);
+    eep_worker *worker = opened ? eep_worker_create(&rig) : NULL;
+    int status = worker && cli_one_job(args, worker, &job, &err) ? bisect(args, worker, &job, context)
+                                                                 : cli_fail(&err);
+    eep_worker_destroy(worker);
+    cli_rig_close(&rig);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"kind", "KIND", "which of an address's cases to bisect", 0},
+    {"expect", "DIGESTS", "compare with the output of `dump`, in place of the original", 0},
+    {"context", "N", "draws to show before and after the first that differs (default 3)", 0},
+    {"save-ref", "FILE", "write the original's draws as a log that `align` reads", 0},
+    {"save-port", "FILE", "and the port's", 0},
+    {"json", NULL, "print the result as JSON", 0},
+    {0},
+};
+
+const cli_command cli_command_bisect = {
+    .name = "bisect",
+    .operands = "CASE",
+    .summary = "say where and why the port and the original part",
+    .details =
+        "Names the first RNG draw that differs, or the instruction that wrote the first value that does,\n"
+        "and the cause where it can be shown. Exits with 0 if the sides match, 1 if their values or\n"
+        "draws differ, and 2 if it could not tell.",
+    .examples = "eeparity bisect 'dungeon words=0,13,27' --port-cmd 'python3 my_port.py'\n"
+                "eeparity bisect 'bursting passed over aqua field' --kind field --save-ref original.log",
+    .options = {options, cli_disc_options, cli_port_options},
+    .run = run,
+};
