@@ -251,6 +251,10 @@ static bool parse_text(eep_rnglog *log, bool composites, eep_error *err)
     if ((looks_like_json(text) && !eep_rnglog_flatten(log, err)) || !read_lines(log, composites, err)) {
         return false;
     }
+    if (log->count == 0 && strstr(eep_buffer_text(&log->text), "\"rng\"")) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "it looks like a JSON session, but something stands before its {");
+    }
     return log->count > 0 ||
            eep_fail(err, EEP_BAD_INPUT, "no RNG calls in it; expected entries like \"rn2(5) = 3 @ caller\"");
 }

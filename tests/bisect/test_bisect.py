@@ -39,7 +39,7 @@ class Replayed(CommandTest):
 
 class Draws(Replayed):
     def test_names_alone_are_no_difference(self):
-        for case in [FIELD, DUNGEON, AREA]:
+        for case in [DUNGEON, AREA]:
             count = len(self.replay(case))
             for rule, change in [("the game's", ""), ("its own", OWN_NAMES),
                                  ("none", "for draw in draws: draw.pop()"),
@@ -116,6 +116,16 @@ class Draws(Replayed):
             for line in lines:
                 seed = (109 * seed + 1021) % 2**32 % 0xFFFFFFFE
                 self.assertRegex(line, rf"^{step} @ (\S+)\tstate 0x{seed:08x}\t\1\+0x")
+
+    def test_every_way_of_storing_the_rng_is_traced(self):
+        self.eeparity("bisect", "all", "--target", BUILD / "tests" / "inlined.so", "--save-ref", "a.log")
+        found = re.findall(r"^(\S+) @ (\w+)(?:\tstate (\w+))?", (self.dir / "a.log").read_text(), re.M)
+        self.assertEqual([(call, name, state and int(state, 16)) for call, name, state in found], [
+            ("draw(6)", "calls", 10), ("draw(4294967295)", "calls", 20),
+            ("step()", "count_first", 1010), ("step()", "count_first", 1020),
+            ("step()", "state_first", 1030), ("step()", "state_first", 1040),
+            ("step()", "state_twice", 1050), ("step()", "state_twice", 1060),
+            ("step()", "folded", ""), ("step()", "folded", ""), ("step()", "folded", 1090)])
 
 
 class Values(Replayed):

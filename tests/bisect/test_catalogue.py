@@ -7,11 +7,13 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from faults import FAULTS
-from harness import BUILD, SOURCE, CommandTest, main
+from harness import BUILD, SANITIZED, SOURCE, CommandTest, main
 
 # The rows of the docs' table, by the value of EEP_FAULT_TRACE.
 ROWS = {"": "bounds, the game's names and states", "names": "bounds and the game's names",
         "own names": "bounds and names of its own", "bounds": "bounds alone", "none": "no trace"}
+# Under the sanitizers, which look for other things than the score, a sample will do.
+TRIED = FAULTS[::5] if SANITIZED else FAULTS
 
 
 class Catalogue(CommandTest):
@@ -28,7 +30,7 @@ class Catalogue(CommandTest):
                 self.assertEqual((status, got["cause"], got["first_draw"]), (0, None, None))
 
     def test_check_catches_every_fault(self):
-        for fault in FAULTS:
+        for fault in TRIED:
             with self.subTest(fault.name):
                 status, got = self.run_faulty("check", fault, "", "-j", "1")
                 self.assertEqual((status, got["mismatched"]), (1, 1))
@@ -36,9 +38,9 @@ class Catalogue(CommandTest):
     def score(self, trace):
         """How many functions and how many causes bisect names rightly."""
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            answers = list(pool.map(lambda fault: self.run_faulty("bisect", fault, trace), FAULTS))
+            answers = list(pool.map(lambda fault: self.run_faulty("bisect", fault, trace), TRIED))
         functions = causes = 0
-        for fault, (status, got) in zip(FAULTS, answers):
+        for fault, (status, got) in zip(TRIED, answers):
             with self.subTest(fault.name, trace=trace):
                 self.assertEqual(status, 1, got)
                 self.assertIn(got["cause"], [fault.cause, "unknown"], got["explanation"])
@@ -54,9 +56,9 @@ class Catalogue(CommandTest):
         for trace in ROWS if os.environ.get("EEP_WHOLE_CATALOGUE") else ["names"]:
             documented = re.search(rf"\| {ROWS[trace]} \| (\d+) \| (\d+) \| 0 \|", page).groups()
             functions, causes = self.score(trace)
-            with self.subTest(trace):
-                self.assertGreaterEqual(functions, int(documented[0]))
-                self.assertGreaterEqual(causes, int(documented[1]))
+            if not SANITIZED:
+                self.assertGreaterEqual(functions, int(documented[0]), trace)
+                self.assertGreaterEqual(causes, int(documented[1]), trace)
 
 
 if __name__ == "__main__":

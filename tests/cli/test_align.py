@@ -91,6 +91,7 @@ class MadeLogs(CommandTest):
         for content, cause in [("", "no RNG calls"), (">f @ g\n^e[1]\n", "no RNG calls"), ("{}", "no RNG calls"),
                                ('{"steps": [{"rng": ["rn2(2)=1"', "not valid JSON"),
                                ('{"steps": [{"rng": [1]}]}', "not a string"),
+                               ('// mine\n{"steps": [{"rng": ["rn2(2)=1"]}]}', "stands before its {"),
                                ('{"steps": [{"rng": "rn2(2)=1"}]}', "array of strings"),
                                (TEXT.encode("utf-16"), "UTF-16"), (f"f({'1' * 300})=1\n", "at most 255")]:
             with self.subTest(cause):
