@@ -154,6 +154,9 @@ static int run_dump(const cli_args *args)
     if (!d.port && !cli_has(args, "side") && (cli_has(args, "port") || cli_has(args, "port-cmd"))) {
         return cli_usage(args, "a port is given, but no side; add --side port");
     }
+    if (cli_has(args, "with") && (!d.port || d.digest)) {
+        return cli_usage(args, "--with changes what the port gets; it needs --side port, and no --digest");
+    }
     if (cli_has(args, "only") || cli_has(args, "ignore")) {
         return cli_usage(args, "dump prints every field; --only and --ignore are for comparing");
     }

@@ -29,6 +29,7 @@ const cli_option cli_port_options[] = {
     {"port-timeout", "SECONDS", "how long such a port may take for one case (10)", 0},
     {"only", "FIELD,...", "compare only these fields; a table's name or a pattern names several", 0},
     {"ignore", "FIELD,...", "compare all fields but these", 0},
+    {"with", "KEY=VALUE", "set this key for the port alone; the case and its reference stay as they are", 0},
     {0},
 };
 
@@ -79,6 +80,7 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
                  .time_limit = DEFAULT_PORT_SECONDS},
         .expect = cli_value(args, "expect"),
         .filter = {.only = cli_list(args, "only"), .ignore = cli_list(args, "ignore")},
+        .with = cli_values(args, "with"),
     };
     if (rig->port.command && rig->port.library) {
         return eep_fail(err, EEP_BAD_INPUT, "--port and --port-cmd both name the port; give one");
@@ -99,6 +101,7 @@ void cli_rig_close(eep_rig *rig)
     free((void *)rig->setup.dropped_stubs);
     free((void *)rig->filter.only);
     free((void *)rig->filter.ignore);
+    free((void *)rig->with);
     free((void *)rig->port.host);
     free(rig->own_data_folder);
 }

@@ -35,6 +35,7 @@ static bool list_adjustments(const eep_rig *rig, eep_buffer *out, eep_error *err
 {
     add_options(out, "--only", rig->filter.only);
     add_options(out, "--ignore", rig->filter.ignore);
+    add_options(out, "--with", rig->with);
     add_options(out, "--stub", rig->setup.stubs);
     add_options(out, "--no-stub", rig->setup.dropped_stubs);
     eep_buffer_puts(out, rig->setup.host_libc ? " --host-libc" : "");

@@ -69,7 +69,8 @@ static bool copy_earlier_pass(const eep_item_checker *checker, const eep_item *i
 {
     char params[EEP_CASE_TEXT];
     eep_case_print(&job->params, params);
-    for (size_t i = 0; i < item->count && !checker->plan->rig->expectations; i++) {
+    const eep_rig *rig = checker->plan->rig;
+    for (size_t i = 0; i < item->count && !rig->expectations && !eep_rig_alters_cases(rig); i++) {
         const eep_result *earlier = &item->results[i];
         if ((earlier->verdict == EEP_MATCHED || earlier->verdict == EEP_HELD) &&
             !strcmp(earlier->params, params)) {

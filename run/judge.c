@@ -107,6 +107,7 @@ static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snap
     if ((!rig->has_disc && rig->target->open) || (!kind->invariants && !kind->rates)) {
         return 0;
     }
+    const eep_case *params = eep_rig_alters_cases(rig) ? &job->altered : &job->params;
     gaps missing = find_gaps(rig, kind, port);
     size_t applied = 0;
     for (const eep_invariant *rule = kind->invariants; rule && rule->name; rule++) {
@@ -114,7 +115,7 @@ static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snap
         why.message[0] = '\0';
         bool applies = can_read(rule->reads, &missing);
         applied += applies;
-        if (applies && !rule->holds(rig->opened.game, &job->params, port, &why)) {
+        if (applies && !rule->holds(rig->opened.game, params, port, &why)) {
             char name[96];
             snprintf(name, sizeof name, "invariant %s", rule->name);
             eep_differences_add(&result->differences, name, "%s: %s", name,
@@ -127,7 +128,7 @@ static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snap
             result->rates = eep_grow(result->rates, &capacity, result->rate_count + 1, sizeof *result->rates);
             eep_rate_count *count = &result->rates[result->rate_count++];
             count->name = rate->name;
-            rate->count(rig->opened.game, &job->params, port, &count->tally);
+            rate->count(rig->opened.game, params, port, &count->tally);
             applied++;
         }
     }

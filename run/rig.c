@@ -182,11 +182,41 @@ static bool check_field_names(const eep_rig *rig, const char *option, const char
     return true;
 }
 
+static bool split_setting(const char *setting, eep_case *c, eep_error *err)
+{
+    char *line = eep_format("with %s", setting);
+    bool ok = eep_case_parse(line, c, err) && c->count == 1;
+    free(line);
+    return ok || eep_fail(err, EEP_BAD_INPUT, "--with %s: expected one KEY=VALUE", setting);
+}
+
+/* A misspelt key in --with would change nothing, and the run would pass. */
+static bool check_settings(const eep_rig *rig, eep_error *err)
+{
+    for (const char *const *setting = rig->with; setting && *setting; setting++) {
+        eep_case c;
+        if (!split_setting(*setting, &c, err)) {
+            return false;
+        }
+        const char *key = c.pairs[0].key;
+        const eep_kind *kind = rig->target->kinds;
+        while (kind->name && !eep_key_find(kind->keys, key) && !eep_key_find(kind->other_keys, key)) {
+            kind++;
+        }
+        if (!kind->name || !rig->has_disc) {
+            return eep_fail(err, EEP_BAD_INPUT, "--with %s: %s", *setting,
+                            kind->name ? "needs the disc, to resolve the changed cases"
+                                       : "no kind of case has such a key");
+        }
+    }
+    return true;
+}
+
 bool eep_rig_open(eep_rig *rig, eep_error *err)
 {
     if (!eep_rig_find_target(rig, err) || !check_field_names(rig, "--only", rig->filter.only, err) ||
         !check_field_names(rig, "--ignore", rig->filter.ignore, err) ||
-        !(rig->expect ? open_with_digests(rig, err) : open_disc(rig, err))) {
+        !(rig->expect ? open_with_digests(rig, err) : open_disc(rig, err)) || !check_settings(rig, err)) {
         return false;
     }
     if (rig->require_game && !rig->opened.is_game) {
@@ -254,6 +284,33 @@ const eep_kind *eep_rig_read_case(const eep_rig *rig, const char *line, eep_case
         return NULL;
     }
     return kind;
+}
+
+bool eep_rig_alter_case(const eep_rig *rig, const eep_kind *kind, const char *line, char text[EEP_CASE_TEXT],
+                        eep_error *err)
+{
+    eep_case c;
+    if (!eep_case_parse(line, &c, err)) {
+        return false;
+    }
+    for (const char *const *setting = rig->with; *setting; setting++) {
+        eep_case one;
+        if (!split_setting(*setting, &one, err)) {
+            return false;
+        }
+        const char *key = one.pairs[0].key;
+        if ((eep_key_find(kind->keys, key) || eep_key_find(kind->other_keys, key)) &&
+            !eep_case_set(&c, key, "%s", one.pairs[0].value)) {
+            return eep_fail(err, EEP_TOO_LARGE, "the case has no room for %s", *setting);
+        }
+    }
+    eep_case_print(&c, text);
+    return true;
+}
+
+bool eep_rig_alters_cases(const eep_rig *rig)
+{
+    return rig->with && *rig->with;
 }
 
 bool eep_rig_has_outside_port(const eep_rig *rig)

@@ -26,7 +26,8 @@ typedef struct {
     eep_port_spec port;
     const char *expect; /* a file of digests, which takes the original's place */
     eep_filter filter;
-    char *own_data_folder; /* for the caller to free: a target library replaces setup.data_folder */
+    const char *const *with; /* each --with KEY=VALUE, then NULL */
+    char *own_data_folder;   /* for the caller to free: a target library replaces setup.data_folder */
 
     const eep_target *target;
     void *library;
@@ -51,6 +52,11 @@ const eep_kind *eep_rig_kind(const eep_rig *rig, const char *name, eep_error *er
 const eep_kind *eep_rig_read_case(const eep_rig *rig, const char *line, eep_case *full,
                                   char text[EEP_CASE_TEXT], eep_error *err);
 
+/* Writes a case as the port is to see it: with each key of --with that its kind has. */
+bool eep_rig_alter_case(const eep_rig *rig, const eep_kind *kind, const char *line, char text[EEP_CASE_TEXT],
+                        eep_error *err);
+
+bool eep_rig_alters_cases(const eep_rig *rig);
 bool eep_rig_has_outside_port(const eep_rig *rig);
 
 /* Whether this kind's original can be run. */

@@ -114,7 +114,7 @@ static bool resolve(eep_worker *worker, const eep_case *full, eep_job *job, eep_
            eep_keys_apply(kind->keys, game, &resolved, true, &job->params, &canonical, err);
 }
 
-bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
+static bool prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
 {
     const eep_rig *rig = worker->rig;
     eep_case full;
@@ -129,6 +129,24 @@ bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_
     return (index != SIZE_MAX && eep_expectations_params(rig->expectations, index, &job->params)) ||
            eep_fail(err, EEP_NOT_FOUND, "%s has no such case, and there is no disc to resolve it with",
                     rig->expect);
+}
+
+bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
+{
+    if (!prepare(worker, line, job, err)) {
+        return false;
+    }
+    if (!eep_rig_alters_cases(worker->rig)) {
+        return true;
+    }
+    char text[EEP_CASE_TEXT];
+    eep_job altered;
+    if (!eep_rig_alter_case(worker->rig, job->kind, job->text, text, err) ||
+        !prepare(worker, text, &altered, err)) {
+        return eep_fail_within(err, "--with");
+    }
+    job->altered = altered.params;
+    return true;
 }
 
 /* A snapshot that lacks a field must not pass for the truth: a port that lacks it too would match. */
@@ -169,6 +187,12 @@ void eep_worker_run_original(eep_worker *worker, const eep_job *job, eep_snapsho
 void eep_worker_run_port(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *out)
 {
     const eep_rig *rig = worker->rig;
+    eep_job altered;
+    if (eep_rig_alters_cases(rig)) {
+        altered = *job;
+        altered.params = job->altered;
+        job = &altered;
+    }
     eep_snapshot_clear(out);
     if (worker->outside) {
         eep_outside_run(worker->outside, job, trace, out);
@@ -197,7 +221,7 @@ const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_er
         return worker->answer;
     }
     eep_job job;
-    if (!eep_worker_prepare(worker, line, &job, err) || !eep_worker_machine(worker, job.kind, err)) {
+    if (!prepare(worker, line, &job, err) || !eep_worker_machine(worker, job.kind, err)) {
         return NULL;
     }
     eep_worker_run_original(worker, &job, worker->answer);

@@ -11,6 +11,7 @@ typedef struct {
     const eep_kind *kind;
     char text[EEP_CASE_TEXT]; /* canonical */
     eep_case params;
+    eep_case altered; /* the params that the port gets instead, if the rig alters cases */
 } eep_job;
 
 /* The rig must outlive the worker. A shallow copy of an open rig with another setup.fpu is a rig too. */
