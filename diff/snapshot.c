@@ -78,10 +78,17 @@ const char *eep_snapshot_message(const eep_snapshot *snapshot)
     return eep_buffer_text(&snapshot->message);
 }
 
+static uint32_t tag_of(const char *name)
+{
+    size_t length = strlen(name);
+    return length ? (uint32_t)length << 16 | (uint8_t)name[0] << 8 | (uint8_t)name[length - 1] : 0;
+}
+
 static eep_field *find(const eep_snapshot *snapshot, const char *name)
 {
+    uint32_t tag = tag_of(name);
     for (size_t i = 0; i < snapshot->count; i++) {
-        if (strcmp(snapshot->fields[i]->name, name) == 0) {
+        if (snapshot->fields[i]->name_tag == tag && strcmp(snapshot->fields[i]->name, name) == 0) {
             return snapshot->fields[i];
         }
     }
@@ -105,6 +112,7 @@ eep_field *eep_snapshot_field(eep_snapshot *snapshot, const char *name, eep_type
     if (!field->name || strcmp(field->name, name) != 0) {
         free(field->name);
         field->name = eep_strdup(name);
+        field->name_tag = tag_of(name);
     }
     field->owner = snapshot;
     field->type = type;

@@ -15,6 +15,7 @@ typedef struct {
 struct eep_field {
     eep_snapshot *owner;
     char *name;
+    uint32_t name_tag; /* differs between most names, which spares a search their comparison */
     eep_type type;
     size_t count;
     uint8_t *data; /* packed elements; for texts, 32-bit offsets into `texts` */
