@@ -108,6 +108,11 @@ static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snap
         return 0;
     }
     const eep_case *params = eep_rig_alters_cases(rig) ? &job->altered : &job->params;
+    void *studied = kind->study ? kind->study(rig->opened.game, params, port) : NULL;
+    if (kind->study && !studied) {
+        abort(); /* as eep_alloc does */
+    }
+    const void *game = studied ? studied : rig->opened.game;
     gaps missing = find_gaps(rig, kind, port);
     size_t applied = 0;
     for (const eep_invariant *rule = kind->invariants; rule && rule->name; rule++) {
@@ -115,7 +120,7 @@ static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snap
         why.message[0] = '\0';
         bool applies = can_read(rule->reads, &missing);
         applied += applies;
-        if (applies && !rule->holds(rig->opened.game, params, port, &why)) {
+        if (applies && !rule->holds(game, params, port, &why)) {
             char name[96];
             snprintf(name, sizeof name, "invariant %s", rule->name);
             eep_differences_add(&result->differences, name, "%s: %s", name,
@@ -128,11 +133,12 @@ static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snap
             result->rates = eep_grow(result->rates, &capacity, result->rate_count + 1, sizeof *result->rates);
             eep_rate_count *count = &result->rates[result->rate_count++];
             count->name = rate->name;
-            rate->count(rig->opened.game, params, port, &count->tally);
+            rate->count(game, params, port, &count->tally);
             applied++;
         }
     }
     free(missing.names);
+    free(studied);
     return applied;
 }
 

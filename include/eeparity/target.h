@@ -97,6 +97,9 @@ typedef struct {
 
     const eep_invariant *invariants;
     const eep_rate *rates;
+    /* For rules that would each read the same things: runs once on a snapshot, before them. They get its
+     * result in place of `game`, and then it is released with free(). NULL means that memory ran out. */
+    void *(*study)(const void *game, const eep_case *params, const eep_snapshot *snapshot);
 
     /* Draws a snapshot, which is untrusted. The picture of a difference shows the pixels that differ, and
      * then whatever `mark` draws over it: differences too small to change a colour. */
