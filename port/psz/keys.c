@@ -40,8 +40,7 @@ static int gates_owned(const eep_psz_room *room)
     return count;
 }
 
-/* The balance is what keeps a field solvable: no key that a gate further out needs is locked away, and no
- * gate behind this one is left depending on a key that this one could use up. */
+/* The balance is the solvability rule: what lies behind a new gate must hold as many keys as it demands. */
 static bool may_gate(const gating *g, int child)
 {
     const eep_psz_room *owner = &g->rooms[g->rooms[child].parent];

@@ -5,6 +5,9 @@
 
 #include <eeparity/target.h>
 
+/* Reads the sections once, for all the invariants and rates. */
+void *eep_psz_study(const void *game, const eep_case *params, const eep_snapshot *snapshot);
+
 /* A field's. A section's are the same without the first, which is about the sections between the trees. */
 extern const eep_invariant eep_psz_invariants[];
 extern const eep_rate eep_psz_rates[];

@@ -107,7 +107,7 @@ static uint32_t colour_of(const char *code)
     return code[0] == 's' ? START : code[0] == 'g' ? GOAL : strncmp(code, "nr", 2) == 0 ? RARE : WHITE;
 }
 
-static void draw_room(eep_picture *p, const map *m, int number, int waves, int traps)
+static void draw_room(eep_picture *p, const map *m, int number)
 {
     const surveyed_room *room = &m->s.rooms[number];
     int x = left_of(m, room);
@@ -123,7 +123,7 @@ static void draw_room(eep_picture *p, const map *m, int number, int waves, int t
         draw_key(p, x + 5 + 17 * key, y + 17);
     }
     if (m->s.letter == 'a' || m->s.letter == 'b') {
-        snprintf(text, sizeof text, "L%d W%d T%d", room->layout, waves, traps);
+        snprintf(text, sizeof text, "L%d W%d T%d", room->layout, room->waves, room->traps);
         eep_picture_text(p, x + 5, y + ROOM_HEIGHT - 12, text, FAINT);
     }
 }
@@ -142,13 +142,9 @@ static void draw_map(eep_picture *p, const map *m)
         snprintf(text, sizeof text, "%2d", row + 1);
         eep_picture_text(p, m->left - RULER, m->top + row * PITCH_Y + ROOM_HEIGHT / 2 - 3, text, FAINT);
     }
-    int waves[SURVEY_ROOMS];
-    int traps[SURVEY_ROOMS];
-    eep_psz_count_rows(s, "waves.room", waves);
-    eep_psz_count_rows(s, "traps.room", traps);
     for (int i = 0; i < s->count; i++) {
         draw_doors(p, m, &s->rooms[i], false);
-        draw_room(p, m, i, waves[i], traps[i]);
+        draw_room(p, m, i);
     }
     for (int i = 0; i < s->count; i++) {
         draw_doors(p, m, &s->rooms[i], true);

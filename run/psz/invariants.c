@@ -17,12 +17,13 @@ bool eep_psz_blame(const survey *s, int room, eep_error *why, const char *format
     return eep_fail(why, EEP_BAD_INPUT, "room %d %s", s->first + room, fault);
 }
 
-static bool each_tree(psz_rule *rule, unsigned columns, const void *game, const eep_case *params,
-                      const eep_snapshot *snapshot, eep_error *why)
+static bool each_tree(psz_rule *rule, unsigned columns, const void *study, const eep_case *params,
+                      eep_error *why)
 {
     for (const char *letter = eep_psz_trees(params); *letter; letter++) {
-        survey s;
-        if (!eep_psz_survey(game, params, snapshot, *letter, columns, &s, why) || !rule(&s, why)) {
+        survey spare;
+        const survey *s = eep_psz_studied(study, *letter, columns, &spare, why);
+        if (!s || !rule(s, why)) {
             return eep_psz_is_field(params) && eep_fail_within(why, "section %c", *letter);
         }
     }
@@ -30,9 +31,11 @@ static bool each_tree(psz_rule *rule, unsigned columns, const void *game, const 
 }
 
 #define TREE_RULE(rule, columns)                                                                             \
-    static bool rule(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_error *why) \
+    static bool rule(const void *study, const eep_case *params, const eep_snapshot *snapshot,                \
+                     eep_error *why)                                                                         \
     {                                                                                                        \
-        return each_tree(eep_psz_check_##rule, columns, game, params, snapshot, why);                        \
+        (void)snapshot;                                                                                      \
+        return each_tree(eep_psz_check_##rule, columns, study, params, why);                                 \
     }
 
 TREE_RULE(start, WITH_CODES | WITH_DOORS)
@@ -71,24 +74,26 @@ static bool check_fixed(const survey *s, const char *const *codes, int most, eep
     return s->stray == NOWHERE || eep_psz_blame(s, s->stray, why, "is linked to a room of another section");
 }
 
-static bool sections(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_error *why)
+static bool sections(const void *study, const eep_case *params, const eep_snapshot *snapshot, eep_error *why)
 {
     static const char *const transition[] = {"ia1", "nr2"};
     static const char *const arena[] = {"na1"};
+    (void)params;
     size_t seen = 0;
     for (const char *letter = "aebz"; *letter; letter++) {
-        survey s;
-        if (!eep_psz_survey(game, params, snapshot, *letter, WITH_CODES | WITH_DOORS | WITH_KEYS, &s, why)) {
+        survey spare;
+        const survey *s = eep_psz_studied(study, *letter, WITH_CODES | WITH_DOORS | WITH_KEYS, &spare, why);
+        if (!s) {
             return eep_fail_within(why, "section %c", *letter);
         }
-        if ((size_t)s.first != seen) {
+        if ((size_t)s->first != seen) {
             break;
         }
-        if ((*letter == 'e' && !check_fixed(&s, transition, EEP_COUNT(transition), why)) ||
-            (*letter == 'z' && !check_fixed(&s, arena, EEP_COUNT(arena), why))) {
+        if ((*letter == 'e' && !check_fixed(s, transition, EEP_COUNT(transition), why)) ||
+            (*letter == 'z' && !check_fixed(s, arena, EEP_COUNT(arena), why))) {
             return false;
         }
-        seen += (size_t)s.count;
+        seen += (size_t)s->count;
     }
     return seen == eep_field_count(eep_snapshot_find(snapshot, "rooms.section")) ||
            eep_fail(why, EEP_BAD_INPUT, "room %zu is out of place; expected the sections a, e, b and z",

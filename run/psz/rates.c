@@ -11,7 +11,7 @@ typedef void counter(const survey *s, int which, eep_tally *tally);
 static void count_enemy_gates(const survey *s, int which, eep_tally *tally)
 {
     (void)which;
-    double chance = eep_psz_param(s, 8) / 100.0;
+    double chance = s->p[8] / 100.0;
     for (const surveyed_room *room = s->rooms + 1; room < s->rooms + s->count; room++) {
         int doors = 0;
         int gated = 0;
@@ -61,7 +61,7 @@ static void count_two_key_gates(const survey *s, int which, eep_tally *tally)
         for (int side = 0; side < SIDES; side++) {
             int door = s->rooms[i].door[side];
             if (is_key_gate(door) && (budget == 1 || sure_key_rooms(s, i, side) >= budget)) {
-                eep_tally_add(tally, door == 2, eep_psz_param(s, 7) / 100.0);
+                eep_tally_add(tally, door == 2, s->p[7] / 100.0);
             }
         }
     }
@@ -107,14 +107,10 @@ static void count_layouts(const survey *s, int which, eep_tally *tally)
 /* Rooms with at least `which` traps, among those that have the records and the space for them. */
 static void count_traps(const survey *s, int which, eep_tally *tally)
 {
-    int objects[SURVEY_ROOMS];
-    int traps[SURVEY_ROOMS];
-    eep_psz_count_rows(s, "objects.room", objects);
-    eep_psz_count_rows(s, "traps.room", traps);
-    for (int i = 0; i < s->count; i++) {
-        if (objects[i] + which <= ROOM_CAPACITY &&
-            eep_psz_group_size(eep_psz_authored(s, i), TRAP_GROUP) >= which) {
-            eep_tally_add(tally, traps[i] >= which, 0.2 * (4 - which));
+    for (const surveyed_room *room = s->rooms; room < s->rooms + s->count; room++) {
+        size_t records = json_array_size(json_array_get(room->groups, TRAP_GROUP));
+        if (room->objects + which <= ROOM_CAPACITY && records >= (size_t)which) {
+            eep_tally_add(tally, room->traps >= which, 0.2 * (4 - which));
         }
     }
 }
@@ -123,18 +119,16 @@ static void count_traps(const survey *s, int which, eep_tally *tally)
 static void count_waves(const survey *s, int which, eep_tally *tally)
 {
     static const double without_table[] = {0, 98.0 / 479, 348.0 / 479, 33.0 / 479};
-    int waves[SURVEY_ROOMS];
-    eep_psz_count_rows(s, "waves.room", waves);
     for (int i = 1; i < s->count; i++) {
         if (s->rooms[i].code[0] == 'g') {
             continue;
         }
-        const json_t *range = json_object_get(eep_psz_authored(s, i), "waves");
+        const json_t *range = s->rooms[i].wave_range;
         int least = (int)json_integer_value(json_array_get(range, 0));
         int most = (int)json_integer_value(json_array_get(range, 1));
         double chance =
             !range ? without_table[which] : (which >= least && which <= most) / (most - least + 1.0);
-        eep_tally_add(tally, waves[i] == which, chance);
+        eep_tally_add(tally, s->rooms[i].waves == which, chance);
     }
 }
 
@@ -162,7 +156,7 @@ static void count_first_templates(const survey *s, int which, eep_tally *tally)
     const char *firsts[SURVEY_ROOMS] = {0};
     double shares[SURVEY_ROOMS] = {0};
     for (int i = 0; i < s->count; i++) {
-        const json_t *templates = json_object_get(eep_psz_authored(s, i), "templates");
+        const json_t *templates = s->rooms[i].templates;
         firsts[i] = template_name(templates, 0);
         shares[i] = firsts[i] ? share_of_first(templates) : 0;
     }
@@ -177,23 +171,25 @@ static void count_first_templates(const survey *s, int which, eep_tally *tally)
 }
 
 /* A section that cannot be read has no trials; the invariants say what is wrong with it. */
-static void count_each_tree(counter *count, int which, unsigned columns, const void *game,
-                            const eep_case *params, const eep_snapshot *snapshot, eep_tally *tally)
+static void count_each_tree(counter *count, int which, unsigned columns, const void *study,
+                            const eep_case *params, eep_tally *tally)
 {
     for (const char *letter = eep_psz_trees(params); *letter; letter++) {
-        survey s;
+        survey spare;
         eep_error ignored;
-        if (eep_psz_survey(game, params, snapshot, *letter, columns, &s, &ignored)) {
-            count(&s, which, tally);
+        const survey *s = eep_psz_studied(study, *letter, columns, &spare, &ignored);
+        if (s) {
+            count(s, which, tally);
         }
     }
 }
 
 #define TREE_RATE(name, count, which, columns)                                                               \
-    static void name(const void *game, const eep_case *params, const eep_snapshot *snapshot,                 \
+    static void name(const void *study, const eep_case *params, const eep_snapshot *snapshot,                \
                      eep_tally *tally)                                                                       \
     {                                                                                                        \
-        count_each_tree(count, which, columns, game, params, snapshot, tally);                               \
+        (void)snapshot;                                                                                      \
+        count_each_tree(count, which, columns, study, params, tally);                                        \
     }
 
 TREE_RATE(enemy_gates, count_enemy_gates, 0, WITH_DOORS)
@@ -211,13 +207,16 @@ TREE_RATE(one_wave, count_waves, 1, WITH_CODES)
 TREE_RATE(three_waves, count_waves, 3, WITH_CODES)
 TREE_RATE(first_templates, count_first_templates, 0, WITH_CODES)
 
-static void coliseums(const void *game, const eep_case *params, const eep_snapshot *snapshot,
+static void coliseums(const void *study, const eep_case *params, const eep_snapshot *snapshot,
                       eep_tally *tally)
 {
-    survey s;
+    (void)params;
+    (void)snapshot;
+    survey spare;
     eep_error ignored;
-    if (eep_psz_survey(game, params, snapshot, 'e', 0, &s, &ignored)) {
-        eep_tally_add(tally, s.count > 1, 0.08);
+    const survey *s = eep_psz_studied(study, 'e', 0, &spare, &ignored);
+    if (s) {
+        eep_tally_add(tally, s->count > 1, 0.08);
     }
 }
 

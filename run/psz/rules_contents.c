@@ -103,12 +103,11 @@ static int layout_in_effect(const int sizes[TRAP_GROUP], int layout)
     return 0;
 }
 
-static bool check_groups(const survey *s, int room, const json_t *groups, const uint32_t built[TRAP_GROUP],
-                         eep_error *why)
+static bool check_groups(const survey *s, int room, const uint32_t built[TRAP_GROUP], eep_error *why)
 {
     int sizes[TRAP_GROUP];
     for (int group = 0; group < TRAP_GROUP; group++) {
-        sizes[group] = (int)json_array_size(json_array_get(groups, (size_t)group));
+        sizes[group] = (int)json_array_size(json_array_get(s->rooms[room].groups, (size_t)group));
     }
     int layout = layout_in_effect(sizes, s->rooms[room].layout);
     int space = ROOM_CAPACITY;
@@ -123,13 +122,6 @@ static bool check_groups(const survey *s, int room, const json_t *groups, const 
     return true;
 }
 
-static void look_up(const survey *s, const char *member, const json_t *found[SURVEY_ROOMS])
-{
-    for (int i = 0; i < s->count; i++) {
-        found[i] = json_object_get(eep_psz_authored(s, i), member);
-    }
-}
-
 bool eep_psz_check_objects(const survey *s, eep_error *why)
 {
     static const char *const names[] = {"objects.room", "objects.group", "objects.record", "objects.kind"};
@@ -137,20 +129,19 @@ bool eep_psz_check_objects(const survey *s, eep_error *why)
     if (!open_table(s, names, EEP_COUNT(names), &t, why)) {
         return false;
     }
-    const json_t *groups[SURVEY_ROOMS] = {0};
-    look_up(s, "groups", groups);
     uint32_t built[SURVEY_ROOMS][TRAP_GROUP] = {0};
     for (size_t row = 0; row < t.rows; row++) {
         int room = room_of(s, &t, row);
         uint64_t group = (uint64_t)eep_field_int(t.columns[1], row);
-        if (room != NOWHERE && (group >= TRAP_GROUP ||
-                                !build(json_array_get(groups[room], group), eep_field_int(t.columns[2], row),
-                                       eep_field_text(t.columns[3], row), &built[room][group]))) {
+        if (room != NOWHERE &&
+            (group >= TRAP_GROUP ||
+             !build(json_array_get(s->rooms[room].groups, group), eep_field_int(t.columns[2], row),
+                    eep_field_text(t.columns[3], row), &built[room][group]))) {
             return eep_psz_blame(s, room, why, "has object %zu, which is a repeat or not in its tables", row);
         }
     }
     for (int i = 0; i < s->count; i++) {
-        if (!check_groups(s, i, groups[i], built[i], why)) {
+        if (!check_groups(s, i, built[i], why)) {
             return false;
         }
     }
@@ -174,16 +165,13 @@ bool eep_psz_check_traps(const survey *s, eep_error *why)
     if (!open_table(s, names, EEP_COUNT(names), &t, why)) {
         return false;
     }
-    int objects[SURVEY_ROOMS];
-    eep_psz_count_rows(s, "objects.room", objects);
     uint32_t built[SURVEY_ROOMS] = {0};
     for (size_t row = 0; row < t.rows; row++) {
         int room = room_of(s, &t, row);
         if (room == NOWHERE) {
             continue;
         }
-        const json_t *group =
-            json_array_get(json_object_get(eep_psz_authored(s, room), "groups"), TRAP_GROUP);
+        const json_t *group = json_array_get(s->rooms[room].groups, TRAP_GROUP);
         const char *kind = eep_field_text(t.columns[2], row);
         if (!build(group, eep_field_int(t.columns[1], row), kind, &built[room])) {
             return eep_psz_blame(s, room, why, "has trap %zu, which is a repeat or not in its tables", row);
@@ -193,7 +181,7 @@ bool eep_psz_check_traps(const survey *s, eep_error *why)
                                  fuse_of(s, kind));
         }
         int traps = __builtin_popcount(built[room]);
-        if (traps > MOST_TRAPS || objects[room] + traps > ROOM_CAPACITY) {
+        if (traps > MOST_TRAPS || s->rooms[room].objects + traps > ROOM_CAPACITY) {
             return eep_psz_blame(s, room, why, "has more than %d traps, or more than %d objects with them",
                                  MOST_TRAPS, ROOM_CAPACITY);
         }
@@ -218,25 +206,20 @@ bool eep_psz_check_waves(const survey *s, eep_error *why)
     if (!open_table(s, names, EEP_COUNT(names), &t, why)) {
         return false;
     }
-    int waves[SURVEY_ROOMS];
-    eep_psz_count_rows(s, "waves.room", waves);
-    const json_t *templates[SURVEY_ROOMS] = {0};
     for (int i = 0; i < s->count; i++) {
-        const json_t *authored = eep_psz_authored(s, i);
-        const json_t *range = json_object_get(authored, "waves");
+        const json_t *range = s->rooms[i].wave_range;
+        int waves = s->rooms[i].waves;
         bool quiet = i == 0 || s->rooms[i].code[0] == 'g';
         int least = quiet ? 0 : range ? (int)json_integer_value(json_array_get(range, 0)) : 1;
         int most = quiet ? 0 : range ? (int)json_integer_value(json_array_get(range, 1)) : MOST_WAVES;
-        if (waves[i] < least || waves[i] > most) {
-            return eep_psz_blame(s, i, why, "has a wave count of %d; expected %d to %d", waves[i], least,
-                                 most);
+        if (waves < least || waves > most) {
+            return eep_psz_blame(s, i, why, "has a wave count of %d; expected %d to %d", waves, least, most);
         }
-        templates[i] = json_object_get(authored, "templates");
     }
     for (size_t row = 0; row < t.rows; row++) {
         int room = room_of(s, &t, row);
         const char *name = eep_field_text(t.columns[1], row);
-        if (room != NOWHERE && !is_template(templates[room], name)) {
+        if (room != NOWHERE && !is_template(s->rooms[room].templates, name)) {
             return eep_psz_blame(s, room, why, "has the wave \"%.40s\", which is not in its tables", name);
         }
     }

@@ -160,7 +160,7 @@ bool eep_psz_check_tiles(const survey *s, eep_error *why)
 static bool is_boxed_in(const survey *s, const surveyed_room *room)
 {
     int left = s->rooms[0].x - WIDTH / 2;
-    int bottom = s->rooms[0].y + eep_psz_param(s, 9);
+    int bottom = s->rooms[0].y + s->p[9];
     for (int side = 0; side < SIDES; side++) {
         int x = room->x + across[side];
         int y = room->y + down[side];
@@ -175,8 +175,8 @@ static bool is_boxed_in(const survey *s, const surveyed_room *room)
 /* The game lets a tree fall short, but only one that has grown into a corner can. */
 static bool check_room_count(const survey *s, eep_error *why)
 {
-    int least = eep_psz_param(s, 0);
-    int bound = eep_psz_param(s, 1);
+    int least = s->p[0];
+    int bound = s->p[1];
     if (least < 2 || bound < least || bound > 19) {
         least = bound = 10;
     }

@@ -1,10 +1,12 @@
 #include "run/psz/survey.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "run/psz/checker.h"
 
 enum {
     FAR = 1000000,
-    PARAMS = 11,
 };
 
 static int near_int(const eep_field *field, size_t index)
@@ -131,11 +133,40 @@ static bool read_numbers(survey *s, unsigned columns, size_t rooms, eep_error *w
     return true;
 }
 
+/* A full name in the tables goes before a bare code. */
+static void look_up(const survey *s, surveyed_room *room)
+{
+    const char *code = room->code;
+    if (!s->game || strlen(code) != 3) {
+        return;
+    }
+    const json_t *rooms = json_object_get(s->game->tables, "rooms");
+    const char *area = eep_case_get(s->params, "area");
+    const char name[] = {'s', '0', *area, s->letter, '_', code[0], code[1], code[2], '\0'};
+    const json_t *authored = json_object_get(rooms, name);
+    authored = authored ? authored : json_object_get(rooms, code);
+    room->groups = json_object_get(authored, "groups");
+    room->wave_range = json_object_get(authored, "waves");
+    room->templates = json_object_get(authored, "templates");
+}
+
+static void count_rows(survey *s, const char *name, size_t offset)
+{
+    const eep_field *field = eep_snapshot_find(s->snapshot, name);
+    for (size_t row = 0, rows = eep_field_count(field); row < rows; row++) {
+        int room = near_int(field, row) - s->first;
+        if (room >= 0 && room < s->count) {
+            ++*(int *)((char *)&s->rooms[room] + offset);
+        }
+    }
+}
+
 static bool read_codes(survey *s, size_t rooms, eep_error *why)
 {
     const eep_field *codes = column(s, "rooms.code", 1, rooms, true, why);
     for (int i = 0; codes && i < s->count; i++) {
         s->rooms[i].code = eep_field_text(codes, (size_t)s->first + (size_t)i);
+        look_up(s, &s->rooms[i]);
     }
     return codes != NULL;
 }
@@ -148,6 +179,11 @@ bool eep_psz_survey(const void *game, const eep_case *params, const eep_snapshot
     s->snapshot = snapshot;
     s->letter = letter;
     s->stray = NOWHERE;
+    int64_t values[PARAMS] = {0};
+    eep_case_ints(params, "params", values, PARAMS);
+    for (int i = 0; i < PARAMS; i++) {
+        s->p[i] = (int)values[i];
+    }
     size_t rooms = eep_field_count(eep_snapshot_find(snapshot, "rooms.neighbours")) / SIDES;
     const eep_field *neighbours = column(s, "rooms.neighbours", SIDES, rooms, false, why);
     if (!neighbours || !find_extent(s, rooms, why)) {
@@ -155,19 +191,52 @@ bool eep_psz_survey(const void *game, const eep_case *params, const eep_snapshot
     }
     read_links(s, neighbours);
     find_depths(s);
+    count_rows(s, "objects.room", offsetof(surveyed_room, objects));
+    count_rows(s, "traps.room", offsetof(surveyed_room, traps));
+    count_rows(s, "waves.room", offsetof(surveyed_room, waves));
     return read_numbers(s, columns, rooms, why) && (!(columns & WITH_CODES) || read_codes(s, rooms, why));
 }
 
-int eep_psz_param(const survey *s, int number)
+typedef struct {
+    const void *game;
+    const eep_case *params;
+    const eep_snapshot *snapshot;
+    bool whole[2];
+    survey trees[2];
+} studied_case;
+
+void *eep_psz_study(const void *game, const eep_case *params, const eep_snapshot *snapshot)
 {
-    int64_t values[PARAMS] = {0};
-    eep_case_ints(s->params, "params", values, (size_t)number + 1);
-    return (int)values[number];
+    studied_case *c = malloc(sizeof *c);
+    if (!c) {
+        return NULL;
+    }
+    c->game = game;
+    c->params = params;
+    c->snapshot = snapshot;
+    c->whole[0] = c->whole[1] = false;
+    const char *letters = eep_psz_trees(params);
+    for (size_t i = 0; i < EEP_COUNT(c->trees) && letters[i]; i++) {
+        eep_error ignored;
+        c->whole[i] = eep_psz_survey(game, params, snapshot, letters[i], WITH_ALL, &c->trees[i], &ignored);
+    }
+    return c;
+}
+
+const survey *eep_psz_studied(const void *study, char letter, unsigned columns, survey *spare, eep_error *why)
+{
+    const studied_case *c = study;
+    for (size_t i = 0; i < EEP_COUNT(c->trees); i++) {
+        if (c->whole[i] && c->trees[i].letter == letter) {
+            return &c->trees[i];
+        }
+    }
+    return eep_psz_survey(c->game, c->params, c->snapshot, letter, columns, spare, why) ? spare : NULL;
 }
 
 int eep_psz_budget(const survey *s)
 {
-    return s->count < 2 ? 0 : (s->count - 2) * eep_psz_param(s, 5) / 100;
+    return s->count < 2 ? 0 : (s->count - 2) * s->p[5] / 100;
 }
 
 const char *eep_psz_rare_room(const survey *s)
@@ -184,36 +253,5 @@ const char *eep_psz_rare_room(const survey *s)
         return "nr3";
     default:
         return "nr6";
-    }
-}
-
-const json_t *eep_psz_authored(const survey *s, int room)
-{
-    const json_t *rooms = json_object_get(s->game->tables, "rooms");
-    const char *code = s->rooms[room].code;
-    if (strlen(code) != 3) {
-        return NULL;
-    }
-    const char *area = eep_case_get(s->params, "area");
-    const char name[] = {'s', '0', *area, s->letter, '_', code[0], code[1], code[2], '\0'};
-    const json_t *own = json_object_get(rooms, name);
-    return own ? own : json_object_get(rooms, code);
-}
-
-int eep_psz_group_size(const json_t *authored, int group)
-{
-    size_t size = json_array_size(json_array_get(json_object_get(authored, "groups"), (size_t)group));
-    return size > ROOM_CAPACITY ? ROOM_CAPACITY : (int)size;
-}
-
-void eep_psz_count_rows(const survey *s, const char *name, int counts[SURVEY_ROOMS])
-{
-    const eep_field *field = eep_snapshot_find(s->snapshot, name);
-    memset(counts, 0, SURVEY_ROOMS * sizeof *counts);
-    for (size_t row = 0, rows = eep_field_count(field); row < rows; row++) {
-        int room = near_int(field, row) - s->first;
-        if (room >= 0 && room < s->count) {
-            counts[room]++;
-        }
     }
 }

@@ -7,6 +7,7 @@
 enum {
     SURVEY_ROOMS = 64, /* so that a set of rooms is one word */
     SIDES = 4,
+    PARAMS = 11,
     NOWHERE = -1,
     ENEMY_GATE = 4,
     ROOM_CAPACITY = 20, /* objects and traps */
@@ -21,6 +22,7 @@ enum {
     WITH_DOORS = 8,
     WITH_KEYS = 16,
     WITH_LAYOUTS = 32,
+    WITH_ALL = 63,
 };
 
 /* How the `reads` of every rule that surveys begins. */
@@ -33,13 +35,17 @@ typedef struct {
     int next[SIDES]; /* a room of this section, or NOWHERE */
     int door[SIDES];
     int links;
-    int parent, depth; /* by the shortest way from room 0; both NOWHERE if there is none */
+    int parent, depth;         /* by the shortest way from room 0; both NOWHERE if there is none */
+    int objects, traps, waves; /* its rows in those tables */
+    /* What the tables say of its code; each may be NULL. */
+    const json_t *groups, *wave_range, *templates;
 } surveyed_room;
 
 typedef struct {
     const psz_game *game;
     const eep_case *params;
     const eep_snapshot *snapshot;
+    int p[PARAMS]; /* p0 to p10 */
     char letter;
     int first; /* the snapshot's number for room 0 */
     int count;
@@ -52,27 +58,21 @@ bool eep_psz_is_field(const eep_case *params);
 /* The letters of the case's trees: both of a field's, or a section's own. */
 const char *eep_psz_trees(const eep_case *params);
 
-/* Fails if the section is not there, is absurdly large, or a column is of the wrong length. */
+/* Fails if the section is not there, is absurdly large, or a column is of the wrong length. Without a
+ * `game`, no room is in the tables. */
 bool eep_psz_survey(const void *game, const eep_case *params, const eep_snapshot *snapshot, char letter,
                     unsigned columns, survey *s, eep_error *why);
 
-/* Parameter `number` of p0 to p10. */
-int eep_psz_param(const survey *s, int number);
+/* The same, from what eep_psz_study made. That has every column; where one is at fault, a rule that does not
+ * need it still gets its section, in *spare. */
+const survey *eep_psz_studied(const void *study, char letter, unsigned columns, survey *spare,
+                              eep_error *why);
 
 /* The most key gates that the section may have. */
 int eep_psz_budget(const survey *s);
 
 /* The code of the area's rare room. */
 const char *eep_psz_rare_room(const survey *s);
-
-/* What the tables say of a room, or NULL. It needs WITH_CODES. */
-const json_t *eep_psz_authored(const survey *s, int room);
-
-/* How many of a group's records count. */
-int eep_psz_group_size(const json_t *authored, int group);
-
-/* How many rows of a table such as `traps` belong to each room, by its column of room numbers. */
-void eep_psz_count_rows(const survey *s, const char *name, int counts[SURVEY_ROOMS]);
 
 static inline bool is_key_gate(int door)
 {

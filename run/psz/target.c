@@ -223,6 +223,7 @@ static const eep_kind kinds[] = {
         .port = eep_psz_port_section,
         .invariants = eep_psz_invariants + 1,
         .rates = eep_psz_rates + 1,
+        .study = eep_psz_study,
         .draw = eep_psz_draw,
     },
     {
@@ -235,6 +236,7 @@ static const eep_kind kinds[] = {
         .port = eep_psz_port_field,
         .invariants = eep_psz_invariants,
         .rates = eep_psz_rates,
+        .study = eep_psz_study,
         .draw = eep_psz_draw,
     },
     {0},
