@@ -180,7 +180,7 @@ class Rules(CommandTest):
                 out = self.eeparity("check", *PSZ, *cases, "--ignore", ignored, *self.replay(NAMES + statement),
                                     status=1).stdout
                 self.assertIn(" 0 mismatched", out)
-                self.assertRegex(out, rf"(?i){rate}: .*miss")
+                self.assertRegex(out, f"RATE MISSED: +section, {rate}:")
 
     def test_a_port_that_varies_differs_from_its_own_digests(self):
         cases = ("--story", "--random", 200)
@@ -194,7 +194,8 @@ class Rules(CommandTest):
         for path in (SOURCE / "run/psz").glob("*.[ch]"):
             includes = re.findall(r'#include [<"](.*)[>"]', path.read_text())
             with self.subTest(path.name):
-                self.assertFalse([name for name in includes if not re.match(r"eeparity/|run/psz/|nettle/|\w+\.h", name)])
+                for name in includes:
+                    self.assertRegex(name, r"^(eeparity/|run/psz/|nettle/|\w+\.h)")
                 if path.stem not in ("port", "target"):
                     self.assertFalse({"eeparity/psz.h", "run/psz/port.h"} & set(includes))
 
