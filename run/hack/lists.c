@@ -1,6 +1,7 @@
 /* From addresses to cases: those that users type, and the sets --story, --random and --all. */
 #include <string.h>
 
+#include "base/buffer.h"
 #include "run/hack/kinds.h"
 
 enum {
@@ -86,12 +87,34 @@ static bool add_address(const eep_hack_tables *tables, eep_worker *worker, const
     return ok;
 }
 
+/* An address in a case's form, without the kind: words="A B C" [server=S]. */
+static bool read_pairs(const eep_keywords *keywords, const char *line, eep_address *address, eep_error *err)
+{
+    eep_buffer text = {0};
+    eep_buffer_printf(&text, "address %s", line);
+    eep_case c;
+    bool parsed = eep_case_parse(text.data, &c, err);
+    eep_buffer_free(&text);
+    if (!parsed) {
+        return false;
+    }
+    const char *words = eep_case_get(&c, "words");
+    const char *server = eep_case_get(&c, "server");
+    if (!words || c.count != 1U + (server != NULL)) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "the kind of case is missing; an address has only words= and perhaps server=");
+    }
+    return eep_keywords_address(keywords, words, false, address, err) &&
+           (!server || eep_keywords_server(keywords, server, &address->server, err));
+}
+
 bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out,
                      eep_error *err)
 {
     const eep_hack_context *hack = context;
     eep_address address;
-    if (!eep_keywords_address(hack->keywords, line, true, &address, err)) {
+    if (!(strchr(line, '=') ? read_pairs(hack->keywords, line, &address, err)
+                            : eep_keywords_address(hack->keywords, line, true, &address, err))) {
         return eep_keywords_is_header(line);
     }
     if (address.server == EEP_NO_SERVER) {

@@ -23,6 +23,10 @@ class Selection(CommandTest):
             with self.subTest(args):
                 self.assertEqual(self.cases(*args), [AREA])
 
+    def test_an_address_may_be_written_as_pairs(self):
+        self.assertEqual(self.cases("server=theta", "words=0,13,26"), self.cases("Θ 0,13,26"))
+        self.refused(["dump", "words=0,13,26", "crisis=1"], "the kind of case is missing")
+
     def test_a_saved_list_gives_the_cases_of_a_clean_one(self):
         clean = self.cases("--cases", "-", input=f"{AREA}\n{INIT}\nBursting Passed Over Aqua Field\n")
         self.write("saved.csv", f'\ufeffMy favourites;;\r\nFirst;Second;Third\r\n"{AREA}";;\r\n;;\r\n'
