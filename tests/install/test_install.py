@@ -59,7 +59,7 @@ class Install(CommandTest):
         said = self.do("cmake", "-S", "my clone", "-B", build, "-DCMAKE_BUILD_TYPE=None", "-DEEP_MIPS_GCC=OFF")
         self.assertIn("no stand-in", said)
         self.do("cmake", "--build", build, "-j", 2)
-        self.assertRegex(self.do(build / "eeparity", "check", status=2), "stand-in.*--disc")
+        self.assertRegex(self.do(build / "eeparity", "check", status=2), "give --disc.*no stand-in")
         self.assertIn("HELD", self.do(build / "eeparity", "check", "--target", "psz"))
         self.do("cmake", "-UEEP_MIPS_GCC", build)
         self.assertRegex(self.do(self.dir / "my clone/x", "run", "check", ADDRESS), "MATCH: .*stand-in")
