@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "cli/selection.h"
 #include "cli/sides.h"
-#include "run/expect.h"
+#include "run/digest/expect.h"
 #include "run/pool.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "run/host.h"
+#include "run/outside/host.h"
 
 static int run(const cli_args *args)
 {

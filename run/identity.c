@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "run/expect.h"
+#include "run/digest/expect.h"
 
 enum {
     MOST_LIBRARY_BYTES = 1 << 30,

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "corpus/keys.h"
-#include "run/expect.h"
+#include "run/digest/expect.h"
 
 enum {
     FEW_VALUES = 256

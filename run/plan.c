@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "corpus/list.h"
 #include "corpus/sample.h"
-#include "run/expect.h"
+#include "run/digest/expect.h"
 
 static const uint64_t MOST_ITEMS = UINT64_C(1) << 40;
 

@@ -11,8 +11,8 @@
 #include "base/memory.h"
 #include "corpus/keys.h"
 #include "run/builtin.h"
-#include "run/expect.h"
-#include "run/outside.h"
+#include "run/digest/expect.h"
+#include "run/outside/outside.h"
 #include "run/target_load.h"
 
 static bool load_target(eep_rig *rig, eep_error *err)

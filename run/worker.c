@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "corpus/keys.h"
-#include "run/expect.h"
-#include "run/outside.h"
+#include "run/digest/expect.h"
+#include "run/outside/outside.h"
 
 struct eep_worker {
     const eep_rig *rig;

@@ -1,5 +1,5 @@
 /* Makes digests, and compares with them. */
-#include "run/digest.h"
+#include "run/digest/line.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "run/host.h"
+#include "run/outside/host.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "diff/trace.h"
 #include "run/library.h"
-#include "run/outside_port.h"
+#include "run/outside/port.h"
 
 typedef struct {
     eep_request request; /* first, so that the port's pointer to it is one to the whole */

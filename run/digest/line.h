@@ -1,8 +1,8 @@
 /* One line of a file of digests, written and read back. */
-#ifndef EEP_RUN_DIGEST_H
-#define EEP_RUN_DIGEST_H
+#ifndef EEP_RUN_DIGEST_LINE_H
+#define EEP_RUN_DIGEST_LINE_H
 
-#include "run/expect.h"
+#include "run/digest/expect.h"
 
 enum {
     EEP_DIGEST_FORMAT = 1,

@@ -1,5 +1,5 @@
 /* Reads one line of `dump --digest`, of `dump`, or of the vector files. */
-#include "run/digest.h"
+#include "run/digest/line.h"
 
 #include <inttypes.h>
 #include <stdio.h>

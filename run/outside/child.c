@@ -1,4 +1,4 @@
-#include "run/child.h"
+#include "run/outside/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

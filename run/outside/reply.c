@@ -1,5 +1,5 @@
 /* A command's reply. No value is ever converted: what is not exactly of its field's type is a bad reply. */
-#include "run/outside_port.h"
+#include "run/outside/port.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "run/outside_port.h"
+#include "run/outside/port.h"
 
 #include <stdarg.h>
 #include <stdio.h>

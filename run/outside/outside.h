@@ -1,6 +1,6 @@
 /* An outside port: a process that gets one case at a time, and is started again after it fails. */
-#ifndef EEP_RUN_OUTSIDE_H
-#define EEP_RUN_OUTSIDE_H
+#ifndef EEP_RUN_OUTSIDE_OUTSIDE_H
+#define EEP_RUN_OUTSIDE_OUTSIDE_H
 
 #include "run/worker.h"
 

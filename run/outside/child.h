@@ -1,6 +1,6 @@
 /* A child process on three pipes, which cannot block, signal or outlive this one. */
-#ifndef EEP_RUN_CHILD_H
-#define EEP_RUN_CHILD_H
+#ifndef EEP_RUN_OUTSIDE_CHILD_H
+#define EEP_RUN_OUTSIDE_CHILD_H
 
 #include <sys/types.h>
 

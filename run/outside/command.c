@@ -1,5 +1,5 @@
 /* A port that is a command: one line of JSON each way, and never a line more. */
-#include "run/outside_port.h"
+#include "run/outside/port.h"
 
 #include <string.h>
 

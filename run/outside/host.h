@@ -1,7 +1,7 @@
 /* The process that hosts a port library, and what passes between it and eeparity. Both are the same program,
  * so structs go as they lie in memory. */
-#ifndef EEP_RUN_HOST_H
-#define EEP_RUN_HOST_H
+#ifndef EEP_RUN_OUTSIDE_HOST_H
+#define EEP_RUN_OUTSIDE_HOST_H
 
 #include <eeparity/case.h>
 

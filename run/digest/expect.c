@@ -1,6 +1,6 @@
 /* A file of digests. It is checked whole at first and then kept as text, a line being read again when its
  * case runs: that takes a fraction of the memory, and threads share nothing that changes. */
-#include "run/expect.h"
+#include "run/digest/expect.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "run/digest.h"
+#include "run/digest/line.h"
 
 enum {
     FILE_LIMIT = 1 << 30,

@@ -2,8 +2,8 @@
 #ifndef EEP_RUN_OUTSIDE_PORT_H
 #define EEP_RUN_OUTSIDE_PORT_H
 
-#include "run/child.h"
-#include "run/outside.h"
+#include "run/outside/child.h"
+#include "run/outside/outside.h"
 
 enum {
     EEP_REPLY_LIMIT = 16 << 20,         /* bytes */

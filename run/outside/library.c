@@ -1,11 +1,11 @@
 /* A port that is a library: eeparity's end of the exchange with its host. The library may have overwritten
  * the host's memory, so nothing in a frame is trusted. */
-#include "run/outside_port.h"
+#include "run/outside/port.h"
 
 #include <string.h>
 
 #include "base/memory.h"
-#include "run/host.h"
+#include "run/outside/host.h"
 
 typedef struct {
     eep_frame head;

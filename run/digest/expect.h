@@ -1,6 +1,6 @@
 /* Digests: the original's results in a small file, to check a port where there is no disc. */
-#ifndef EEP_RUN_EXPECT_H
-#define EEP_RUN_EXPECT_H
+#ifndef EEP_RUN_DIGEST_EXPECT_H
+#define EEP_RUN_DIGEST_EXPECT_H
 
 #include "run/worker.h"
 
