@@ -205,15 +205,23 @@ bool eep_locate(uint32_t address, size_t size, uint32_t *offset);
 /* The same for an instruction, which has to be aligned and in RAM. */
 bool eep_locate_code(uint32_t address, uint32_t *offset);
 
+/* Whether no code starts at this word of RAM. Zeros are nops, so without this a stray jump would slide on
+ * into whatever lies above, and might even return. */
+bool eep_is_vacant(const eep_machine *m, uint32_t offset);
+
 /* Does all that must come before a write, and returns where to write. */
 uint8_t *eep_prepare_write(eep_machine *m, uint32_t offset, size_t size);
 
 bool eep_holds_translated_code(const eep_machine *m, size_t offset, size_t size);
 void eep_restore_memory(eep_machine *m);
 
-/* image.c: loads the program, and puts the heap above it. */
+/* image.c */
 
+/* Loads the program, and puts the heap above it. */
 void eep_load_image(eep_machine *m);
+
+/* Whether the program's files give the word at `offset`. */
+bool eep_is_loaded(const eep_machine *m, uint32_t offset);
 
 /* access.c: the guest's loads and stores. Each returns false if the machine has failed. */
 
@@ -238,6 +246,9 @@ void eep_run_watches(eep_machine *m, uint32_t address, uint32_t offset, uint32_t
 /* failure.c */
 
 void eep_hang(eep_machine *m, uint64_t budget);
+
+/* Fails a machine whose pc is misaligned, beyond RAM or vacant. */
+void eep_fail_for_lack_of_code(eep_machine *m);
 
 /* run.c */
 
@@ -386,6 +397,19 @@ static inline void set_fpr(eep_machine *m, unsigned index, uint32_t bits)
     m->r.low[SLOT_FPR + index] = bits;
 }
 
+static inline eep_quad vs(const eep_machine *m, uint32_t word)
+{
+    return m->r.vu0.vf[field_fs(word)];
+}
+static inline uint32_t scalar_s(const eep_machine *m, uint32_t word)
+{
+    return vs(m, word).u32[field_fs_lane(word)];
+}
+static inline eep_quad spread(uint32_t lane)
+{
+    return (eep_quad){.u32 = {lane, lane, lane, lane}};
+}
+
 static inline eep_fpu_accumulator get_acc(const eep_machine *m)
 {
     return marked_accumulator((uint32_t)m->r.low[SLOT_ACC], m->r.cop1.acc_overflowed);
@@ -417,6 +441,10 @@ static inline void set_hi_lo(eep_machine *m, unsigned pipeline, uint32_t hi, uin
 
 void eep_divide(eep_machine *m, unsigned pipeline, int32_t dividend, int32_t divisor);
 void eep_divide_unsigned(eep_machine *m, unsigned pipeline, uint32_t dividend, uint32_t divisor);
+
+/* system.c */
+
+eep_handler eep_no_effect;
 
 /* cop1.c */
 

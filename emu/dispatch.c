@@ -44,8 +44,6 @@ OUT_OF_LINE eep_leave eep_op_return(eep_machine *m, eep_op *op, int64_t fuel)
 
 #define OP(name, body, otherwise) RUNNER(run_##name, 1, RUN(name, 0))
 #include "emu/ops.def"
-
-#define OUT_OF_LINE __attribute__((noinline))
 #undef OP
 
 static eep_op_runner *const runners[OP_COUNT] = {
@@ -53,8 +51,6 @@ static eep_op_runner *const runners[OP_COUNT] = {
     [OP_GENERAL] = eep_op_general,
 #define OP(name, body, otherwise) [OP_##name] = run_##name,
 #include "emu/ops.def"
-
-#define OUT_OF_LINE __attribute__((noinline))
 #undef OP
 };
 

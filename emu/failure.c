@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "emu/disasm.h"
+#include "emu/program_state.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -46,6 +47,10 @@ static void describe_place(eep_buffer *out, const eep_machine *m)
     size_t count = eep_machine_stack(m, pcs, FRAMES_SHOWN);
     uint32_t offset;
 
+    uint32_t sp = (uint32_t)m->r.low[EEP_REG_SP];
+    if (m->calling && m->depth >= FRAMES_SHOWN && (int32_t)sp < HEAP_END) {
+        eep_buffer_printf(out, "\n  after the stack overflowed: $sp is 0x%08" PRIx32, sp);
+    }
     eep_buffer_puts(out, "\n  at pc ");
     describe_address(out, m, m->pc);
     if (eep_locate_code(m->pc, &offset)) {
@@ -97,6 +102,42 @@ void eep_hang(eep_machine *m, uint64_t budget)
 {
     eep_machine_fail(m, "the budget of %" PRIu64 " instructions is spent", budget);
     m->failure.hang = true;
+}
+
+/* Whether there is an instruction just before, or a branch that had an empty delay slot. */
+static bool follows_code(const eep_machine *m, uint32_t offset)
+{
+    return offset >= 8 && (word_at(m, offset - 8) || word_at(m, offset - 4) || eep_is_loaded(m, offset - 4));
+}
+
+static const char *lack_of_code(const eep_machine *m, uint32_t target)
+{
+    uint32_t offset;
+    if (!eep_locate_code(target, &offset)) {
+        return target % 4 ? "which is misaligned" : "beyond RAM";
+    }
+    if (target == 0) {
+        return "a null pointer";
+    }
+    bool lacks_overlay = m->program && m->program->slot_count > 0 && !eep_program_overlay(m->program);
+    return lacks_overlay ? "where there is no code; if it is in an overlay, load that"
+                         : "where there is no code";
+}
+
+void eep_fail_for_lack_of_code(eep_machine *m)
+{
+    uint32_t target = m->pc;
+    uint32_t offset;
+    if (eep_locate_code(target, &offset) && follows_code(m, offset)) {
+        eep_machine_fail(m, "the code ends at 0x%08" PRIx32 ", and only zeros follow", target);
+        return;
+    }
+    /* The jump is at fault, and if it was a call, that never began. */
+    m->pc = m->came_from;
+    if (m->depth > 0 && m->frames[(m->depth - 1) % CALL_CAPACITY].return_address == m->pc + 8) {
+        m->depth--;
+    }
+    eep_machine_fail(m, "jump to 0x%08" PRIx32 ", %s", target, lack_of_code(m, target));
 }
 
 const eep_failure *eep_machine_failure(const eep_machine *m)

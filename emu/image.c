@@ -96,6 +96,18 @@ void eep_load_image(eep_machine *m)
     }
 }
 
+bool eep_is_loaded(const eep_machine *m, uint32_t offset)
+{
+    size_t count = 0;
+    const eep_segment *segments = m->program ? eep_program_segments(m->program, &count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (offset - segments[i].address % EEP_RAM_SIZE < segments[i].size) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void eep_program_drop_image(eep_program *program)
 {
     if (program->image != 0) {

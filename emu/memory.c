@@ -40,6 +40,15 @@ bool eep_locate_code(uint32_t address, uint32_t *offset)
     return eep_locate(address, 4, offset) && address % 4 == 0 && *offset < EEP_RAM_SIZE;
 }
 
+bool eep_is_vacant(const eep_machine *m, uint32_t offset)
+{
+    static const uint8_t zeros[256];
+    /* A game writes through the null pointers that stubs return, so address 0 need not hold zeros. */
+    bool empty = (offset == 0 && m->program) ||
+                 (word_at(m, offset) == 0 && memcmp(&m->memory[offset], zeros, sizeof zeros) == 0);
+    return empty && !(m->marks[offset / 4] & MARK_HOOKED) && !eep_is_loaded(m, offset);
+}
+
 static void make_dirty(eep_machine *m, size_t page)
 {
     if (m->origins[page] == ORIGIN_IN_PLACE) {

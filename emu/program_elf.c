@@ -53,6 +53,12 @@ static bool check_identity(const uint8_t *bytes, size_t size, eep_error *err)
                         header.e_type == ET_REL ? "an object file; link it first"
                                                 : "a library or an IOP module");
     }
+    /* The R5900 would take some of their instructions for its own: ext and ins for sq. */
+    if ((header.e_flags & EF_MIPS_ARCH) >= EF_MIPS_ARCH_32) {
+        return eep_fail(
+            err, EEP_BAD_INPUT,
+            "not a PlayStation 2 executable: it was built for MIPS32 or MIPS64, not with -march=r5900");
+    }
     if (header.e_phnum > SEGMENT_LIMIT) {
         return eep_fail(err, EEP_TOO_LARGE, "%u segments; the limit is %d", header.e_phnum, SEGMENT_LIMIT);
     }

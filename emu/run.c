@@ -66,6 +66,12 @@ static bool keeps_its_slot(const eep_machine *m, const eep_instruction *instruct
     return m->branch.flow == FLOW_JUMP && word >> 26 == cop1 && !(instruction->traits & LIKELY);
 }
 
+/* ldc1, sdc1, arithmetic in format D, and cvt.d from any format. */
+static bool is_double_precision(uint32_t word)
+{
+    return (word & 0xDC000000) == 0xD4000000 || word >> 21 == 0x231 || (word & 0xFE00003F) == 0x46000021;
+}
+
 static void step(eep_machine *m, uint32_t offset)
 {
     if (m->tracer) {
@@ -77,7 +83,8 @@ static void step(eep_machine *m, uint32_t offset)
     uint32_t word = word_at(m, offset);
     const eep_instruction *instruction = eep_decode_cached(m, word);
     if (!instruction) {
-        eep_machine_fail(m, "unknown instruction 0x%08" PRIx32, word);
+        eep_machine_fail(m, "unknown instruction 0x%08" PRIx32 "%s", word,
+                         is_double_precision(word) ? ": the EE has no double-precision floats" : "");
         return;
     }
     if (m->covering) {
@@ -135,22 +142,6 @@ static bool obey_hooks(eep_machine *m, uint32_t offset)
     return false;
 }
 
-static void arrive_outside_code(eep_machine *m)
-{
-    uint32_t target = m->pc;
-    if (m->calling && target == RETURN_TO_HOST) {
-        m->stopping = true;
-        return;
-    }
-    /* The jump is at fault, and if it was a call, that never began. */
-    m->pc = m->came_from;
-    if (m->depth > 0 && m->frames[(m->depth - 1) % CALL_CAPACITY].return_address == m->pc + 8) {
-        m->depth--;
-    }
-    eep_machine_fail(m, "jump to 0x%08" PRIx32 ", %s", target,
-                     target % 4 ? "which is misaligned" : "beyond RAM");
-}
-
 static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
 {
     if (m->probes_spent && m->instructions - m->translated_since > PROBE_LIFETIME) {
@@ -176,8 +167,12 @@ static void run(eep_machine *m, uint64_t budget)
     const uint64_t start = m->instructions;
     while (!m->stopping) {
         uint32_t offset;
-        if (!eep_locate_code(m->pc, &offset)) {
-            arrive_outside_code(m);
+        bool in_slot = m->branch.flow != FLOW_NONE;
+        if (m->calling && m->pc == RETURN_TO_HOST) {
+            return;
+        }
+        if (!eep_locate_code(m->pc, &offset) || (!in_slot && eep_is_vacant(m, offset))) {
+            eep_fail_for_lack_of_code(m);
             return;
         }
         if ((m->marks[offset / 4] & MARK_HOOKED) && !obey_hooks(m, offset)) {
@@ -186,7 +181,7 @@ static void run(eep_machine *m, uint64_t budget)
         uint64_t left = budget ? budget - (m->instructions - start) : UINT64_MAX;
         if (left == 0) {
             eep_hang(m, budget);
-        } else if (left <= overrun || m->tracer || m->branch.flow != FLOW_NONE) {
+        } else if (left <= overrun || m->tracer || in_slot) {
             step(m, offset);
         } else {
             run_translated(m, offset, left - overrun);

@@ -17,34 +17,42 @@ static void exec_syscall(eep_machine *m, uint32_t w)
     m->in_syscall = false;
 }
 
+/* Compilers guard a division with a break or trap of code 7. */
+static const char *meaning(uint32_t code)
+{
+    return code == 7 ? " (division by zero)" : "";
+}
+
+/* Assemblers put the code in either half of the field. */
 static void exec_break(eep_machine *m, uint32_t w)
 {
-    /* Compilers guard a division with code 7, in either half of the field. */
-    bool division = (w >> 16 & 0x3FF) == 7 || (w >> 6 & 0xFFFFF) == 7;
-    eep_machine_fail(m, "break instruction%s", division ? " (division by zero)" : "");
+    uint32_t upper = w >> 16 & 0x3FF;
+    eep_machine_fail(m, "break instruction%s", meaning(upper ? upper : w >> 6));
 }
 
 /* Both forms of trap number their conditions alike. */
-static void trap_if(eep_machine *m, unsigned condition, uint64_t a, uint64_t b)
+static bool traps(unsigned condition, uint64_t a, uint64_t b)
 {
     const bool holds[8] = {
         (int64_t)a >= (int64_t)b, a >= b, (int64_t)a < (int64_t)b, a < b, a == b, false, a != b};
-    if (holds[condition % 8]) {
-        eep_machine_fail(m, "trap");
-    }
+    return holds[condition % 8];
 }
 
 static void exec_trap(eep_machine *m, uint32_t w)
 {
-    trap_if(m, w, rs64(m, w), rt64(m, w));
-}
-static void exec_trapi(eep_machine *m, uint32_t w)
-{
-    trap_if(m, field_rt(w), rs64(m, w), extend32(field_signed(w)));
+    if (traps(w, rs64(m, w), rt64(m, w))) {
+        eep_machine_fail(m, "trap%s", meaning(w >> 6 & 0x3FF));
+    }
 }
 
-/* There are no caches, and nothing is ever in flight. */
-static void exec_nothing(eep_machine *m, uint32_t w)
+static void exec_trapi(eep_machine *m, uint32_t w)
+{
+    if (traps(field_rt(w), rs64(m, w), extend32(field_signed(w)))) {
+        eep_machine_fail(m, "trap");
+    }
+}
+
+void eep_no_effect(eep_machine *m, uint32_t w)
 {
     (void)m;
     (void)w;
@@ -71,14 +79,15 @@ static void exec_privileged(eep_machine *m, uint32_t w)
     eep_go_outside(m, &(eep_outside){.kind = EEP_OUTSIDE_INSTRUCTION, .what = "a privileged instruction"});
 }
 
+/* There are no caches, and nothing is ever in flight. */
 /* clang-format off */
 static const eep_instruction rows[] = {
     {0xFC00003F, 0x0000000C, "syscall", exec_syscall,    OP_STEP,    MIPS, {NO_OPERAND}},
     {0xFC00003F, 0x0000000D, "break",   exec_break,      OP_STEP,    MIPS, {NO_OPERAND}},
-    {0xFFFFFC3F, 0x0000000F, "sync",    exec_nothing,    OP_NOTHING, 0,    {NO_OPERAND}},
-    {0xFFFFFC3F, 0x0000040F, "sync.p",  exec_nothing,    OP_NOTHING, 0,    {NO_OPERAND}},
-    {0xFC000000, 0xCC000000, "pref",    exec_nothing,    OP_NOTHING, 0,    {HINT, MEMORY}},
-    {0xFC000000, 0xBC000000, "cache",   exec_nothing,    OP_NOTHING, 0,    {HINT, MEMORY}},
+    {0xFFFFFC3F, 0x0000000F, "sync",    eep_no_effect,   OP_NOTHING, 0,    {NO_OPERAND}},
+    {0xFFFFFC3F, 0x0000040F, "sync.p",  eep_no_effect,   OP_NOTHING, 0,    {NO_OPERAND}},
+    {0xFC000000, 0xCC000000, "pref",    eep_no_effect,   OP_NOTHING, 0,    {HINT, MEMORY}},
+    {0xFC000000, 0xBC000000, "cache",   eep_no_effect,   OP_NOTHING, 0,    {HINT, MEMORY}},
 
     {0xFC00003F, 0x00000030, "tge",     exec_trap,       OP_STEP,    MIPS, {RS, RT}},
     {0xFC00003F, 0x00000031, "tgeu",    exec_trap,       OP_STEP,    MIPS, {RS, RT}},

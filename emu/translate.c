@@ -228,7 +228,8 @@ eep_op *eep_translate(eep_machine *m, uint32_t pc)
     }
     while (translate_instruction(&t)) {
         uint32_t offset;
-        if (t.pc - pc >= 4 * BLOCK_LIMIT || !eep_locate_code(t.pc, &offset) || is_hooked(m, t.pc)) {
+        if (t.pc - pc >= 4 * BLOCK_LIMIT || !eep_locate_code(t.pc, &offset) || is_hooked(m, t.pc) ||
+            eep_is_vacant(m, offset)) {
             emit(&t, OP_JUMP, (eep_op){.done = t.done, .imm = (int32_t)t.pc, .pc = t.pc - 4});
             break;
         }

@@ -36,17 +36,9 @@ void eep_vu0_write(eep_vu0 *vu, unsigned index, uint32_t word, eep_quad value)
     }
 }
 
-static eep_quad vs(const eep_machine *m, uint32_t w)
-{
-    return m->r.vu0.vf[field_fs(w)];
-}
 static eep_quad vt(const eep_machine *m, uint32_t w)
 {
     return m->r.vu0.vf[field_ft(w)];
-}
-static eep_quad spread(uint32_t lane)
-{
-    return (eep_quad){.u32 = {lane, lane, lane, lane}};
 }
 
 /* The instruction's row says where its second operand comes from. */
@@ -192,10 +184,6 @@ static void exec_clip(eep_machine *m, uint32_t w)
     m->r.vu0.clip = eep_vu_clip(m->r.vu0.clip, m->r.vu0.vf[field_fs(w)].u32, vt(m, w).u32[3]);
 }
 
-static uint32_t scalar_s(const eep_machine *m, uint32_t w)
-{
-    return m->r.vu0.vf[field_fs(w)].u32[field_fs_lane(w)];
-}
 static uint32_t scalar_t(const eep_machine *m, uint32_t w)
 {
     return m->r.vu0.vf[field_ft(w)].u32[field_ft_lane(w)];

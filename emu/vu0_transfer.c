@@ -41,33 +41,15 @@ static void set_vi(eep_machine *m, unsigned index, uint32_t value)
     }
 }
 
-static eep_quad vs(const eep_machine *m, uint32_t w)
-{
-    return m->r.vu0.vf[field_fs(w)];
-}
-static uint32_t scalar_s(const eep_machine *m, uint32_t w)
-{
-    return vs(m, w).u32[field_fs_lane(w)];
-}
 static void set_vt(eep_machine *m, uint32_t w, eep_quad value)
 {
     eep_vu0_write(&m->r.vu0, field_ft(w), w, value);
-}
-static eep_quad spread(uint32_t lane)
-{
-    return (eep_quad){.u32 = {lane, lane, lane, lane}};
 }
 
 static void exec_micro(eep_machine *m, uint32_t w)
 {
     (void)w;
     eep_go_outside(m, &(eep_outside){.kind = EEP_OUTSIDE_INSTRUCTION, .what = "a VU micro program"});
-}
-
-static void exec_nothing(eep_machine *m, uint32_t w)
-{
-    (void)m;
-    (void)w;
 }
 
 static void exec_qmfc2(eep_machine *m, uint32_t w)
@@ -307,7 +289,7 @@ static void exec_rget(eep_machine *m, uint32_t w)
     set_vt(m, w, spread(ONE | m->r.vu0.r));
 }
 
-/* R is a shift register that feeds back its bits 4 and 22. */
+/* R is a shift register that feeds back its bits 4 and 22 (ps2autotests, vu/lower/random). */
 static void exec_rnext(eep_machine *m, uint32_t w)
 {
     uint32_t r = m->r.vu0.r;
@@ -331,14 +313,14 @@ static const eep_instruction rows[] = {
     {0xFFE0003F, 0x4A000035, "vior",     exec_ior,     OP_GENERAL, 0,     {SET_VID, VIS, VIT}},
     {0xFFE0003F, 0x4A000038, "vcallms",  exec_micro,   OP_STEP,    0,     {MICRO}},
     {0xFFFF07FF, 0x4A000039, "vcallmsr", exec_micro,   OP_STEP,    0,     {VIS}},
-    {0xFFFFFFFF, 0x4A0002FF, "vnop",     exec_nothing, OP_NOTHING, 0,     {NO_OPERAND}},
+    {0xFFFFFFFF, 0x4A0002FF, "vnop",     eep_no_effect, OP_NOTHING, 0,    {NO_OPERAND}},
     {0xFE0007FF, 0x4A00033C, "vmove",    exec_move,    OP_VMOVE,   LANES, {SET_VT, VS}},
     {0xFE0007FF, 0x4A00033D, "vmr32",    exec_mr32,    OP_GENERAL, LANES, {SET_VT, VS}},
     {0xFE0007FF, 0x4A00037C, "vlqi",     exec_lqi,     OP_STEP,    LANES, {SET_VT, AT_VIS_UP}},
     {0xFE0007FF, 0x4A00037D, "vsqi",     exec_sqi,     OP_STEP,    LANES, {VS, AT_VIT_UP}},
     {0xFE0007FF, 0x4A00037E, "vlqd",     exec_lqd,     OP_STEP,    LANES, {SET_VT, AT_VIS_DOWN}},
     {0xFE0007FF, 0x4A00037F, "vsqd",     exec_sqd,     OP_STEP,    LANES, {VS, AT_VIT_DOWN}},
-    {0xFFFFFFFF, 0x4A0003BF, "vwaitq",   exec_nothing, OP_NOTHING, 0,     {NO_OPERAND}},
+    {0xFFFFFFFF, 0x4A0003BF, "vwaitq",   eep_no_effect, OP_NOTHING, 0,    {NO_OPERAND}},
     {0xFF8007FF, 0x4A0003FC, "vmtir",    exec_mtir,    OP_GENERAL, 0,     {SET_VIT, VS_SCALAR}},
     {0xFE0007FF, 0x4A0003FD, "vmfir",    exec_mfir,    OP_GENERAL, LANES, {SET_VT, VIS}},
     {0xFE0007FF, 0x4A0003FE, "vilwr",    exec_ilwr,    OP_STEP,    LANES, {SET_VIT, AT_VIS}},

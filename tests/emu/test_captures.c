@@ -68,11 +68,31 @@ static void control_registers_keep_what_a_console_keeps(void **state)
     }
 }
 
+/* vu/lower/random, which ran these as a micro program: R after vrinit and four of vrnext. */
+static void the_random_generator_steps_as_a_console_does(void **state)
+{
+    static const uint32_t rows[][2] = {{0x01234567, 0x3FB45677},
+                                       {0x89ABCDEF, 0x3FBCDEF2},
+                                       {0xFEDCBA98, 0x3FCBA987},
+                                       {0x76543210, 0x3FC32102}};
+    const uint32_t vrinit = VU(0x3E, 0, 16, 1, 0);
+    const uint32_t vrnext = VU(0x3C, 8, 16, 0, 2);
+    (void)state;
+    eep_machine *m = guest_machine(false);
+    guest_write(m, QMTC2(A0, 1), vrinit, vrnext, vrnext, vrnext, vrnext, QMFC2(V0, 2), RETURN);
+    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
+        assert_true(guest_call(m, rows[i][0]));
+        assert_int_equal(eep_machine_reg(m, V0), rows[i][1]);
+    }
+    eep_machine_destroy(m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_of_branches_ends_where_a_console_does),
         cmocka_unit_test(control_registers_keep_what_a_console_keeps),
+        cmocka_unit_test(the_random_generator_steps_as_a_console_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

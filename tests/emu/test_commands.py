@@ -23,6 +23,8 @@ int next(void) { return ++counter; }
 int twice(void) { return next() + next(); }
 float halve(void) { return divide(1, 1) / 2; }
 int load(int *p) { return *p; }
+void call_through(void (*f)(void)) { *(volatile int *)f = 0x03E00008; f(); counter++; }
+__asm__(".text; .globl many_nops; many_nops: .space 1024; jr $31");
 void spin(void) { for (;;) {} }
 void start_dma(void) { *(volatile int *)0x1000A000 = 0x100; }
 __asm__(".text; .set noreorder; .globl wide; .type wide, @function; wide:"
@@ -93,6 +95,7 @@ class Call(Compiled):
             ("eight integers", ["weigh", 5, 2, 0, 0, 0, 0, 0, 7], "v0", "0x0000000000000049"),
             ("floats have their own registers", ["mix", 3, "1.5f", 2, "-.25f"], "f0", "0x40a00000"),
             ("bits, and no f", ["divide", "f:0x40c00000", "2.0"], "f0", "0x40400000"),
+            ("nops that the file holds", ["many_nops"], "v0", "0x0000000000000000"),
             ("a symbol's address", ["load", "counter"], "v0", "0x0000000000000028"),
             ("a readable name, and $gp", ["Counter::Next"], "v0", "0x0000000000000029"),
             ("the console by default", ["divide", "1f", "5f"], "f0", "0x3e4ccccd"),
@@ -137,6 +140,7 @@ class Call(Compiled):
         for args, cause in [
             (["spin", "--budget", 1000], "spin"),
             (["load", "0x04000000"], "0x04000000"),
+            (["call_through", 0], "a null pointer"),
             (["start_dma"], "DMA is out of scope"),
             (["absent"], "no symbol absent"),
             (["0x400001"], "multiple of 4"),

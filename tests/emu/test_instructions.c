@@ -94,6 +94,8 @@ static const row arithmetic[] = {
     {"mtsab counts bytes", {REGIMM(0x18, A0, 3), SPECIAL(0x28, V0, 0, 0)}, 0x15, 0, 6, NULL},
     {"mtsah counts halfwords", {REGIMM(0x19, A0, 3), SPECIAL(0x28, V0, 0, 0)}, 0x0D, 0, 12, NULL},
     {"teq traps", {SPECIAL(0x34, 0, A0, A1)}, 4, 4, 0, "trap"},
+    {"code 7 guards a division", {R_TYPE(0, A0, ZERO, 0, 7, 0x34)}, 0, 0, 0, "trap (division by zero)"},
+    {"also in a break", {BREAK | 7 << 16}, 0, 0, 0, "break instruction (division by zero)"},
     {"teq passes", {SPECIAL(0x34, 0, A0, A1), ADD_TO_V0(1)}, 4, 5, 1, NULL},
     {"tlt is signed", {SPECIAL(0x32, 0, A0, A1)}, -1, 0, 0, "trap"},
     {"tltu is not", {SPECIAL(0x33, 0, A0, A1)}, -1, 0, 0, NULL},
@@ -101,6 +103,8 @@ static const row arithmetic[] = {
     {"break stops", {BREAK}, 0, 0, 0, "break instruction"},
     {"syscall needs a kernel", {ADDIU(V1, ZERO, 60), SYSCALL}, 0, 0, 0, "system call 60, and there is no kernel"},
     {"the R5900 has no dmult", {SPECIAL(0x1C, 0, A0, A1)}, 0, 0, 0, "unknown instruction 0x0085001c"},
+    {"nor ldc1", {I_TYPE(0x35, A2, 0, 0)}, 0, 0, 0, "unknown instruction 0xd4c00000: the EE has no double-precision floats"},
+    {"nor add.d", {R_TYPE(0x11, 17, 0, 0, 0, 0)}, 0, 0, 0, "unknown instruction 0x46200000: the EE has no double-precision floats"},
     {"COP0 is out of scope", {0x40024800}, 0, 0, 0, "COP0 is out of scope"},
     {"so is vcallms", {0x4A000038}, 0, 0, 0, "a VU micro program is out of scope"},
 };

@@ -84,12 +84,52 @@ static void a_fault_names_its_instruction_and_callers(void **state)
 
 static void a_wild_jump_is_blamed_on_the_jump(void **state)
 {
+    static const struct {
+        uint32_t target;
+        const char *cause;
+    } rows[] = {
+        {0x04000000, "jump to 0x04000000, beyond RAM"},
+        {0, "jump to 0x00000000, a null pointer"},
+        {DATA, "jump to 0x00200000, where there is no code"},
+        {0x20000000 + DATA, "jump to 0x20200000, where there is no code"},
+    };
     eep_machine *m = *state;
     guest_write(m, JAL(3), NOP, NOP, SPECIAL(0x09, RA, A0, 0), NOP);
-    assert_false(guest_call(m, 0x04000000));
-    assert_string_equal(eep_machine_failure(m)->message, "jump to 0x04000000, beyond RAM\n"
-                                                         "  at pc 0x0010000c: jalr $a0\n"
-                                                         "  called from 0x00100000");
+    eep_machine_checkpoint(m);
+    for (size_t i = 0; i < 2 * EEP_COUNT(rows); i++) {
+        eep_machine_reset(m);
+        assert_false(guest_call(m, rows[i / 2].target));
+        assert_string_equal(guest_failure(m), rows[i / 2].cause);
+        assert_string_equal(strchr(eep_machine_failure(m)->message, '\n'),
+                            "\n  at pc 0x0010000c: jalr $a0\n  called from 0x00100000");
+    }
+}
+
+static void nops_run_but_empty_memory_does_not(void **state)
+{
+    eep_machine *m = *state;
+    guest_write(m, ADDIU(V0, ZERO, 1));
+    eep_machine_store32(m, PC(64), JR(RA));
+    assert_true(guest_call(m, 0));
+    eep_machine_store64(m, PC(64), (uint64_t)JR(RA) << 32);
+    assert_false(guest_call(m, 0));
+    assert_string_equal(guest_failure(m), "the code ends at 0x00100004, and only zeros follow");
+}
+
+static void a_stub_needs_no_code_under_it(void **state)
+{
+    eep_machine *m = *state;
+    guest_write(m, JR(A0), NOP);
+    eep_machine_hook(m, DATA, eep_stub_return_zero, NULL);
+    assert_true(guest_call(m, DATA));
+}
+
+static void endless_recursion_is_named(void **state)
+{
+    eep_machine *m = *state;
+    guest_write(m, ADDIU(SP, SP, -0x4000), JAL(0), SW(ZERO, 0x100, SP));
+    assert_false(guest_call(m, 0));
+    assert_contains(eep_machine_failure(m)->message, "after the stack overflowed");
 }
 
 static void the_first_failure_sticks_until_a_reset(void **state)
@@ -421,6 +461,9 @@ int main(void)
         BOTH_WAYS(a_skipped_delay_slot_is_not_counted),
         BOTH_WAYS(a_fault_names_its_instruction_and_callers),
         BOTH_WAYS(a_wild_jump_is_blamed_on_the_jump),
+        BOTH_WAYS(nops_run_but_empty_memory_does_not),
+        BOTH_WAYS(a_stub_needs_no_code_under_it),
+        BOTH_WAYS(endless_recursion_is_named),
         BOTH_WAYS(the_first_failure_sticks_until_a_reset),
         BOTH_WAYS(host_access_beyond_memory_fails),
         BOTH_WAYS(a_reset_returns_to_the_checkpoint),

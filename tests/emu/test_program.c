@@ -316,6 +316,7 @@ static void foreign_executables_are_named(void **state)
         {EI_CLASS, 1, ELFCLASS64, "a 64-bit little-endian ELF"},
         {EI_DATA, 1, ELFDATA2MSB, "big-endian"},
         {FIELD(executable, header.e_machine), EM_ARM, "for machine 40"},
+        {FIELD(executable, header.e_flags), EF_MIPS_ARCH_32R2, "-march=r5900"},
         {FIELD(executable, header.e_type), ET_REL, "link it first"},
         {FIELD(executable, header.e_phnum), 0, "no segment"},
         {FIELD(executable, header.e_phnum), 2000, "the limit is 1024"},
