@@ -91,7 +91,7 @@ const cli_command cli_command_render = {
     .details = "The exit status is 0 if the picture was written, whatever it shows.",
     .examples = "eeparity render 'field words=0,13,26 server=0' -o field.png\n"
                 "eeparity render 'bursting passed over aqua field' --kind field -o field.svg\n"
-                "eeparity render 'dungeon words=1,2,3' --port-cmd 'python3 my_port.py' -o dungeon.png",
+                "eeparity render 'dungeon words=32,130,250' --port-cmd 'python3 my_port.py' -o dungeon.png",
     .options = {options, cli_disc_options, cli_port_options},
     .run = run_render,
 };

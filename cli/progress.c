@@ -21,7 +21,7 @@ static void describe(const eep_progress *p, eep_buffer *line)
     eep_buffer_printf(line, "%.1f%%, %" PRId64 " mismatched, ",
                       100.0 * (double)p->items_done / (double)p->items, p->mismatched);
     if (p->errors) {
-        eep_buffer_printf(line, "%" PRId64 " errors, ", p->errors);
+        eep_buffer_printf(line, "%" PRId64 " error%s, ", p->errors, p->errors == 1 ? "" : "s");
     }
     eep_buffer_printf(line, "%.0f cases/s, ", (double)p->cases_now / p->seconds);
     if (p->items_now) {

@@ -92,17 +92,22 @@ double eep_coverage_percent(int64_t part, int64_t whole)
     return (double)tenths / 10;
 }
 
-void eep_coverage_total_text(eep_store *store, int64_t run, eep_buffer *out)
+void eep_coverage_total_text(eep_store *store, const eep_run *run, eep_buffer *out)
 {
     eep_coverage_counts total;
-    int64_t functions = eep_coverage_total(store, run, &total);
+    int64_t functions = eep_coverage_total(store, run->id, &total);
     if (functions) {
         eep_buffer_printf(out,
                           "coverage: %.1f%% of %" PRId64 " instructions and %.1f%% of %" PRId64
-                          " branch directions, in %" PRId64 " function%s of the original\n",
+                          " branch directions, in %" PRId64 " function%s of the original",
                           eep_coverage_percent(total.instructions_run, total.instructions),
                           total.instructions, eep_coverage_percent(total.directions_taken, total.directions),
                           total.directions, functions, functions == 1 ? "" : "s");
+        if (run->counts.covered < run->counts.cases) {
+            eep_buffer_printf(out, "; only %" PRId64 " of the %" PRId64 " cases ran with --coverage",
+                              run->counts.covered, run->counts.cases);
+        }
+        eep_buffer_puts(out, "\n");
     }
 }
 

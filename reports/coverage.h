@@ -2,7 +2,7 @@
 #ifndef EEP_REPORTS_COVERAGE_H
 #define EEP_REPORTS_COVERAGE_H
 
-#include "reports/store.h"
+#include "reports/run.h"
 
 /* The first three are the machine's EEP_COVER_ bits. */
 enum {
@@ -51,7 +51,7 @@ bool eep_coverage_has_gaps(const eep_coverage_counts *counts);
 double eep_coverage_percent(int64_t part, int64_t whole);
 
 /* One line, if the run has any coverage. */
-void eep_coverage_total_text(eep_store *store, int64_t run, eep_buffer *out);
+void eep_coverage_total_text(eep_store *store, const eep_run *run, eep_buffer *out);
 
 /* ORs `flags` into a function's row; false if it has none yet. */
 bool eep_coverage_update(eep_store *store, int64_t run, uint32_t address, const uint8_t *flags,

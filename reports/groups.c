@@ -127,6 +127,6 @@ bool eep_report_groups_text(eep_store *store, const eep_run *run, eep_buffer *ou
         }
         eep_buffer_puts(out, "\n");
     }
-    eep_coverage_total_text(store, run->id, out);
+    eep_coverage_total_text(store, run, out);
     return eep_store_ok(store, err);
 }

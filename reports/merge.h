@@ -17,7 +17,7 @@ typedef struct {
     eep_buffer warnings; /* a line for each run that might have been meant, and is left out */
 } eep_merge_plan;
 
-/* Finds the latest sweep that all the databases have a part of, and the latest run of each of its shards.
+/* Finds the latest run of each shard of the databases' latest sweep, which must be the same in all.
  * `paths` must outlive the plan. Free it even on failure. */
 bool eep_merge_plan_make(const char *const *paths, size_t count, eep_merge_plan *plan, eep_error *err);
 void eep_merge_plan_free(eep_merge_plan *plan);

@@ -69,41 +69,17 @@ static bool survey(const char *path, candidates *found, eep_error *err)
     return ok && (found->count || eep_fail(err, EEP_NOT_FOUND, "%s: holds no runs", path));
 }
 
-static const eep_piece *latest_of_sweep(const candidates *database, const eep_piece *model)
-{
-    for (size_t i = 0; i < database->count; i++) {
-        if (!eep_sweep_conflict(&database->items[i].run.is, &model->run.is)) {
-            return &database->items[i];
-        }
-    }
-    return NULL;
-}
-
-/* The first database with no part of the model's sweep, or NULL. */
-static const candidates *find_stranger(const candidates *databases, size_t count, const eep_piece *model)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!latest_of_sweep(&databases[i], model)) {
-            return &databases[i];
-        }
-    }
-    return NULL;
-}
-
+/* Falling back on an older sweep that they all have would pass off last night's verdict as tonight's. */
 static const eep_piece *choose_sweep(const candidates *databases, size_t count, eep_error *err)
 {
-    const candidates *first_stranger = NULL;
-    for (size_t i = 0; i < databases[0].count; i++) {
-        const candidates *stranger = find_stranger(databases, count, &databases[0].items[i]);
-        if (!stranger) {
-            return &databases[0].items[i];
+    const eep_piece *model = databases[0].items;
+    for (size_t i = 1; i < count; i++) {
+        if (eep_sweep_conflict(&model->run.is, &databases[i].items->run.is)) {
+            eep_refuse_pair(model, databases[i].items, err);
+            return NULL;
         }
-        first_stranger = first_stranger ? first_stranger : stranger;
     }
-    if (first_stranger) {
-        eep_refuse_pair(databases[0].items, first_stranger->items, err);
-    }
-    return NULL;
+    return model;
 }
 
 static bool is_later(const eep_piece *a, const eep_piece *b)
@@ -148,7 +124,7 @@ static void offer(eep_merge_plan *plan, const eep_piece *piece)
 /* An earlier merge stands for its shards unless the database has run any since. */
 static void gather(eep_merge_plan *plan, const candidates *database, const eep_piece *model)
 {
-    const eep_piece *latest = latest_of_sweep(database, model);
+    const eep_piece *latest = database->items;
     for (const eep_piece *piece = database->items; piece < database->items + database->count; piece++) {
         if (!eep_sweep_conflict(&piece->run.is, &model->run.is) && (piece->run.is.shard || piece == latest)) {
             offer(plan, piece);

@@ -52,6 +52,7 @@ static void add_counts(const eep_transfer *t)
         .mismatched = take(t, "mismatched", n->mismatched),
         .errors = take(t, "errors", n->errors),
         .skipped = take(t, "skipped", n->skipped),
+        .covered = take(t, "covered", n->covered),
         .warnings = take(t, "warnings", n->warnings),
         .instructions = take(t, "instructions", n->instructions),
         .seconds = take_seconds(t, "microseconds", n->seconds),

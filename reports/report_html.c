@@ -81,7 +81,7 @@ static void add_top(eep_report *report)
     eep_report_markup(report,
                       "<h1>eeparity run %d <small>target %s, started %s, version %s</small></h1>\n"
                       "<p class=\"verdict %s\">%s</p>\n",
-                      run->id, run->is.target, run->started, run->version, mood, headline.data);
+                      run->id, run->is.target, run->started, run->is.version, mood, headline.data);
     add_counts(report);
     eep_report_markup(report, "<pre>%s</pre>\n", facts.data);
     eep_buffer_free(&facts);
@@ -238,18 +238,17 @@ static void add_function(const eep_covered_function *function, void *report)
 
 static void add_coverage(eep_report *report)
 {
-    eep_coverage_counts total;
-    if (!eep_coverage_total(report->store, report->run->id, &total)) {
+    eep_buffer total = {0};
+    eep_coverage_total_text(report->store, report->run, &total);
+    if (!total.size) {
         return;
     }
     eep_report_markup(report,
                       "<h2 id=\"coverage\">Coverage of the original <small>open a function for the code"
-                      " that never ran, and its one-way branches</small></h2>\n<table>\n"
-                      "<tr><th>function</th><th>instructions</th><th>branch directions</th></tr>\n"
-                      "<tr><td><b>all</b></td>");
-    add_share(report, total.instructions_run, total.instructions);
-    add_share(report, total.directions_taken, total.directions);
-    eep_report_markup(report, "</tr>\n");
+                      " that never ran, and its one-way branches</small></h2>\n<p>%s</p>\n<table>\n"
+                      "<tr><th>function</th><th>instructions</th><th>branch directions</th></tr>\n",
+                      total.data);
+    eep_buffer_free(&total);
     eep_coverage_visit(report->store, report->run->id, add_function, report);
     eep_report_markup(report, "</table>\n");
 }

@@ -135,7 +135,9 @@ static void add_coverage(eep_report *report)
         eep_buffer_puts(&report->out, "null");
         return;
     }
-    eep_json_append(&report->out, coverage_json(&total));
+    json_t *object = coverage_json(&total);
+    json_object_set_new(object, "cases", json_integer(report->run->counts.covered));
+    eep_json_append(&report->out, object);
     reopen(report, ",\"functions\":[");
     eep_coverage_visit(report->store, report->run->id, add_function, report);
     eep_buffer_puts(&report->out, "]}");

@@ -138,7 +138,7 @@ static void add_coverage(eep_report *report)
                       "instructions", "branch directions");
     eep_coverage_visit(report->store, report->run->id, add_function, report);
     eep_buffer_puts(&report->out, "\n");
-    eep_coverage_total_text(report->store, report->run->id, &report->out);
+    eep_coverage_total_text(report->store, report->run, &report->out);
 }
 
 void eep_report_text(eep_report *report)

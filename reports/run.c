@@ -18,13 +18,13 @@ static void read_row(eep_run *run, sqlite3_stmt *row)
 {
     eep_run_identity *is = &run->is;
     eep_run_counts *n = &run->counts;
-    const char **texts[] = {&run->uid,  &run->started,  &run->version,      &is->target,
-                            &is->disc,  &is->disc_hash, &is->reference,     &is->fpu,
-                            &is->port,  &is->port_id,   &is->port_version,  &is->adjustments,
-                            &is->sides, &is->selection, &is->selection_hash};
-    int64_t *numbers[] = {&run->id,    &is->shard,   &is->shards,     &is->items,     &n->items_done,
-                          &n->cases,   &n->matched,  &n->held,        &n->mismatched, &n->errors,
-                          &n->skipped, &n->warnings, &n->instructions};
+    const char **texts[] = {&run->uid,        &run->started,  &is->version,      &is->target,
+                            &is->disc,        &is->disc_hash, &is->symbols_hash, &is->reference,
+                            &is->fpu,         &is->port,      &is->port_id,      &is->port_version,
+                            &is->adjustments, &is->sides,     &is->selection,    &is->selection_hash};
+    int64_t *numbers[] = {&run->id,    &is->shard,  &is->shards,  &is->items,      &n->items_done,
+                          &n->cases,   &n->matched, &n->held,     &n->mismatched,  &n->errors,
+                          &n->skipped, &n->covered, &n->warnings, &n->instructions};
     int column = 0;
     for (size_t i = 0; i < EEP_COUNT(texts); i++) {
         *texts[i] = keep(run, eep_column_text(row, column++));
@@ -83,12 +83,11 @@ bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
     *run = (eep_run){0};
     sqlite3_stmt *row = eep_store_query(
         store,
-        "SELECT uid, started, version, target, disc, disc_hash, reference, fpu, port, port_id, port_version, "
-        "adjustments, sides, selection, selection_hash, id, shard, shards, items, items_done, cases, "
-        "matched, "
-        "held, mismatched, errors, skipped, warnings, instructions, seconds, cpu_seconds, "
-        "interpreter_seconds, "
-        "is_game FROM runs WHERE id = iif(?1, ?1, (SELECT max(id) FROM runs))",
+        "SELECT uid, started, version, target, disc, disc_hash, symbols_hash, reference, fpu, port, port_id,"
+        " port_version, adjustments, sides, selection, selection_hash, id, shard, shards, items, items_done,"
+        " cases, matched, held, mismatched, errors, skipped, covered, warnings, instructions, seconds,"
+        " cpu_seconds, interpreter_seconds, is_game"
+        " FROM runs WHERE id = iif(?1, ?1, (SELECT max(id) FROM runs))",
         "i", id);
     if (!eep_store_next(store, row)) {
         return eep_store_ok(store, err) &&
@@ -117,14 +116,13 @@ int64_t eep_run_create(eep_store *store, const eep_run_identity *is)
 {
     return eep_store_do(
         store,
-        "INSERT INTO runs (uid, started, version, target, disc, disc_hash, reference, fpu, port, port_id, "
-        "port_version, adjustments, sides, selection, selection_hash, is_game, shard, shards, items) "
-        "VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-        "?, ?, "
-        "?, ?, ?, ?, ?) RETURNING id",
-        "sssssssssssssiiii", EEP_VERSION, is->target, is->disc, is->disc_hash, is->reference, is->fpu,
-        is->port, is->port_id, is->port_version, is->adjustments, is->sides, is->selection,
-        is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->items);
+        "INSERT INTO runs (uid, started, version, target, disc, disc_hash, symbols_hash, reference, fpu,"
+        " port, port_id, port_version, adjustments, sides, selection, selection_hash, is_game, shard, shards,"
+        " items) VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%SZ'),"
+        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "ssssssssssssssiiii", is->version, is->target, is->disc, is->disc_hash, is->symbols_hash,
+        is->reference, is->fpu, is->port, is->port_id, is->port_version, is->adjustments, is->sides,
+        is->selection, is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->items);
 }
 
 void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n)
@@ -132,11 +130,12 @@ void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n)
     eep_store_do(store,
                  "UPDATE runs SET items_done = items_done + ?, cases = cases + ?, matched = matched + ?, "
                  "held = held + ?, mismatched = mismatched + ?, errors = errors + ?, skipped = skipped + ?, "
-                 "warnings = warnings + ?, instructions = instructions + ?, seconds = seconds + ?, "
-                 "cpu_seconds = cpu_seconds + ?, interpreter_seconds = interpreter_seconds + ? WHERE id = ?",
-                 "iiiiiiiiidddi", n->items_done, n->cases, n->matched, n->held, n->mismatched, n->errors,
-                 n->skipped, n->warnings, n->instructions, n->seconds, n->cpu_seconds, n->interpreter_seconds,
-                 id);
+                 "covered = covered + ?, warnings = warnings + ?, instructions = instructions + ?, "
+                 "seconds = seconds + ?, cpu_seconds = cpu_seconds + ?, "
+                 "interpreter_seconds = interpreter_seconds + ? WHERE id = ?",
+                 "iiiiiiiiiidddi", n->items_done, n->cases, n->matched, n->held, n->mismatched, n->errors,
+                 n->skipped, n->covered, n->warnings, n->instructions, n->seconds, n->cpu_seconds,
+                 n->interpreter_seconds, id);
 }
 
 const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *b)
@@ -145,14 +144,16 @@ const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *
     const struct {
         const char *what, *a, *b;
     } parts[] = {
+        {"version of eeparity", a->version, b->version},
         {"target", a->target, b->target},
         {"disc", a->disc_hash, b->disc_hash},
         {"reference (--expect)", a->reference, b->reference},
+        {"symbol table", a->symbols_hash, b->symbols_hash},
         {"float model", a->fpu, b->fpu},
         {"port", a->port, b->port},
         {"port's build", a->port_id, b->port_id},
         {"port's version", both_versioned ? a->port_version : "", both_versioned ? b->port_version : ""},
-        {"choice of fields, stubs or digests", a->adjustments, b->adjustments},
+        {"choice of fields, stubs or other adjustments", a->adjustments, b->adjustments},
     };
     for (size_t i = 0; i < EEP_COUNT(parts); i++) {
         if (strcmp(parts[i].a, parts[i].b) != 0) {

@@ -8,7 +8,7 @@
 
 /* The columns of `runs` that say what was compared, and on which cases. */
 typedef struct {
-    const char *target, *disc, *disc_hash, *reference, *fpu;
+    const char *version, *target, *disc, *disc_hash, *symbols_hash, *reference, *fpu;
     const char *port, *port_id, *port_version, *adjustments, *sides;
     const char *selection, *selection_hash;
     bool is_game;
@@ -16,7 +16,7 @@ typedef struct {
 } eep_run_identity;
 
 typedef struct {
-    int64_t items_done, cases, matched, held, mismatched, errors, skipped, warnings, instructions;
+    int64_t items_done, cases, matched, held, mismatched, errors, skipped, covered, warnings, instructions;
     double seconds, cpu_seconds, interpreter_seconds;
 } eep_run_counts;
 
@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     int64_t id;
-    const char *uid, *started, *version;
+    const char *uid, *started;
     eep_run_identity is;
     eep_run_counts counts;
     eep_run_rate *rates;

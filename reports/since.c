@@ -123,9 +123,11 @@ void eep_since_summary(const eep_since *since, const eep_run *later, eep_buffer 
                           eep_change_name(change));
     }
     /* A case may be "fixed" only because another question was asked. */
+    add_if_changed(out, "eeparity's version", was->version, is->version);
     add_if_changed(out, "target", was->target, is->target);
     add_if_changed(out, "disc", was->disc, is->disc);
     add_if_changed(out, "disc's hash", was->disc_hash, is->disc_hash);
+    add_if_changed(out, "symbols' hash", was->symbols_hash, is->symbols_hash);
     add_if_changed(out, "reference", was->reference, is->reference);
     add_if_changed(out, "float model", was->fpu, is->fpu);
     add_if_changed(out, "port", was->port, is->port);

@@ -1,6 +1,7 @@
 #include "reports/store.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -196,17 +197,42 @@ static bool create_tables(eep_store *store, eep_error *err)
     return eep_store_end(store, err);
 }
 
+/* Reading a database in WAL mode makes two files beside it. Where that is not allowed, and no sweep has
+ * made them, SQLite must be told that the file is at rest. */
+static bool is_archived(const char *path)
+{
+    char *file = realpath(path, NULL);
+    if (!file) {
+        return false;
+    }
+    char *log = eep_format("%s-wal", file);
+    bool archived = access(dirname(file), W_OK) != 0 && access(log, F_OK) != 0;
+    free(file);
+    free(log);
+    return archived;
+}
+
+static void open_file(eep_store *store, bool create)
+{
+    /* With a folder in front, SQLite takes no name for a database in memory. */
+    eep_buffer uri = {0};
+    eep_buffer_puts(&uri, store->path[0] == '/' ? "file:" : "file:./");
+    for (const char *c = store->path; *c; c++) {
+        eep_buffer_printf(&uri, "%%%02X", (unsigned char)*c);
+    }
+    eep_buffer_puts(&uri, !create && is_archived(store->path) ? "?immutable=1" : "");
+    int flags = SQLITE_OPEN_URI | SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0);
+    succeeded(store, sqlite3_open_v2(uri.data, &store->db, flags, NULL));
+    eep_buffer_free(&uri);
+}
+
 static bool open_database(eep_store *store, bool create, eep_error *err)
 {
     if (!create && access(store->path, F_OK) != 0) {
         return eep_fail(err, EEP_NOT_FOUND, "%s: %s; `eeparity check` makes a database, and --db names one",
                         store->path, strerror(errno));
     }
-    /* With a folder in front, SQLite takes no name for a URI or for a database in memory. */
-    char *file = eep_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);
-    succeeded(store, sqlite3_open_v2(file, &store->db,
-                                     SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), NULL));
-    free(file);
+    open_file(store, create);
     sqlite3_busy_timeout(store->db, PATIENCE_MS);
     if (is_empty(store) && !(create ? create_tables(store, err)
                                     : eep_fail(err, EEP_BAD_INPUT, "%s: holds no runs", store->path))) {

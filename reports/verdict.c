@@ -35,7 +35,7 @@ void eep_run_bisect_command(const char *sides, const char *case_text, eep_buffer
 static void add_setting(eep_buffer *out, const char *label, const char *value)
 {
     if (*value) {
-        eep_buffer_printf(out, "%-13s", label);
+        eep_buffer_printf(out, "%-12s ", label);
         eep_buffer_printable(out, value, strlen(value));
         eep_buffer_puts(out, "\n");
     }
@@ -198,7 +198,7 @@ json_t *eep_run_json(const eep_run *run)
         {"cpu_seconds", json_real(n->cpu_seconds)},
         {"interpreter_seconds", json_real(n->interpreter_seconds)},
         {"started", eep_json_text(run->started)},
-        {"version", eep_json_text(run->version)},
+        {"version", eep_json_text(is->version)},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < EEP_COUNT(members); i++) {

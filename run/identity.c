@@ -8,17 +8,17 @@
 #include "run/digest/expect.h"
 
 enum {
-    MOST_LIBRARY_BYTES = 1 << 30,
+    MOST_FILE_BYTES = 1 << 30,
     SHORT_HASH = 16,
 };
 
-static bool add_file_hash(const char *path, eep_buffer *out, eep_error *err)
+static bool add_file_hash(const char *label, const char *path, eep_buffer *out, eep_error *err)
 {
     eep_buffer content = {0};
-    bool ok = eep_file_read(path, MOST_LIBRARY_BYTES, &content, err);
+    bool ok = eep_file_read(path, MOST_FILE_BYTES, &content, err);
     char hex[65];
     eep_hash(content.data, content.size, hex);
-    eep_buffer_add(out, hex, SHORT_HASH);
+    eep_buffer_printf(out, "%s%.*s", label, SHORT_HASH, hex);
     eep_buffer_free(&content);
     return ok;
 }
@@ -43,10 +43,27 @@ static bool list_adjustments(const eep_rig *rig, eep_buffer *out, eep_error *err
         eep_buffer_printf(out, " --expect sha256:%.*s", SHORT_HASH,
                           eep_expectations_origin_of(rig->expectations)->file_hash);
     }
-    if (rig->library) {
-        eep_buffer_puts(out, " --target sha256:");
+    if (!rig->library) {
+        return true;
     }
-    return !rig->library || add_file_hash(rig->target_name, out, err);
+    /* A built-in target has its tables in the disc's hash; a library may have left them out. */
+    return add_file_hash(" --target sha256:", rig->target_name, out, err) &&
+           (!rig->setup.tables || add_file_hash(" --tables sha256:", rig->setup.tables, out, err));
+}
+
+/* Symbols decide what is called, stubbed and read, and those from a file are no part of the disc's hash. */
+static void hash_symbols(const eep_program *program, char hex[65])
+{
+    eep_buffer list = {0};
+    size_t count = 0;
+    const eep_symbol *symbols = eep_program_symbols(program, &count);
+    for (size_t i = 0; i < count; i++) {
+        const eep_symbol *s = &symbols[i];
+        eep_buffer_printf(&list, "%" PRIu32 " %" PRIu32 " %d %s\n", s->address, s->size, (int)s->type,
+                          s->name);
+    }
+    eep_hash(list.data, list.size, hex);
+    eep_buffer_free(&list);
 }
 
 static const char *reference_of(const eep_rig *rig)
@@ -64,20 +81,25 @@ bool eep_identity_make(const eep_plan *plan, const char *port_id, eep_identity *
     const eep_rig *rig = plan->rig;
     *identity = (eep_identity){0};
     eep_plan_hash(plan, identity->selection_hash);
+    if (rig->opened.program) {
+        hash_symbols(rig->opened.program, identity->symbols_hash);
+    }
     if (port_id) {
         eep_buffer_puts(&identity->port_id, port_id);
     } else if (!eep_rig_has_outside_port(rig) && !rig->library) {
         eep_buffer_add(&identity->port_id, EEP_PORT_HASH, SHORT_HASH);
-    } else if (rig->port.library && !add_file_hash(rig->port.library, &identity->port_id, err)) {
+    } else if (rig->port.library && !add_file_hash("", rig->port.library, &identity->port_id, err)) {
         return false;
     }
     if (!list_adjustments(rig, &identity->adjustments, err)) {
         return false;
     }
     identity->is = (eep_run_identity){
+        .version = EEP_VERSION,
         .target = rig->target->name,
         .disc = rig->opened.name,
         .disc_hash = rig->opened.hash,
+        .symbols_hash = identity->symbols_hash,
         .is_game = rig->opened.is_game,
         .reference = reference_of(rig),
         .fpu = eep_fpu_name(rig->setup.fpu),

@@ -8,7 +8,7 @@
 /* `is` points into the plan's rig and into this. */
 typedef struct {
     eep_run_identity is;
-    char selection_hash[65];
+    char symbols_hash[65], selection_hash[65];
     eep_buffer port_id, adjustments;
 } eep_identity;
 

@@ -98,6 +98,7 @@ typedef struct {
     eep_picture panels[3]; /* the original, the port, the difference */
     int first, count;
     int width, height; /* of the largest */
+    bool stacked;      /* one above another, as suits wide panels */
 } panel_set;
 
 static void draw_panels(const eep_job *job, const eep_snapshot *original, const eep_snapshot *port,
@@ -113,9 +114,11 @@ static void draw_panels(const eep_job *job, const eep_snapshot *original, const 
             set->height = EEP_MAX(set->height, set->panels[i].height);
         }
     }
+    set->stacked = 2 * set->width > 3 * set->height && set->width > 2 * LEAST_WIDTH;
+    int notice_height = set->stacked ? LEAST_HEIGHT : set->height;
     for (int i = set->first; i < 2; i++) {
         if (!is_ok(sides[i])) {
-            draw_notice(&set->panels[i], set->width, set->height,
+            draw_notice(&set->panels[i], set->width, notice_height,
                         eep_outcome_name(eep_snapshot_outcome(sides[i])), eep_snapshot_message(sides[i]));
         }
     }
@@ -125,25 +128,28 @@ static void draw_panels(const eep_job *job, const eep_snapshot *original, const 
             job->kind->mark(original, port, &set->panels[2]);
         }
     } else if (original) {
-        draw_notice(&set->panels[2], set->width, set->height, "not compared", "A side gave no result.");
+        draw_notice(&set->panels[2], set->width, notice_height, "not compared", "A side gave no result.");
     }
 }
 
 static void lay_out(const panel_set *set, const char *title, const char *caption, eep_picture *sheet)
 {
     static const char *const labels[] = {"original", "port", "difference"};
-    bool stacked = 2 * set->width > 3 * set->height && set->width > 2 * LEAST_WIDTH;
-    int across = set->width + MARGIN, down = LABEL_HEIGHT + set->height + MARGIN;
-    int width = MARGIN + across * (stacked ? 1 : set->count), text_width = width - 2 * MARGIN;
+    int across = set->width + MARGIN;
+    int width = MARGIN + across * (set->stacked ? 1 : set->count), text_width = width - 2 * MARGIN;
     eep_picture nowhere = {0};
     int top = 2 * MARGIN + LINE_HEIGHT * draw_wrapped(&nowhere, 0, 0, text_width, title, CAPTION_LINES);
-    int foot = top + down * (stacked ? set->count : 1);
+    int tops[EEP_COUNT(set->panels)], foot = top;
+    for (int i = 0; i < set->count; i++) {
+        tops[i] = set->stacked ? foot : top;
+        foot = EEP_MAX(foot, tops[i] + LABEL_HEIGHT + set->panels[set->first + i].height + MARGIN);
+    }
     int caption_height = LINE_HEIGHT * draw_wrapped(&nowhere, 0, 0, text_width, caption, CAPTION_LINES);
 
     eep_picture_reset(sheet, width, foot + (caption_height ? caption_height + MARGIN : 0), PAPER);
     draw_wrapped(sheet, MARGIN, MARGIN, text_width, title, CAPTION_LINES);
     for (int i = 0; i < set->count; i++) {
-        int x = MARGIN + (stacked ? 0 : i * across), y = top + (stacked ? i * down : 0);
+        int x = MARGIN + (set->stacked ? 0 : i * across), y = tops[i];
         eep_picture_heading(sheet, x, y, 2, labels[set->first + i], INK);
         eep_picture_paste(sheet, x, y + LABEL_HEIGHT, &set->panels[set->first + i]);
     }

@@ -173,6 +173,7 @@ static bool record_item(void *data, void *delivered)
 
     eep_run_counts *pending = eep_recorder_pending(s->recorder);
     pending->items_done++;
+    pending->covered += s->coverage ? (int64_t)item->count : 0;
     pending->instructions += (int64_t)item->effort.instructions;
     pending->warnings += (int64_t)item->effort.warnings;
     pending->interpreter_seconds += (double)item->effort.nanoseconds / 1e9;

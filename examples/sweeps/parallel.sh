@@ -4,6 +4,12 @@
 set -u
 shards=$1
 shift
-# A shard that finds mismatches exits with 1. That is a result, so the merged run has the last word.
-seq "$shards" | parallel --quote eeparity check "$@" -j 1 --shard "{}/$shards" --db "shard-{}.db" --resume --json
+# A shard that finds mismatches exits with 1. That is a result, so the merged run has the last word. But one
+# that is refused prints no verdict, and its database may still hold the results of an earlier port.
+verdicts=$(seq "$shards" |
+    parallel --quote eeparity check "$@" -j 1 --shard "{}/$shards" --db "shard-{}.db" --resume --json | wc -l)
+if [ "$verdicts" -ne "$shards" ]; then
+    echo "parallel.sh: only $verdicts of $shards shards gave a verdict, so nothing is merged" >&2
+    exit 2
+fi
 eeparity merge shard-*.db --db sweep.db

@@ -33,12 +33,12 @@ class MergeTest(ToyTest):
             **{key: report[key] for key in ("verdict", "complete", "cases", "matched", "held", "mismatched", "errors",
                                             "skipped", "items", "items_done", "rates", "groups", "coverage")},
             "list": sorted((c["case"], c["verdict"]) for c in report["list"]),
-            "inputs": self.query("SELECT cause, i.kind, key, value, i.cases FROM inputs i LEFT JOIN groups g "
-                                 f"ON g.id = group_id WHERE i.run = {latest} ORDER BY 1, 2, 3, 4", db),
-            "details": self.query("SELECT cause, count(*), count(s.failure), count(d.failure) FROM groups g "
-                                  "JOIN failures f ON group_id = g.id LEFT JOIN samples s ON s.failure = f.id "
-                                  "LEFT JOIN differences d ON d.failure = f.id "
-                                  f"WHERE run = {latest} GROUP BY 1", db),
+            "inputs": self.sql("SELECT cause, i.kind, key, value, i.cases FROM inputs i LEFT JOIN groups g "
+                               f"ON g.id = group_id WHERE i.run = {latest} ORDER BY 1, 2, 3, 4", db=db),
+            "details": self.sql("SELECT cause, count(*), count(s.failure), count(d.failure) FROM groups g "
+                                "JOIN failures f ON group_id = g.id LEFT JOIN samples s ON s.failure = f.id "
+                                "LEFT JOIN differences d ON d.failure = f.id "
+                                f"WHERE run = {latest} GROUP BY 1", db=db),
         }
 
     def assert_whole(self, db="out.db", runs=1):
@@ -114,6 +114,24 @@ class KeepingApart(MergeTest):
         self.assertIn("missing shards: 2, 3", done.stderr)
         self.assertEqual([run["cases"] for run in self.json("runs", "--db", "out.db")], [30, 10])
 
+    def test_an_earlier_sweep_never_stands_in_for_one_that_lacks_a_shard(self):
+        inputs = [self.shard(number, "--port-id", "old", cases=sums(9), bug="") for number in (1, 2, 3)]
+        self.shard(2, "--port-id", "new", cases=sums(9))
+        for order in inputs, inputs[1:] + inputs[:1]:
+            self.refused(["merge", *order, "--db", "out.db"], "the port's build differs", "run 2 of 2.db")
+
+    def test_the_tables_of_a_target_library_count_by_their_content(self):
+        inputs = [self.shard(number, "--tables", self.write(f"{number}.txt", text), cases=sums(9))
+                  for number, text in [(1, "same"), (2, "same"), (3, "other")]]
+        self.assertIn("missing shards: 3", self.merge(*inputs[:2], status=2).stderr)
+        self.refused(["merge", *inputs, "--db", "out.db"], "adjustments differs", "--tables sha256:")
+
+    def test_shards_of_two_releases_are_refused(self):
+        inputs = [self.shard(number, cases=sums(9)) for number in (1, 2)]
+        self.sql("UPDATE runs SET version = '0.9'", db="2.db")
+        self.refused(["merge", *inputs, "--db", "out.db"], "the version of eeparity differs")
+        self.assertEqual(self.json("merge", "2.db", status=2)["version"], "0.9")
+
     def test_a_shard_that_came_out_otherwise_is_not_spliced(self):
         self.merge(self.shard(1, "--max-mismatches", "5"), status=2)
         self.merge(self.shard(1, db="mended.db", bug=""), status=2)
@@ -124,7 +142,7 @@ class KeepingApart(MergeTest):
         self.merge(one, two, db="a.db", status=2)
         self.merge(two, three, db="b.db", status=2)
         self.refused(["merge", "a.db", "b.db", "--db", "out.db"], "overlaps")
-        self.assertEqual(self.query("SELECT * FROM runs", "out.db"), [])
+        self.assertEqual(self.sql("SELECT * FROM runs", db="out.db"), [])
 
     def test_shards_of_different_sweeps_are_refused(self):
         few = sums(9)
@@ -138,7 +156,8 @@ class KeepingApart(MergeTest):
             ("port", [], {"port": PORT + " other"}),
             ("port's build", ["--port-id", "b"], {}),
             ("port's version", [], {"bug": "reply['version'] = 'b'"}),
-            ("choice of fields, stubs or digests", ["--ignore", "echo"], {}),
+            ("symbol table", ["--symbols", self.write("moved.syms", "unused = 0x00100004;\n")], {}),
+            ("choice of fields, stubs or other adjustments", ["--ignore", "echo"], {}),
             ("number of shards", ["--shard", "2/4"], {}),
             ("list of cases", [], {"cases": sums(10)}),
         ]):

@@ -1,6 +1,5 @@
 """`render`, and its two kinds of file."""
 
-import os
 import re
 import shlex
 import struct
@@ -65,7 +64,7 @@ def count(picture, colour):
 class Toy(ToyTest):
     def render(self, case, bug="", name="out.png"):
         self.done = self.eeparity("render", case, "-o", name, "--target", TARGET, "--port-cmd", PORT,
-                                  env={**os.environ, "TOY_BUG": bug})
+                                  env=self.prepare([case], bug))
         return (read_svg if name.endswith("svg") else read_png)((self.dir / name).read_bytes())
 
     def test_the_third_panel_shows_what_the_other_two_do_not_share(self):
@@ -100,6 +99,12 @@ class Hack(harness.CommandTest):
                           f"reply['fields'][{field!r}][0] ^= 1; print(json.dumps(reply))")
                 self.assertFalse(self.marked(case))
                 self.assertTrue(self.marked(case, "--port-cmd", shlex.join([sys.executable, "-c", script])))
+
+    def test_the_cases_in_the_help_exist(self):
+        cases = re.findall(r"eeparity render ('.*?'(?: --kind \w+)?)", self.eeparity("render", "--help").stdout)
+        self.assertEqual(len(cases), 3)
+        for case in cases:
+            self.assertFalse(self.marked(*shlex.split(case)))
 
     def test_refusals(self):
         for args, cause in [

@@ -82,10 +82,10 @@ class Groups(ReportTest):
 
     def test_check_shows_the_largest_groups_and_report_all(self):
         self.check(sums(25), bug="fields['total'] += 1")
-        self.query("UPDATE groups SET cases = 1")
+        self.sql("UPDATE groups SET cases = 1")
         for number in range(24):
-            self.query(f"INSERT INTO groups SELECT NULL, run, verdict, kind, 'cause {number}', 1, simplest, 0, '' "
-                       "FROM groups WHERE id = 1")
+            self.sql(f"INSERT INTO groups SELECT NULL, run, verdict, kind, 'cause {number}', 1, simplest, 0, '' "
+                     "FROM groups WHERE id = 1")
         checked = self.check(sums(25), "--resume").stdout
         self.assertIn("and 5 more in smaller groups", checked)
         self.assertEqual(self.report("text").count("simplest:"), 25)
@@ -138,14 +138,13 @@ class EveryFormat(ReportTest):
         page = Page(self.report("html"))
         links = [value for _, attrs in page.tags for key, value in attrs.items() if key in ("src", "href")]
         self.assertEqual([base64.b64decode(link.removeprefix("data:image/png;base64,")) for link in links],
-                         [picture for picture, in self.query("SELECT picture FROM samples ORDER BY failure")])
+                         [picture for picture, in self.sql("SELECT picture FROM samples ORDER BY failure")])
         self.assertEqual(len(links), 3)
 
     def test_a_running_sweep_is_reported_as_far_as_it_has_come(self):
-        self.write("cases.txt", "\n".join(sums(500)))
-        bug = TYPE_7 + "\nwhile n == 100 and not os.path.exists('go'): __import__('time').sleep(0.02)"
+        bug = TYPE_7 + "\nwhile n == 100 and not os.path.exists('go'): time.sleep(0.02)"
         command = [harness.PROGRAM, "check", "--target", TARGET, "--cases", "cases.txt", "--port-cmd", PORT, "-j1"]
-        with subprocess.Popen(command, cwd=self.dir, env={**os.environ, "TOY_BUG": bug},
+        with subprocess.Popen(command, cwd=self.dir, env=self.prepare(sums(500), bug),
                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
             try:
                 for _ in range(600):
@@ -185,7 +184,7 @@ class JUnit(ReportTest):
                 self.check(cases, bug=bug)
                 root = self.junit()
                 self.assertEqual((self.stated(root), self.counted(root)), (counts, counts))
-        self.query("UPDATE runs SET items = 6 WHERE id = 1")
+        self.sql("UPDATE runs SET items = 6 WHERE id = 1")
         self.assertEqual(self.counted(self.junit("1")), [6, 0, 1, 0])
 
     def test_in_a_large_run_a_test_is_a_group(self):
@@ -265,6 +264,14 @@ class Coverage(ReportTest):
         self.assertFalse(self.json("report")["complete"])
         self.check(cases, "--coverage", "--resume")
         self.assertEqual(self.functions()["sum"], [18, 20, 3, 4])
+        self.assertNotIn("ran with --coverage", self.report("text"))
+
+    def test_coverage_of_only_some_cases_says_so(self):
+        self.check(sums(30), "--max-mismatches", "1", bug=TYPE_7)
+        self.check(sums(30), "--coverage", "--resume")
+        self.assertEqual(self.json("report")["coverage"]["cases"], 22)
+        for form in "text", "html", "junit":
+            self.assertIn("only 22 of the 30 cases ran with --coverage", self.report(form))
 
 
 class Commands(ReportTest):
@@ -282,6 +289,18 @@ class Commands(ReportTest):
         for name, start in ("r.HTML", "<!DOCTYPE"), ("r.xml", "<?xml"), ("r.json", "{"), ("r", "disc:"):
             self.eeparity("report", "-o", name)
             self.assertTrue((self.dir / name).read_text().startswith(start), name)
+
+    def test_a_database_may_have_any_name_and_a_folder_that_is_read_only(self):
+        db = "kept/a?mode=ro#%41 \u00e9.db"
+        (self.dir / "kept").mkdir()
+        self.check(sums(10), "--db", db, bug=TYPE_7)
+        (self.dir / db).chmod(0o444)
+        (self.dir / "kept").chmod(0o555)
+        as_a_user = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
+        for command in ["report", "--db", db], ["merge", db]:
+            done = subprocess.run([*as_a_user, harness.PROGRAM, *command], cwd=self.dir, capture_output=True,
+                                  text=True)
+            self.assertIn("MISMATCH in 1 of 10 cases", done.stdout, done.stderr)
 
     def test_refusals_name_their_cause_and_spoil_no_file(self):
         for command in "runs", "report":

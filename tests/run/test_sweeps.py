@@ -3,6 +3,7 @@
 import os
 import pty
 import resource
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -10,7 +11,7 @@ import time
 import unittest
 import zlib
 
-from harness import PROGRAM, SANITIZED, CommandTest, main
+from harness import BUILD, PROGRAM, SANITIZED, SOURCE, CommandTest, main
 
 AREAS = ["--kind", "area", "--random", 600]
 EVERY_AREA = ["--kind", "area", "--all"]
@@ -118,6 +119,27 @@ class Sweeps(CommandTest):
         self.write("version", "three")
         self.refused(["check", *AREAS, *port, "--resume"], '"three"')
         self.assertEqual(self.sql("SELECT count(*) FROM runs"), [(1,)])
+
+    def test_resume_refuses_other_symbols_or_tables_under_the_same_name(self):
+        tables = (BUILD / "share" / "eeparity" / "psz-tables.txt").read_text()
+        for options, before, after, cause in [
+            (["--kind", "area", "--symbols"], "extra = 0x00100004;\n", "extra = 0x00100008;\n", "symbol table"),
+            (["--target", "psz", "--tables"], tables, tables + "\nobject s01a_ib1 0 crate 1 2 3\n", "disc"),
+        ]:
+            command = ["check", "--random", 5, *options, self.write("file", before), "--resume", "--db", cause]
+            self.eeparity(*command)
+            self.write("file", after)
+            self.refused(command, f"the {cause} has changed")
+            self.write("file", before.replace("\n", "\r\n"))
+            self.assertEqual(self.json(*command)["run"], 1)
+
+    @unittest.skipUnless(shutil.which("parallel"), "no GNU parallel")
+    def test_the_parallel_recipe_does_not_pass_a_new_port_on_old_results(self):
+        for build, status in ("old", 0), ("new", 2):
+            done = subprocess.run([SOURCE / "examples" / "sweeps" / "parallel.sh", "2", "--kind", "area", "--random",
+                                   "4", "--port-id", build], cwd=self.dir, capture_output=True, text=True,
+                                  env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"})
+            self.assertEqual((done.returncode, "MATCH" in done.stdout), (status, not status), done.stderr)
 
     def test_two_sweeps_share_a_database_but_not_a_run(self):
         self.record(*AREAS)
