@@ -4,6 +4,7 @@ project(eeparity VERSION 1.0.0 LANGUAGES C
 
 option(EEP_WERROR "Treat compiler warnings as errors" OFF)
 option(EEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(EEP_FUZZ "Build the target `fuzzers`; needs Clang" OFF)
 option(BUILD_TESTING "Define the tests and benchmarks" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,6 +23,13 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 if(EEP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(EEP_FUZZ)
+  if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    message(FATAL_ERROR "EEP_FUZZ needs libFuzzer: configure a new folder with -DCMAKE_C_COMPILER=clang")
+  endif()
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)

@@ -22,7 +22,7 @@ usage: ./x build              build into build/
        ./x sanitize [CTEST-ARG...]  run them under AddressSanitizer and UndefinedBehaviorSanitizer
        ./x lint [FILE...]     formatters, linters, and the compiler with warnings as errors
        ./x bench [ARG...]     measure speed
-       ./x fuzz [SECONDS]     fuzz every parser; without SECONDS, a short seeded pass
+       ./x fuzz [SECONDS [TARGET...]]  fuzz the parsers; without SECONDS, a short seeded pass
 END
 }
 
@@ -92,7 +92,7 @@ lint() {
     ((${#python[@]} == 0)) || flake8 "${python[@]}"
     ((${#typed[@]} == 0)) || mypy --strict --cache-dir "$build/mypy" "${typed[@]}"
     ((${#shell[@]} == 0)) || shellcheck "${shell[@]}"
-    (($#)) || compile "$build/lint" tests
+    (($#)) || compile "$build/lint" tests fuzzers
     ((${#tidy[@]} == 0)) || printf '%s\0' "${tidy[@]}" | xargs -0 -n 1 -P "$jobs" "$root/cmake/tidy.sh" "$build/lint"
     echo "x: lint is clean"
 }
