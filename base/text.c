@@ -56,6 +56,15 @@ bool eep_parse_int(const char *text, int64_t *value)
     return true;
 }
 
+size_t eep_cut_length(const char *text, size_t most)
+{
+    size_t length = strnlen(text, most);
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    return length;
+}
+
 size_t eep_printable_length(const char *text, size_t size)
 {
     ucs4_t c = 0;

@@ -22,6 +22,9 @@ bool eep_lines_next(eep_lines *lines);
 bool eep_parse_uint(const char *text, uint64_t *value);
 bool eep_parse_int(const char *text, int64_t *value);
 
+/* How many bytes of `text` to keep so that there are at most `most` and no UTF-8 character is split. */
+size_t eep_cut_length(const char *text, size_t most);
+
 /* The length of the UTF-8 character at `text`, or 0 if it is invalid or a control other than newline and tab.
  */
 size_t eep_printable_length(const char *text, size_t size);

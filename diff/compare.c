@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 bool eep_filter_names(const char *pattern, const char *field)
 {
@@ -31,16 +32,28 @@ bool eep_filter_admits(const eep_filter *filter, const char *field)
                        !any_names(filter->ignore, field));
 }
 
+/* A difference is stored and shown, so whatever a side gave goes into it as valid, printable UTF-8. */
+static void keep_text(char *kept, size_t size, const char *text)
+{
+    eep_buffer printable = {0};
+    eep_buffer_printable(&printable, text, strnlen(text, 2 * size));
+    const char *whole = eep_buffer_text(&printable);
+    snprintf(kept, size, "%.*s", (int)eep_cut_length(whole, size - 1), whole);
+    eep_buffer_free(&printable);
+}
+
 eep_difference *eep_differences_add(eep_differences *list, const char *field, const char *format, ...)
 {
     list->items = eep_grow(list->items, &list->capacity, list->count + 1, sizeof *list->items);
     eep_difference *added = &list->items[list->count++];
     *added = (eep_difference){.index = EEP_NO_INDEX};
-    snprintf(added->field, sizeof added->field, "%s", field);
+    char text[2 * sizeof added->text];
     va_list args;
     va_start(args, format);
-    vsnprintf(added->text, sizeof added->text, format, args);
+    vsnprintf(text, sizeof text, format, args);
     va_end(args);
+    keep_text(added->field, sizeof added->field, field);
+    keep_text(added->text, sizeof added->text, text);
     return added;
 }
 
@@ -112,7 +125,7 @@ static void describe(const eep_field_def *def, const eep_field *field, size_t i,
     if (i >= field->count) {
         eep_buffer_puts(text, "has none");
     } else if (is_text(field)) {
-        snprintf(value, 96, "%s", eep_field_text(field, i));
+        keep_text(value, 96, eep_field_text(field, i));
         eep_buffer_printf(text, "\"%s\"", value);
     } else if (is_float(def, field, i)) {
         snprintf(value, 96, "0x%08" PRIx64, number);

@@ -5,16 +5,18 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "corpus/keys.h"
 #include "run/digest/expect.h"
 
 enum {
-    FEW_VALUES = 256
+    FEW_VALUES = 256,
+    CAUSE_BYTES = 200,
 };
 
 static char *first_line(const char *text)
 {
-    return eep_format("%.*s", (int)EEP_MIN(strcspn(text, "\n"), 200), text);
+    return eep_format("%.*s", (int)eep_cut_length(text, EEP_MIN(strcspn(text, "\n"), CAUSE_BYTES)), text);
 }
 
 static void decide(eep_result *result, eep_verdict verdict, const char *message)

@@ -113,6 +113,22 @@ static void absence_and_text_never_equal_zero(void **state)
     assert_int_equal(eep_snapshot_outcome(p->port), EEP_FAULT);
 }
 
+static void a_text_is_kept_as_whole_printable_characters(void **state)
+{
+    pair *p = *state;
+    char accents[1200] = "";
+    for (size_t i = 0; i + 2 < sizeof accents; i += 2) {
+        accents[i] = '\xC3';
+        accents[i + 1] = '\xA9';
+    }
+    eep_field_add_text(eep_snapshot_field(p->original, "f", EEP_TEXT), "\x82\xA0");
+    eep_field_add_text(eep_snapshot_field(p->port, "f", EEP_TEXT), accents);
+    compare(p, (eep_field_def){.name = "f", .type = EEP_TEXT});
+    assert_string_equal(p->found.items[0].original, "\\x82\\xa0");
+    assert_int_equal(strlen(p->found.items[0].port), 94);
+    assert_int_equal(strlen(eep_differences_add(&p->found, "f", "%s", accents)->text), 510);
+}
+
 static void unlisted_fields_count_only_when_asked(void **state)
 {
     pair *p = *state;
@@ -169,6 +185,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(integers_are_compared_by_value, set_up, tear_down),
         cmocka_unit_test_setup_teardown(widening_keeps_earlier_elements, set_up, tear_down),
         cmocka_unit_test_setup_teardown(absence_and_text_never_equal_zero, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_text_is_kept_as_whole_printable_characters, set_up, tear_down),
         cmocka_unit_test_setup_teardown(unlisted_fields_count_only_when_asked, set_up, tear_down),
         cmocka_unit_test(filters_take_names_tables_and_patterns),
         cmocka_unit_test(a_rate_is_missed_only_when_chance_cannot_explain_it),
