@@ -6,12 +6,12 @@
 #include "ref/hack/recipe.h"
 
 enum {
-    LAST_KEYWORD_ID = 999
-}; /* an area's code has three digits for each */
+    LAST_KEYWORD_ID = 999, /* an area's code has three digits for each */
+};
 
 const eep_key eep_hack_dungeon_keys[] = {
-    {.name = "seed", .max = UINT32_MAX},
-    {.name = "type", .max = EEP_HACK_DUNGEON_TYPES - 1},
+    {.name = "seed", .max = UINT32_MAX, .flags = EEP_KEY_SHOWN},
+    {.name = "type", .max = EEP_HACK_DUNGEON_TYPES - 1, .flags = EEP_KEY_SHOWN},
     {.name = "levels", .min = 1, .max = EEP_HACK_MAX_FLOORS},
     {.name = "rooms", .min = 1, .max = EEP_HACK_MAX_ROOMS},
     {EEP_HACK_SERVER_KEY},
