@@ -64,12 +64,14 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args
         if (!option->value && value) {
             return eep_fail(err, EEP_BAD_INPUT, "--%s takes no value", option->name);
         }
-        if (option->value && !value && i + 1 == argc) {
+        if (option->value && !value && i + 1 < argc) {
+            value = argv[++i];
+        }
+        /* An empty value is usually a script's unset variable. Only a list can mean something by it. */
+        if (option->value && (!value || (!*value && !strstr(option->value, ",...")))) {
             return eep_fail(err, EEP_BAD_INPUT, "--%s needs a value: %s", option->name, option->value);
         }
-        args->given[args->given_count++] = (cli_given){option, !option->value ? ""
-                                                               : value        ? value
-                                                                              : argv[++i]};
+        args->given[args->given_count++] = (cli_given){option, value ? value : ""};
     }
     return true;
 }

@@ -116,6 +116,15 @@ static void release_item(void *result)
     free(result);
 }
 
+/* `check --expect` believes a line, so what a port made must not pass for a recording of the game. */
+static void disown_game(eep_opened *disc)
+{
+    char *name = eep_format("a port's results (not the game), with the tables of %s", disc->name);
+    snprintf(disc->name, sizeof disc->name, "%s", name);
+    disc->is_game = false;
+    free(name);
+}
+
 static bool dump(const cli_args *args, dumping *d, eep_error *err)
 {
     unsigned threads = 0;
@@ -125,6 +134,9 @@ static bool dump(const cli_args *args, dumping *d, eep_error *err)
     if (!d->port && !d->rig.opened.program) {
         return eep_fail(err, EEP_BAD_INPUT, "target %s has no original to run; try --side port",
                         d->rig.target->name);
+    }
+    if (d->port && d->rig.opened.is_game) {
+        disown_game(&d->rig.opened);
     }
     eep_worker *worker = eep_worker_create(&d->rig);
     eep_buffer words = {0};
@@ -157,9 +169,6 @@ static int run_dump(const cli_args *args)
     if (cli_has(args, "with") && (!d.port || d.digest)) {
         return cli_usage(args, "--with changes what the port gets; it needs --side port, and no --digest");
     }
-    if (cli_has(args, "only") || cli_has(args, "ignore")) {
-        return cli_usage(args, "dump prints every field; --only and --ignore are for comparing");
-    }
     eep_error err;
     int status = dump(args, &d, &err) ? CLI_EXIT_OK : cli_fail(&err);
     if (d.failed) {
@@ -187,6 +196,6 @@ const cli_command cli_command_dump = {
     .examples = "eeparity dump --side ref \"area words=0,13,26\"\n"
                 "eeparity dump --side port --kind field \"bursting passed over aqua field\"\n"
                 "eeparity dump --digest --disc infection.iso --story --random 500 > digests.jsonl\n",
-    .options = {options, cli_selection_options, cli_disc_options, cli_port_options},
+    .options = {options, cli_selection_options, cli_disc_options, cli_port_options + CLI_COMPARING_OPTIONS},
     .run = run_dump,
 };

@@ -24,11 +24,11 @@ const cli_option cli_disc_options[] = {
 };
 
 const cli_option cli_port_options[] = {
+    {"only", "FIELD,...", "compare only these fields; a table's name or a pattern names several", 0},
+    {"ignore", "FIELD,...", "compare all fields but these", 0},
     {"port-cmd", "COMMAND", "a port in any language, which answers lines of JSON", 0},
     {"port", "LIBRARY", "a port as a shared library", 0},
     {"port-timeout", "SECONDS", "how long such a port may take for one case (10)", 0},
-    {"only", "FIELD,...", "compare only these fields; a table's name or a pattern names several", 0},
-    {"ignore", "FIELD,...", "compare all fields but these", 0},
     {"with", "KEY=VALUE", "set this key for the port alone; the case and its reference stay as they are", 0},
     {0},
 };

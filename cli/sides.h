@@ -7,8 +7,11 @@
 
 /* --target, --disc, --symbols, --tables, --server, --require-game, --fpu, --stub, --no-stub, --host-libc */
 extern const cli_option cli_disc_options[];
-/* --port, --port-cmd, --port-timeout, --only, --ignore */
+/* --only, --ignore, --port-cmd, --port, --port-timeout, --with */
 extern const cli_option cli_port_options[];
+enum {
+    CLI_COMPARING_OPTIONS = 2, /* the first of those, which a command that compares nothing leaves out */
+};
 
 /* Fills in a rig from whichever of those options, and --expect, the command has. Close it even on failure. */
 bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err);

@@ -286,25 +286,18 @@ const eep_kind *eep_rig_read_case(const eep_rig *rig, const char *line, eep_case
     return kind;
 }
 
-bool eep_rig_alter_case(const eep_rig *rig, const eep_kind *kind, const char *line, char text[EEP_CASE_TEXT],
-                        eep_error *err)
+bool eep_rig_alter_case(const eep_rig *rig, const eep_key *keys, eep_case *c, eep_error *err)
 {
-    eep_case c;
-    if (!eep_case_parse(line, &c, err)) {
-        return false;
-    }
     for (const char *const *setting = rig->with; *setting; setting++) {
         eep_case one;
         if (!split_setting(*setting, &one, err)) {
             return false;
         }
         const char *key = one.pairs[0].key;
-        if ((eep_key_find(kind->keys, key) || eep_key_find(kind->other_keys, key)) &&
-            !eep_case_set(&c, key, "%s", one.pairs[0].value)) {
+        if (eep_key_find(keys, key) && !eep_case_set(c, key, "%s", one.pairs[0].value)) {
             return eep_fail(err, EEP_TOO_LARGE, "the case has no room for %s", *setting);
         }
     }
-    eep_case_print(&c, text);
     return true;
 }
 

@@ -52,9 +52,8 @@ const eep_kind *eep_rig_kind(const eep_rig *rig, const char *name, eep_error *er
 const eep_kind *eep_rig_read_case(const eep_rig *rig, const char *line, eep_case *full,
                                   char text[EEP_CASE_TEXT], eep_error *err);
 
-/* Writes a case as the port is to see it: with each key of --with that its kind has. */
-bool eep_rig_alter_case(const eep_rig *rig, const eep_kind *kind, const char *line, char text[EEP_CASE_TEXT],
-                        eep_error *err);
+/* Sets each key of --with that is among `keys`. */
+bool eep_rig_alter_case(const eep_rig *rig, const eep_key *keys, eep_case *c, eep_error *err);
 
 bool eep_rig_alters_cases(const eep_rig *rig);
 bool eep_rig_has_outside_port(const eep_rig *rig);

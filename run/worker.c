@@ -97,6 +97,11 @@ eep_machine *eep_worker_machine(eep_worker *worker, const eep_kind *kind, eep_er
     return *m;
 }
 
+static bool is_other_form(const eep_kind *kind, const eep_case *c)
+{
+    return kind->other_keys && eep_case_get(c, kind->other_keys->name);
+}
+
 static bool resolve(eep_worker *worker, const eep_case *full, eep_job *job, eep_error *err)
 {
     const eep_kind *kind = job->kind;
@@ -104,7 +109,7 @@ static bool resolve(eep_worker *worker, const eep_case *full, eep_job *job, eep_
     if (!kind->resolve) {
         return true;
     }
-    if (kind->other_keys && eep_case_get(full, kind->other_keys->name)) {
+    if (is_other_form(kind, full)) {
         job->params.count = 0;
     }
     eep_case resolved = job->params;
@@ -131,6 +136,27 @@ static bool prepare(eep_worker *worker, const char *line, eep_job *job, eep_erro
                     rig->expect);
 }
 
+/* Applies --with to a case whose form has these keys, and leaves in *c the params that it then has. */
+static bool alter(eep_worker *worker, const eep_key *keys, eep_case *c, eep_error *err)
+{
+    eep_case typed = {.count = 0};
+    memcpy(typed.kind, c->kind, sizeof typed.kind);
+    for (size_t i = 0; i < c->count; i++) {
+        const eep_key *key = eep_key_find(keys, c->pairs[i].key);
+        if (key && !(key->flags & EEP_KEY_DERIVED)) {
+            typed.pairs[typed.count++] = c->pairs[i];
+        }
+    }
+    char text[EEP_CASE_TEXT];
+    eep_job job;
+    if (!eep_rig_alter_case(worker->rig, keys, &typed, err) ||
+        !prepare(worker, eep_case_print(&typed, text), &job, err)) {
+        return eep_fail_within(err, "--with");
+    }
+    *c = job.params;
+    return true;
+}
+
 bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
 {
     if (!prepare(worker, line, job, err)) {
@@ -139,14 +165,12 @@ bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_
     if (!eep_rig_alters_cases(worker->rig)) {
         return true;
     }
-    char text[EEP_CASE_TEXT];
-    eep_job altered;
-    if (!eep_rig_alter_case(worker->rig, job->kind, job->text, text, err) ||
-        !prepare(worker, text, &altered, err)) {
-        return eep_fail_within(err, "--with");
-    }
-    job->altered = altered.params;
-    return true;
+    /* An address takes its own keys before it is resolved, and the raw form's after. */
+    const eep_kind *kind = job->kind;
+    eep_case *c = &job->altered;
+    return eep_case_parse(job->text, c, err) &&
+           (!is_other_form(kind, c) || alter(worker, kind->other_keys, c, err)) &&
+           alter(worker, kind->keys, c, err);
 }
 
 /* A snapshot that lacks a field must not pass for the truth: a port that lacks it too would match. */

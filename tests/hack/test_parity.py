@@ -1,6 +1,7 @@
 """Both sides give the expected values, and agree with each other on every form of the stand-in."""
 
 import json
+import os
 import random
 import re
 import struct
@@ -8,7 +9,7 @@ import zlib
 from collections import Counter
 
 import harness
-from discs import STANDIN, DiscTest, later, table
+from discs import EXECUTABLE, STANDIN, DiscTest, edit, later, table
 from harness import BUILD, SOURCE, VECTORS
 
 SIDES = {"the port": ["--side", "port"], "the original": ["--side", "ref"],
@@ -63,6 +64,8 @@ class ExpectedValues(DiscTest):
                          dict(seed=1420855, type=10, weather=0, ground=1, object=1, event=14, protect=0))
         self.assertEqual(dungeon["params"], dict(seed=7, type=1, levels=2, rooms=5, server=0, volume=1, word_a=0,
                                                  field_type=0, index=0))
+        line, = self.dump("--digest", "dungeon levels=2 rooms=5")
+        self.assertEqual(line["case"], "dungeon seed=0 type=0 levels=2 rooms=5 server=0 volume=1")
         for event, protect in ((15, 3), (9999, 0)):
             line, = self.dump("--digest", f"field seed=1 type=0 weather=0 ground=0 object=0 event={event}")
             self.assertEqual(line["params"]["protect"], protect)
@@ -87,6 +90,16 @@ class Agreement(DiscTest):
 
     def test_the_disc_of_real_size(self):
         self.all_match("--disc", BUILD / "standin-large", "--random", 20)
+
+    def test_a_dump_of_the_port_cannot_pass_for_the_game(self):
+        disc = self.copy()
+        edit(disc / "SYSTEM.CNF", lambda text: text.replace(EXECUTABLE.encode(), b"SLUS_202.67"))
+        os.truncate((disc / EXECUTABLE).rename(disc / "SLUS_202.67"), 19223388)
+        for side in ("ref", "port"):
+            self.write(side, self.eeparity("dump", "--digest", "--side", side, "--disc", disc, "0,13,26").stdout)
+        self.assertTrue(self.json("check", "--disc", disc, "--expect", "ref", "--require-game")["is_game"])
+        self.refused(["check", "--disc", disc, "--expect", "port", "--require-game"], "a port's results")
+        self.all_match("--disc", disc, "--expect", "port")
 
     def test_the_other_float_models(self):
         for fpu in ("console", "ieee"):

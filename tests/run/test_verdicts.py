@@ -94,6 +94,33 @@ class Verdicts(CommandTest):
         self.assertEqual(counts(self.json("check", AREA, "--only", "heights", status=2)), [0, 0, 0, 1])
         self.refused(["check", AREA, "--only", "hieghts"], "hieghts")
 
+    def test_with_reaches_the_port_in_either_form_of_a_case(self):
+        raw_field = "field seed=1420855 type=10 weather=0 ground=1 object=1 event=14"
+        for case, setting, same_as in [
+            (FIELD, "event=15", raw_field.replace("event=14", "event=15")),
+            (FIELD, "server=1", "field words=0,13,26 server=1"),
+            (raw_field, "server=1", raw_field),
+            (DUNGEON, "volume=2", DUNGEON.replace("volume=1", "volume=2")),
+        ]:
+            with self.subTest(case, setting=setting):
+                [altered], [plain] = self.record(case, "--with", setting), self.record(same_as)
+                self.assertEqual(altered["case"], case)
+                self.assertTrue(altered["fields"] == plain["fields"])
+
+    def test_a_long_text_is_stored_as_valid_utf8(self):
+        self.record(FIELD)
+        self.eeparity("check", FIELD, *self.replay("fields['covers.mesh'][0] = chr(233) * 99"), status=1)
+        self.assertEqual(self.differences(1)[0][4], chr(233) * 47)
+
+    def test_an_empty_value_is_refused_unless_it_is_a_list(self):
+        for option in ("--disc", "--db", "--port-cmd", "--expect"):
+            self.refused(["check", AREA, option, ""], f"{option} needs a value")
+        self.assertEqual(counts(self.json("check", AREA, "--ignore", "")), [1, 0, 0, 0])
+
+    def test_dump_offers_no_option_that_it_would_refuse(self):
+        self.assertNotRegex(self.eeparity("dump", "--help").stdout, "--only|--ignore")
+        self.refused(["dump", AREA, "--only", "code"], "no option --only")
+
     def test_the_printed_bisect_command_runs_as_it_stands(self):
         self.record(AREA)
         said = self.eeparity("check", AREA, *self.replay("fields['code'] += len('$(x)')"), status=1).stdout
