@@ -1,11 +1,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "ref/disc_state.h"
@@ -53,6 +53,11 @@ static bool open_host_file(const char *path, disc_file *file, eep_error *err)
 
 static bool missing(const eep_disc *disc, const char *name, eep_error *err)
 {
+    if (disc->executable_path) {
+        return eep_fail(err, EEP_NOT_FOUND,
+                        "%s: there is no %s beside it; give the whole disc, as an image or a folder",
+                        disc->executable_path, name);
+    }
     return eep_fail(err, EEP_NOT_FOUND, "%s: the disc has no %s", disc->path, name);
 }
 
@@ -205,15 +210,42 @@ static bool read_settings(eep_disc *disc, eep_error *err)
     return disc->executable != NULL;
 }
 
-/* Makes the disc the folder that holds the file at its path, and returns that file's plain name. */
-static char *move_to_folder(eep_disc *disc)
+/* Makes the disc the folder that holds the file at `path`, and returns that file's plain name. */
+static char *move_to_folder(eep_disc *disc, const char *path)
 {
-    const char *slash = strrchr(disc->path, '/');
-    char *name = eep_disc_plain_name(slash ? slash + 1 : disc->path);
-    char *folder = eep_strdup(dirname(disc->path));
+    const char *slash = strrchr(path, '/');
     free(disc->path);
-    disc->path = folder;
-    return name;
+    disc->path = eep_folder_above(path);
+    return eep_disc_plain_name(slash ? slash + 1 : path);
+}
+
+/* A link that lies outside any disc stands for the executable that it leads to. */
+static void open_executable(eep_disc *disc, const char *path)
+{
+    disc->executable = move_to_folder(disc, path);
+    disc->executable_path = eep_strdup(path);
+    char *target = eep_folder_is_disc(disc->path) ? NULL : realpath(path, NULL);
+    char *folder = target ? eep_folder_above(target) : NULL;
+    if (folder && eep_folder_is_disc(folder)) {
+        free(disc->executable);
+        disc->executable = move_to_folder(disc, target);
+    }
+    free(folder);
+    free(target);
+}
+
+/* *err says why the file is no disc, which is of no help if it is a part of one, as a DATA.BIN may be. */
+static bool open_other_file(eep_disc *disc, const char *path, eep_error *err)
+{
+    char *name = move_to_folder(disc, path);
+    bool is_settings = strcmp(name, "SYSTEM.CNF") == 0;
+    free(name);
+    char *above = eep_folder_above(disc->path);
+    if (eep_folder_is_disc(above)) {
+        eep_fail(err, EEP_BAD_INPUT, "%s: one file of a disc; give the disc's folder, %s", path, above);
+    }
+    free(above);
+    return is_settings && read_settings(disc, err);
 }
 
 static bool open_path(eep_disc *disc, const char *path, eep_error *err)
@@ -234,19 +266,19 @@ static bool open_path(eep_disc *disc, const char *path, eep_error *err)
                read_settings(disc, err);
     }
     close(file.fd);
-    char *name = move_to_folder(disc);
-    if (form == EEP_DISC_ELF) {
-        disc->executable = name;
-        disc->executable_path = eep_strdup(path);
-        return true;
+    if (form == EEP_DISC_OTHER) {
+        return open_other_file(disc, path, err);
     }
-    bool is_settings = strcmp(name, "SYSTEM.CNF") == 0;
-    free(name);
-    return is_settings && read_settings(disc, err);
+    open_executable(disc, path);
+    return true;
 }
 
 eep_disc *eep_disc_open(const char *path, eep_error *err)
 {
+    if (!*path) {
+        eep_fail(err, EEP_NOT_FOUND, "the path of the disc is empty");
+        return NULL;
+    }
     eep_disc *disc = eep_alloc(1, sizeof *disc);
     disc->image = -1;
     disc->path = eep_strdup(path);
@@ -278,4 +310,40 @@ void eep_disc_close(eep_disc *disc)
 const char *eep_disc_executable(const eep_disc *disc)
 {
     return disc->executable;
+}
+
+static bool add_symbol_file(eep_program *program, const char *path, eep_error *err)
+{
+    eep_buffer text = {0};
+    bool ok = eep_file_read(path, EEP_PROGRAM_FILE_LIMIT, &text, err) &&
+              eep_program_add_symbols(program, eep_file_name(path), text.data, text.size, err);
+    eep_buffer_free(&text);
+    return ok;
+}
+
+static bool add_symbols_beside(const eep_disc *disc, eep_program *program, const char *name, eep_error *err)
+{
+    char *above = eep_folder_above(disc->path);
+    char *plain = eep_disc_plain_name(name);
+    char *path = eep_folder_find(above, plain);
+    bool ok = !path || add_symbol_file(program, path, err);
+    free(path);
+    free(plain);
+    free(above);
+    return ok;
+}
+
+bool eep_disc_add_symbols(eep_disc *disc, eep_program *program, const char *path, eep_error *err)
+{
+    if (path) {
+        return add_symbol_file(program, path, err);
+    }
+    char *name = eep_format("%s.syms", disc->executable);
+    size_t size = 0;
+    char *text = eep_disc_load(disc, name, EEP_PROGRAM_FILE_LIMIT, &size, err);
+    bool ok = text ? eep_program_add_symbols(program, name, text, size, err)
+                   : err->status == EEP_NOT_FOUND && add_symbols_beside(disc, program, name, err);
+    free(text);
+    free(name);
+    return ok;
 }

@@ -1,6 +1,7 @@
 /* Names on a disc, and finding them in a folder whichever tool extracted it. */
 #include <ctype.h>
 #include <dirent.h>
+#include <libgen.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -59,4 +60,22 @@ char *eep_folder_find(const char *folder, const char *name)
     }
     free(parts);
     return path;
+}
+
+bool eep_folder_is_disc(const char *folder)
+{
+    char *settings = eep_folder_find(folder, "SYSTEM.CNF");
+    bool found = settings != NULL;
+    free(settings);
+    return found;
+}
+
+char *eep_folder_above(const char *path)
+{
+    char *copy = eep_strdup(path);
+    const char *name = basename(copy);
+    bool is_dots = strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+    char *above = is_dots ? eep_format("%s/..", copy) : eep_strdup(dirname(copy));
+    free(copy);
+    return above;
 }

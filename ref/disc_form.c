@@ -12,21 +12,21 @@
 #define RAW_SYNC "\0\377\377\377\377\377\377\377\377\377\377\0"
 
 enum {
-    ADVICE_ENTRIES = 256
+    ADVICE_ENTRIES = 256,
+    START_SIZE = 1024,
+    CHD_CODEC = 16, /* the name of the first, which for a CD begins with "cd" */
+    RAW_MODE = 15,
 };
 
-/* In a command, %f is the file, %s the same without its ending, and %i, %c and %b that with .iso, .cue and
- * .bin. */
-typedef struct {
+/* In a command, %f is the file and %s the same without its ending; %i, %c and %1 are that with .iso, .cue and
+ * the 01.iso that bchunk gives a first track. */
+static const struct {
     const char *magic;
     size_t length;
     const char *what;
     const char *command;
-} container;
-
-static const container containers[] = {
-    {MAGIC("MComprHD"), "a CHD image",
-     "chdman extractdvd -i %f -o %i (for a CD: chdman extractcd -i %f -o %c)"},
+} containers[] = {
+    {MAGIC("MComprHD"), "a CHD image", "chdman extractraw -i %f -o %i"}, /* only newer ones know extractdvd */
     {MAGIC("CISO"), "a CSO image", "maxcso --decompress %f -o %i"},
     {MAGIC("ZISO"), "a ZSO image", "maxcso --decompress %f -o %i"},
     {MAGIC("PK\3\4"), "a ZIP archive", "unzip %f"},
@@ -35,10 +35,11 @@ static const container containers[] = {
     {MAGIC("\37\213\10"), "a gzip file", "gzip -dc %f > %i"},
     {MAGIC("\3757zXZ\0"), "an xz file", "xz -dc %f > %i"},
     {MAGIC("\50\265\57\375"), "a zstd file", "zstd -dc %f > %i"},
-    {MAGIC(RAW_SYNC), "a raw BIN image (2,352-byte sectors)", "bchunk %f %c %s"},
+    /* A disc has one track, so its CUE sheet is known, and may as well be lost. */
+    {MAGIC(RAW_SYNC), "a raw BIN image (2,352-byte sectors)",
+     "printf 'FILE\\nTRACK 01 MODE%m/2352\\nINDEX 01 00:00:00\\n' | bchunk %f /dev/stdin %s\nand then give "
+     "%1"},
 };
-
-static const container cue_sheet = {.what = "the CUE sheet of a raw BIN image", .command = "bchunk %b %f %s"};
 
 /* The length of `path` without its ending; all of ".iso.gz" is one. */
 static size_t stem_length(const char *path)
@@ -62,49 +63,61 @@ static void add_path(eep_buffer *out, const char *path, const char *ending)
     free(changed);
 }
 
-static eep_disc_form refuse_packed(const char *path, const container *form, eep_error *err)
+/* %m in the command is the mode of a raw sector at `start`. */
+static void refuse_packed(const char *path, const char *start, const char *what, const char *command,
+                          eep_error *err)
 {
-    static const char keys[] = "sicb";
-    static const char *const endings[] = {"", ".iso", ".cue", ".bin"};
-    eep_buffer command = {0};
-    for (const char *c = form->command; *c; c++) {
-        if (*c == '%') {
-            const char *key = strchr(keys, *++c);
-            add_path(&command, path, key ? endings[key - keys] : NULL);
+    static const char keys[] = "sic1";
+    static const char *const endings[] = {"", ".iso", ".cue", "01.iso"};
+    eep_buffer text = {0};
+    for (const char *c = command; *c; c++) {
+        if (*c != '%') {
+            eep_buffer_add(&text, c, 1);
+        } else if (*++c == 'm') {
+            eep_buffer_int(&text, start[RAW_MODE]);
         } else {
-            eep_buffer_add(&command, c, 1);
+            const char *key = strchr(keys, *c);
+            add_path(&text, path, key ? endings[key - keys] : NULL);
         }
     }
     eep_fail(err, EEP_BAD_INPUT, "%s: %s, where a plain ISO image was expected; convert it with: %s", path,
-             form->what, eep_buffer_text(&command));
-    eep_buffer_free(&command);
-    return EEP_DISC_PACKED;
+             what, eep_buffer_text(&text));
+    eep_buffer_free(&text);
 }
 
 eep_disc_form eep_disc_identify(const char *path, int fd, eep_error *err)
 {
-    char start[1024] = {0};
+    char start[START_SIZE] = {0};
     char descriptor[5] = {0};
     ssize_t size = pread(fd, start, sizeof start - 1, 0);
     if (memcmp(start, "\177ELF", 4) == 0) {
         return EEP_DISC_ELF;
     }
+    if (memcmp(start, MAGIC("MComprHD")) == 0 && memcmp(start + CHD_CODEC, MAGIC("cd")) == 0) {
+        refuse_packed(path, start, "a CHD image of a CD",
+                      "chdman extractcd -i %f -o %c\nand then give its .bin", err);
+        return EEP_DISC_OTHER;
+    }
     for (size_t i = 0; i < EEP_COUNT(containers); i++) {
         if (memcmp(start, containers[i].magic, containers[i].length) == 0) {
-            return refuse_packed(path, &containers[i], err);
+            refuse_packed(path, start, containers[i].what, containers[i].command, err);
+            return EEP_DISC_OTHER;
         }
     }
     if (pread(fd, descriptor, sizeof descriptor, 16 * EEP_SECTOR + 1) > 0 &&
         memcmp(descriptor, "CD001", 5) == 0) {
         return EEP_DISC_ISO;
     }
-    if (strcasestr(start, "FILE ") && strcasestr(start, "TRACK ")) {
-        return refuse_packed(path, &cue_sheet, err);
+    const char *file = strcasestr(start, "FILE ");
+    if (file && strcasestr(file, "TRACK ")) {
+        eep_fail(err, EEP_BAD_INPUT, "%s: a CUE sheet; give the image that it names in %.*s", path,
+                 (int)strcspn(file, "\r\n"), file);
+    } else {
+        eep_fail(err, EEP_BAD_INPUT,
+                 "%s: %s; expected an ISO image, an extracted disc's folder or its ELF executable", path,
+                 size == 0 ? "the file is empty" : "not a disc");
     }
-    eep_fail(err, EEP_BAD_INPUT,
-             "%s: %s; expected an ISO image, an extracted disc's folder or its ELF executable", path,
-             size == 0 ? "the file is empty" : "not a disc");
-    return EEP_DISC_UNKNOWN;
+    return EEP_DISC_OTHER;
 }
 
 static bool is_disc(const char *path)
@@ -114,10 +127,7 @@ static bool is_disc(const char *path)
         return false;
     }
     if (S_ISDIR(status.st_mode)) {
-        char *settings = eep_folder_find(path, "SYSTEM.CNF");
-        bool found = settings != NULL;
-        free(settings);
-        return found;
+        return eep_folder_is_disc(path);
     }
     int fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0) {

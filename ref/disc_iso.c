@@ -15,6 +15,7 @@ enum {
     FIRST_DESCRIPTOR = 16 * EEP_SECTOR,
     DESCRIPTORS_END = 32 * EEP_SECTOR,
     VOLUME_SIZE_FIELD = 80,
+    STRUCTURE_VERSION_FIELD = 881,
 };
 
 typedef struct {
@@ -24,14 +25,26 @@ typedef struct {
     uint8_t block[DESCRIPTORS_END];
 } image_reader;
 
-/* Retail discs state a volume smaller than their files, and libarchive refuses whatever lies beyond it. The
- * size of the image is the only bound that counts, and it is checked when a file is read. */
-static void lift_volume_size(uint8_t *start, size_t size)
+/* libarchive holds a volume descriptor to the letter of the standard, and a console does not. Retail discs
+ * state a volume smaller than their files; the size of the image is the only bound that counts, and it is
+ * checked when a file is read. Mastering tools also leave marks in the reserved fields. */
+static void relax_descriptors(uint8_t *start, size_t size)
 {
     static const uint8_t both_endians[] = {0xFF, 0xFF, 0xFF, 0x7F, 0x7F, 0xFF, 0xFF, 0xFF};
+    static const struct {
+        size_t offset, size;
+    } reserved[] = {{7, 1}, {72, 8}, {88, 32}, {882, 1}, {1395, 653}};
     for (size_t at = FIRST_DESCRIPTOR; at + EEP_SECTOR <= size; at += EEP_SECTOR) {
-        if (memcmp(start + at, "\1CD001", 6) == 0 || memcmp(start + at, "\2CD001", 6) == 0) {
-            memcpy(start + at + VOLUME_SIZE_FIELD, both_endians, sizeof both_endians);
+        uint8_t *descriptor = start + at;
+        bool primary = memcmp(descriptor, "\1CD001", 6) == 0;
+        if (primary || memcmp(descriptor, "\2CD001", 6) == 0) {
+            memcpy(descriptor + VOLUME_SIZE_FIELD, both_endians, sizeof both_endians);
+        }
+        if (primary) {
+            descriptor[STRUCTURE_VERSION_FIELD] = 1;
+            for (size_t i = 0; i < EEP_COUNT(reserved); i++) {
+                memset(descriptor + reserved[i].offset, 0, reserved[i].size);
+            }
         }
     }
 }
@@ -52,7 +65,7 @@ static la_ssize_t read_block(struct archive *archive, void *data, const void **b
         return -1;
     }
     if (first) {
-        lift_volume_size(reader->block, (size_t)got);
+        relax_descriptors(reader->block, (size_t)got);
     }
     reader->position += got;
     reader->bytes_read += got;
@@ -124,7 +137,9 @@ bool eep_iso_read_index(int fd, eep_iso_index *index, eep_error *err)
               list_files(archive, index, err);
     if (!ok && err->status == EEP_NO_ERROR) {
         const char *cause = archive_error_string(archive);
-        eep_fail(err, EEP_BAD_INPUT, "the image is damaged or cut short: %s", cause ? cause : "no directory");
+        eep_fail(err, EEP_BAD_INPUT,
+                 "the image is damaged or cut short (%s); if it is whole, extract it and give the folder",
+                 cause ? cause : "no directory");
     }
     archive_read_free(archive);
     free(reader);

@@ -32,14 +32,19 @@ char *eep_disc_plain_name(const char *name);
 /* The host's path for a plain name within `folder`, or NULL if there is none. The caller frees it. */
 char *eep_folder_find(const char *folder, const char *name);
 
+/* Whether it has a SYSTEM.CNF. */
+bool eep_folder_is_disc(const char *folder);
+
+/* The folder that holds a file or a folder, as its path spells it. The caller frees it. */
+char *eep_folder_above(const char *path);
+
 typedef enum {
-    EEP_DISC_UNKNOWN,
     EEP_DISC_ISO,
     EEP_DISC_ELF,
-    EEP_DISC_PACKED, /* in a container that must be converted */
+    EEP_DISC_OTHER,
 } eep_disc_form;
 
-/* What the file at `path`, open as `fd`, is. For an unknown or packed one, *err says what to do. */
+/* What the file at `path`, open as `fd`, is. For EEP_DISC_OTHER, *err says what to do. */
 eep_disc_form eep_disc_identify(const char *path, int fd, eep_error *err);
 
 /* Fails, saying what to give in place of a folder that has no SYSTEM.CNF. */

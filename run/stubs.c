@@ -60,7 +60,9 @@ static bool check_dropped(const eep_target *target, const eep_program *program, 
             }
         }
     }
-    return eep_fail(err, EEP_BAD_INPUT, "--no-stub %s: the target does not stub that function", text);
+    return eep_program_require(program, dropped.function, err)
+               ? eep_fail(err, EEP_BAD_INPUT, "--no-stub %s: the target does not stub that function", text)
+               : eep_fail_within(err, "--no-stub %s", text);
 }
 
 static eep_hook_action return_value(eep_machine *m, void *text)
@@ -104,11 +106,16 @@ static bool add_user_stub(const eep_target *target, const eep_kind *kind, eep_ma
                           eep_error *err)
 {
     user_stub stub = read_user_stub(target, text);
-    const eep_symbol *symbol = eep_program_find(eep_machine_program(m), stub.function);
-    uint64_t address = symbol ? symbol->address : 0;
-    if (!symbol && (!eep_parse_uint(stub.function, &address) || address >= EEP_RAM_SIZE || address % 4)) {
-        return eep_fail(err, EEP_NOT_FOUND, "--stub %s: \"%s\" is neither a symbol nor a function's address",
-                        text, stub.function);
+    uint64_t address = 0;
+    if (!eep_parse_uint(stub.function, &address)) {
+        const eep_symbol *symbol = eep_program_require(eep_machine_program(m), stub.function, err);
+        if (!symbol) {
+            return eep_fail_within(err, "--stub %s", text);
+        }
+        address = symbol->type == EEP_SYMBOL_OBJECT ? EEP_RAM_SIZE : symbol->address;
+    }
+    if (address >= EEP_RAM_SIZE || address % 4) {
+        return eep_fail(err, EEP_BAD_INPUT, "--stub %s: that is not a function", text);
     }
     eep_hook *hook = hook_for(stub.value);
     if (!hook) {

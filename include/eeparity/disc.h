@@ -3,7 +3,7 @@
 #ifndef EEPARITY_DISC_H
 #define EEPARITY_DISC_H
 
-#include <eeparity/error.h>
+#include <eeparity/program.h>
 
 typedef struct eep_disc eep_disc;
 
@@ -26,5 +26,9 @@ EEP_API bool eep_disc_read(eep_disc *disc, const char *name, uint64_t offset, vo
 
 /* A whole file of at most `limit` bytes, followed by a NUL that *size does not count. The caller frees it. */
 EEP_API void *eep_disc_load(eep_disc *disc, const char *name, size_t limit, size_t *size, eep_error *err);
+
+/* Adds to the disc's program the symbol file at `path`. For NULL that is <executable>.syms on the disc, else
+ * beside its image or folder, and it is no failure that there is none. */
+EEP_API bool eep_disc_add_symbols(eep_disc *disc, eep_program *program, const char *path, eep_error *err);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include <eeparity/disc.h>
 
-#include <errno.h>
-#include <limits.h>
 #include <nettle/base16.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,8 +12,12 @@
 #include "ref/hack/tables.h"
 
 enum {
-    SYMBOLS_LIMIT = 64 << 20,
+    OPCODE_REGIMM = 1,
     OPCODE_JAL = 3,
+    OPCODE_BEQ = 4,
+    BRANCH_VARIANTS = 0x13, /* the bits that make it bne, blez or bgtz, and likely */
+    COP1_BRANCH = 0x228,    /* the top 11 bits of bc1t and bc1f */
+    JR_RA = 0x03e00008,
 };
 
 bool eep_hack_report(eep_hack_problems *problems, const eep_error *err)
@@ -49,24 +51,20 @@ const eep_symbol *eep_hack_need(const eep_program *program, const char *name, ee
     return symbol;
 }
 
-uint32_t eep_hack_room_after(const eep_program *program, const eep_symbol *symbol)
-{
-    size_t count = 0;
-    const eep_symbol *all = eep_program_symbols(program, &count);
-    uint32_t end = EEP_RAM_SIZE;
-    for (size_t i = count; i-- > 0 && all[i].address > symbol->address;) {
-        end = all[i].address < end ? all[i].address : end;
-    }
-    return end > symbol->address ? end - symbol->address : 0;
-}
-
 typedef struct {
     eep_hack_game *game;
-    const char *path;
     eep_disc *disc;
     struct sha256_ctx hash;
     eep_hack_problems *problems;
 } loader;
+
+/* Even one that cannot be read. */
+static bool has_file(eep_disc *disc, const char *name)
+{
+    uint64_t size = 0;
+    eep_error err;
+    return eep_disc_size(disc, name, &size, &err) || err.status != EEP_NOT_FOUND;
+}
 
 static bool load_executable(loader *l, eep_error *err)
 {
@@ -76,10 +74,8 @@ static bool load_executable(loader *l, eep_error *err)
     if (!bytes) {
         return false;
     }
-    uint64_t other_size = 0;
-    bool has_files = eep_disc_size(l->disc, EEP_HACK_OVERLAY, &other_size, err) ||
-                     eep_disc_size(l->disc, EEP_HACK_ARCHIVE, &other_size, err);
-    l->game->identity = eep_hack_identify(name, size, has_files);
+    l->game->identity = eep_hack_identify(
+        name, size, has_file(l->disc, EEP_HACK_OVERLAY) || has_file(l->disc, EEP_HACK_ARCHIVE));
     sha256_update(&l->hash, size, bytes);
     l->game->program = eep_program_load(name, bytes, size, err);
     free(bytes);
@@ -114,62 +110,47 @@ static bool load_overlay(loader *l, eep_error *err)
     return ok;
 }
 
-static bool add_symbol_file(eep_program *program, const char *path, eep_error *err)
+static bool has_symbols(const eep_program *program)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return eep_fail(err, errno == ENOENT ? EEP_NOT_FOUND : EEP_SYSTEM, "%s: %s", path, strerror(errno));
-    }
-    eep_hack_pool scratch = {0};
-    char *text = eep_hack_take(&scratch, SYMBOLS_LIMIT + 1, 1); /* pages that stay untouched cost nothing */
-    size_t size = fread(text, 1, SYMBOLS_LIMIT + 1, file);
-    bool ok = false;
-    if (ferror(file)) {
-        eep_fail(err, EEP_SYSTEM, "%s: %s", path, strerror(errno));
-    } else if (size > SYMBOLS_LIMIT) {
-        eep_fail(err, EEP_TOO_LARGE, "%s: a symbol file may have at most %d bytes", path, SYMBOLS_LIMIT);
-    } else {
-        ok = eep_program_add_symbols(program, path, text, size, err);
-    }
-    fclose(file);
-    eep_hack_pool_free(&scratch);
-    return ok;
-}
-
-/* Adds <executable>.syms from the disc, or else from beside it. That there is none is no failure. */
-static bool add_usual_symbols(const loader *l, eep_error *err)
-{
-    char name[NAME_MAX + 1];
-    snprintf(name, sizeof name, "%s.syms", eep_disc_executable(l->disc));
-    size_t size = 0;
-    char *text = eep_disc_load(l->disc, name, SYMBOLS_LIMIT, &size, err);
-    if (text) {
-        bool ok = eep_program_add_symbols(l->game->program, name, text, size, err);
-        free(text);
-        return ok;
-    }
-    if (err->status != EEP_NOT_FOUND) {
-        return false;
-    }
-    char beside[PATH_MAX];
-    const char *slash = strrchr(l->path, '/');
-    snprintf(beside, sizeof beside, "%.*s%s", slash ? (int)(slash + 1 - l->path) : 0, l->path, name);
-    return add_symbol_file(l->game->program, beside, err) || err->status == EEP_NOT_FOUND;
+    size_t count = 0;
+    eep_program_symbols(program, &count);
+    return count > 0;
 }
 
 static bool load_symbols(const loader *l, const char *symbols, eep_error *err)
 {
-    if (!(symbols ? add_symbol_file(l->game->program, symbols, err) : add_usual_symbols(l, err))) {
-        return false;
-    }
-    size_t count = 0;
-    eep_program_symbols(l->game->program, &count);
+    eep_program *program = l->game->program;
     const char *name = eep_disc_executable(l->disc);
-    return count > 0 ||
-           eep_fail(err, EEP_NOT_FOUND,
-                    "%s has no symbols: it is stripped, as volumes 2 to 4 are, or cut short. Put "
-                    "%s.syms beside it or beside the image, or name a file with --symbols",
-                    name, name);
+    l->game->is_stripped = !has_symbols(program);
+    return eep_disc_add_symbols(l->disc, program, symbols, err) &&
+           (has_symbols(program) ||
+            eep_fail(err, EEP_NOT_FOUND,
+                     "%s has no symbols: it is stripped, as volumes 2 to 4 are, or cut short. Put "
+                     "%s.syms beside it or beside the image, or name a file with --symbols",
+                     name, name));
+}
+
+static bool is_branch(uint32_t word)
+{
+    uint32_t opcode = word >> 26;
+    return opcode == OPCODE_REGIMM || (opcode & ~BRANCH_VARIANTS) == OPCODE_BEQ || word >> 21 == COP1_BRANCH;
+}
+
+/* For a function whose symbol has no size: it ends at the first return that no branch leads past. The next
+ * symbol is no guide, since splat's lists name labels within functions and leave most functions out. */
+static uint32_t measure_function(eep_machine *m, uint32_t start)
+{
+    uint32_t reach = start;
+    for (uint32_t at = start; !eep_machine_failure(m); at += 4) {
+        uint32_t word = eep_machine_load32(m, at);
+        uint32_t target = at + 4 + 4 * (uint32_t)(int16_t)word;
+        if (is_branch(word) && target > reach) {
+            reach = target;
+        } else if (word == JR_RA && at >= reach) {
+            return at + 8 - start;
+        }
+    }
+    return 0;
 }
 
 static void find_last_start_call(eep_hack_game *game, eep_machine *m, eep_hack_problems *problems)
@@ -179,7 +160,7 @@ static void find_last_start_call(eep_hack_game *game, eep_machine *m, eep_hack_p
         return;
     }
     uint32_t call = (uint32_t)OPCODE_JAL << 26 | (game->at.set_start_pos >> 2 & 0x03ffffff);
-    uint32_t size = generate->size ? generate->size : eep_hack_room_after(game->program, generate);
+    uint32_t size = generate->size ? generate->size : measure_function(m, generate->address);
     for (uint32_t offset = 0; offset < size && !eep_machine_failure(m); offset += 4) {
         if (eep_machine_load32(m, generate->address + offset) == call) {
             game->at.last_start_call = generate->address + offset;
@@ -265,7 +246,7 @@ bool eep_hack_game_load(eep_hack_game *game, const char *path, const char *symbo
                         eep_hack_problems *problems)
 {
     eep_error err;
-    loader l = {.game = game, .path = path, .disc = eep_disc_open(path, &err), .problems = problems};
+    loader l = {.game = game, .disc = eep_disc_open(path, &err), .problems = problems};
     if (!l.disc) {
         return eep_hack_report(problems, &err);
     }

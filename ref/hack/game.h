@@ -26,9 +26,6 @@ bool eep_hack_problem(eep_hack_problems *problems, eep_status status, const char
 /* How a missing symbol is reported. Returns NULL if it is. */
 const eep_symbol *eep_hack_need(const eep_program *program, const char *name, eep_hack_problems *problems);
 
-/* The bytes from a symbol to the next, for where a symbol file gives no size or an old one. */
-uint32_t eep_hack_room_after(const eep_program *program, const eep_symbol *symbol);
-
 typedef struct {
     uint32_t seed, randcnt, volume_num, worldman, game, save_data, cc_sys, cc_3d;
     uint32_t sim_generate_code, set_dungeon_type, world_init, world_generate, set_start_pos;
@@ -41,6 +38,7 @@ typedef struct {
     char hash[65];
     uint64_t archive_size;
     eep_program *program;
+    bool is_stripped; /* so its symbols are a file's */
     eep_hack_addresses at;
     eep_hack_tables tables;         /* its dungeon_types are empty until eep_hack_learn_rooms has run */
     const uint32_t *story_rooms_at; /* where the rooms of each of tables.story_dungeons lie */

@@ -1,5 +1,6 @@
 #include "ref/hack/tables.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -93,13 +94,30 @@ static bool looks_like_keyword(eep_machine *m, uint32_t row)
            is_at_most_or_unset(word(m, row, 6), 2) && is_at_most_or_unset(word(m, row, 7), 2);
 }
 
-/* Where a symbol file gives no size, data without a name may lie between the table and the next symbol. */
+/* Any other symbol may be a label within the table. */
+static uint32_t next_keyword_table(const reader *r, const eep_symbol *table)
+{
+    size_t count = 0;
+    const eep_symbol *all = eep_program_symbols(r->game->program, &count);
+    for (const eep_symbol *next = table; next < all + count; next++) {
+        if (next->address > table->address && fnmatch("word_[abc][1-4]", next->name, 0) == 0) {
+            return next->address;
+        }
+    }
+    return UINT32_MAX;
+}
+
+/* A symbol file gives Infection's size, which may be out of date, or none. There a table goes on for as long
+ * as its rows make sense. */
 static uint32_t count_keywords(const reader *r, const eep_symbol *table)
 {
     uint32_t count = table->size / KEYWORD_SIZE;
-    uint32_t most = table->size ? count : eep_hack_room_after(r->game->program, table) / KEYWORD_SIZE;
-    while (count < most && looks_like_keyword(r->m, table->address + count * KEYWORD_SIZE)) {
-        count++;
+    if (r->game->is_stripped) {
+        uint32_t most = (next_keyword_table(r, table) - table->address) / KEYWORD_SIZE;
+        count = count < most ? count : most;
+        while (count < most && looks_like_keyword(r->m, table->address + count * KEYWORD_SIZE)) {
+            count++;
+        }
     }
     return limited(r->m, count, MAX_ROWS);
 }
@@ -236,31 +254,13 @@ static void read_covers(const reader *r)
     end(r, table);
 }
 
-static bool looks_like_story_dungeon(const reader *r, uint32_t row)
-{
-    uint32_t index = word(r->m, row, 1);
-    uint32_t rooms = word(r->m, row, 2);
-    uint32_t count = word(r->m, row, 3);
-    return eep_hack_find_story_area(&r->game->tables, word(r->m, row, 0)) && index <= 2 &&
-           rooms >= FIRST_ADDRESS && rooms < EEP_RAM_SIZE && count > 0 &&
-           count <= EEP_HACK_MAX_STORY_FLOORS * EEP_HACK_MAX_ROOMS;
-}
-
-/* Nothing on the disc holds this count. The later volumes' symbol files repeat Infection's size although the
- * table has grown, and splat's may give none, so there it goes on for as long as the rows make sense. */
+/* Nothing on the disc holds this count, and a symbol file repeats Infection's size or gives none. */
 static uint32_t count_story_dungeons(const reader *r, const eep_symbol *table)
 {
-    uint32_t count = limited(r->m, table->size / STORY_DUNGEON_SIZE, MAX_ROWS);
-    bool later = eep_hack_is_later(r->game);
-    if (later && count == INFECTION_STORY_DUNGEONS) {
+    if (eep_hack_is_later(r->game)) {
         return LATER_STORY_DUNGEONS;
     }
-    uint32_t most = eep_hack_room_after(r->game->program, table) / STORY_DUNGEON_SIZE;
-    while ((later || table->size == 0) && count < most && count < MAX_ROWS &&
-           looks_like_story_dungeon(r, table->address + count * STORY_DUNGEON_SIZE)) {
-        count++;
-    }
-    return count;
+    return table->size ? limited(r->m, table->size / STORY_DUNGEON_SIZE, MAX_ROWS) : INFECTION_STORY_DUNGEONS;
 }
 
 static eep_hack_story_room read_story_room(eep_machine *m, uint32_t row)

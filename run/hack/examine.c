@@ -149,6 +149,12 @@ void eep_hack_examine(const eep_setup *setup, eep_findings *findings)
     if (game->identity.release && game->program) {
         compare_release(game, findings);
     }
+    if (!loaded && game->program && game->is_stripped) {
+        eep_findings_add(
+            findings, EEP_FINDING_NOTE,
+            "the symbols are from a file; one made for another volume or revision would give such "
+            "problems");
+    }
     if (loaded) {
         describe_contents(game, findings);
         for (int type = 0; type < EEP_HACK_DUNGEON_TYPES; type++) {

@@ -38,8 +38,11 @@ class LaterCopy:
     def rows(self):
         return [line.split("\t") for line in self.symbols.read_text().splitlines() if line[:1] != "#"]
 
+    def write_rows(self, rows):
+        self.symbols.write_text("".join("\t".join(row) + "\n" for row in rows))
+
     def drop_symbols(self, *names):
-        self.symbols.write_text("".join("\t".join(row) + "\n" for row in self.rows() if row[4] not in names))
+        self.write_rows(row for row in self.rows() if row[4] not in names)
 
     def poke(self, symbol, offset, *words):
         section, address = next(row[:2] for row in self.rows()

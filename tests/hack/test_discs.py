@@ -1,6 +1,7 @@
 """Discs that are named, hashed, broken or foreign, and what `check` and `doctor` say of them."""
 
 import os
+import re
 import shutil
 import struct
 
@@ -72,8 +73,47 @@ class Identity(DiscTest):
         self.check_refused(["--disc", "disc", "--symbols", "absent.syms", AREA], "absent.syms")
         for symbols in (kept, BUILD / "standin-v2.symbol_addrs.txt"):
             self.eeparity("dump", "--disc", "disc", "--symbols", symbols, AREA)
-        kept.rename(self.dir / f"{EXECUTABLE}.syms")
-        self.eeparity("dump", "--disc", disc.folder, AREA)
+        kept.rename(self.dir / f"{EXECUTABLE}.syms".lower())
+        for path in (disc.folder, "disc/", "disc/.", f"disc/{EXECUTABLE}"):
+            self.eeparity("dump", "--disc", path, AREA)
+
+
+class SymbolFiles(DiscTest):
+    """A researcher's list, unlike a linker's, leaves things out and has old sizes or none."""
+
+    def test_a_list_with_labels_and_no_sizes(self):
+        disc = self.later_copy()
+        wanted = self.dump("--disc", "disc", FIELD)[0]["fields"]
+        at = {row[4]: int(row[1], 16) for row in disc.rows()}
+        bare = re.sub("//.*", "", (BUILD / "standin-v2.symbol_addrs.txt").read_text())
+        self.write("list.txt", f"{bare}loop = {at['Generate__5WORLDFv'] + 16:#x};\nrow = {at['word_a1'] + 48:#x};\n")
+        options = ("--disc", "disc", "--symbols", "list.txt")
+        self.assert_same(self.dump(*options, FIELD)[0]["fields"], wanted)
+        self.assert_same(self.eeparity("tables", *options).stdout, self.eeparity("tables", "--disc", later(2)).stdout)
+
+    def test_sizes_that_are_out_of_date(self):
+        disc = self.later_copy()
+        sizes = {"word_a1": "96", "word_b1": "2400", "word_c4": "48", "EditDungeon": "0"}
+        disc.write_rows([*row[:2], sizes.get(row[4], row[2]), *row[3:]] for row in disc.rows())
+        self.assert_same(self.eeparity("tables", "--disc", "disc").stdout,
+                         self.eeparity("tables", "--disc", later(2)).stdout)
+
+    def test_an_empty_row_does_not_end_the_story_dungeons(self):
+        disc = self.later_copy()
+        disc.poke("EditDungeon", 0, 0, 0, 0, 0)
+        disc.write_rows([*row[:2], "0", *row[3:]] for row in disc.rows())
+        self.assertIn("89 story dungeons", self.eeparity("doctor", "--disc", "disc", status=None).stdout)
+
+    def test_another_volumes_list(self):
+        done = self.eeparity("doctor", "--disc", later(2), "--symbols", BUILD / "standin-v4.symbol_addrs.txt", status=2)
+        self.assertIn("made for another volume", done.stdout)
+
+    def test_a_stub_must_name_one_function(self):
+        disc = self.later_copy()
+        disc.write_rows([*disc.rows(), ["main", "00100000", "16", "FUNC", "SetFogSw__5ccAnmFf"]])
+        for option in ("--stub", "--no-stub"):
+            self.check_refused(["--disc", "disc", option, "ccAnm::SetFogSw"], "several", "SetFogSw__5ccAnmFi")
+        self.check_refused(["--disc", "disc", "--stub", "dungeonData"], "not a function")
 
 
 class BrokenDiscs(DiscTest):

@@ -209,12 +209,29 @@ static void an_executable_needs_no_settings(void **state)
     assert_whole_disc("SLUS_202.67");
 }
 
+static void an_executable_away_from_its_disc(void **state)
+{
+    eep_error err;
+    uint64_t size = 0;
+    (void)state;
+    write_folder("disc", &upper_case);
+    assert_int_equal(symlink("disc/SLUS_202.67", "link.elf"), 0);
+    assert_whole_disc("link.elf");
+    write_file(".", "copy.elf", BYTES(EXECUTABLE));
+    eep_disc *disc = must_open("copy.elf");
+    assert_false(eep_disc_size(disc, "DATA/GCMN.PRG", &size, &err));
+    assert_contains(err.message, "copy.elf: there is no DATA/GCMN.PRG beside it; give the whole disc");
+    eep_disc_close(disc);
+}
+
 static void a_wrong_folder_gets_advice(void **state)
 {
     (void)state;
     write_folder("my disc", &upper_case);
     assert_refused(".", "did you mean './my disc'");
     assert_refused("my disc/DATA", "did you mean 'my disc/DATA/..'");
+    assert_refused("my disc/DATA/DATA.BIN", "one file of a disc; give the disc's folder, my disc");
+    assert_refused("", "empty");
     assert_int_equal(mkdir("images", 0700), 0);
     assert_refused("images", "no SYSTEM.CNF");
     write_retail_image("images/game.iso");
@@ -241,6 +258,17 @@ static void an_understated_volume_size_does_not_matter(void **state)
     write_retail_image("game.iso");
     patch_number("game.iso", 16 * SECTOR + 80, 20);
     assert_whole_disc("game.iso");
+}
+
+static void marks_in_reserved_fields_do_not_matter(void **state)
+{
+    static const off_t offsets[] = {7, 72, 88, 881, 1395, SECTOR - 8};
+    (void)state;
+    write_retail_image("game.iso");
+    for (size_t i = 0; i < EEP_COUNT(offsets); i++) {
+        patch_number("game.iso", 16 * SECTOR + offsets[i], 0x02020202);
+        assert_whole_disc("game.iso");
+    }
 }
 
 /* Bytes that this process has read so far. */
@@ -332,15 +360,17 @@ static void containers_get_their_converting_command(void **state)
         const char *advice;
     } rows[] = {
         {"Vol. 1 (USA).chd", BYTES("MComprHD"),
-         "chdman extractdvd -i 'Vol. 1 (USA).chd' -o 'Vol. 1 (USA).iso'"},
+         "chdman extractraw -i 'Vol. 1 (USA).chd' -o 'Vol. 1 (USA).iso'"},
         {"it's.cso", BYTES("CISO"), "maxcso --decompress 'it'\\''s.cso' -o 'it'\\''s.iso'"},
         {"misnamed.iso", BYTES("CISO"), "maxcso --decompress misnamed.iso -o misnamed-plain.iso"},
         {"-d.zip", BYTES("PK\3\4"), "unzip ./-d.zip"},
         {"$game.7z", BYTES("7z\274\257\47\34"), "7z x '$game.7z'"},
         {"game.iso.gz", BYTES("\37\213\10"), "gzip -dc game.iso.gz > game.iso"},
-        {"game.bin", BYTES("\0\377\377\377\377\377\377\377\377\377\377\0"), "bchunk game.bin game.cue game"},
-        {"game.cue", BYTES("FILE \"game.bin\" BINARY\r\n  TRACK 01 MODE2/2352\r\n"),
-         "bchunk game.bin game.cue game"},
+        {"cd.chd", BYTES("MComprHD\0\0\0\174\0\0\0\5cdlz"), "chdman extractcd -i cd.chd -o cd.cue"},
+        {"game.bin", BYTES("\0\377\377\377\377\377\377\377\377\377\377\0\0\2\0\2"),
+         "MODE2/2352\\nINDEX 01 00:00:00\\n' | bchunk game.bin /dev/stdin game\nand then give game01.iso"},
+        {"game.cue", BYTES("FILE \"Track 1.bin\" BINARY\r\n  TRACK 01 MODE2/2352\r\n"),
+         "give the image that it names in FILE \"Track 1.bin\""},
         {"notes.txt", BYTES("hello"), "notes.txt: not a disc"},
         {"empty.iso", BYTES(""), "the file is empty"},
     };
@@ -360,9 +390,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(folders_open_in_any_spelling),
         IN_SCRATCH(an_executable_needs_no_settings),
+        IN_SCRATCH(an_executable_away_from_its_disc),
         IN_SCRATCH(a_wrong_folder_gets_advice),
         IN_SCRATCH(images_open_with_any_extensions),
         IN_SCRATCH(an_understated_volume_size_does_not_matter),
+        IN_SCRATCH(marks_in_reserved_fields_do_not_matter),
         IN_SCRATCH(a_file_gigabytes_in_is_reached_by_seeking),
         IN_SCRATCH(a_cut_short_image_says_so),
         IN_SCRATCH(settings_name_the_executable),
