@@ -190,7 +190,18 @@ static bool split_setting(const char *setting, eep_case *c, eep_error *err)
     return ok || eep_fail(err, EEP_BAD_INPUT, "--with %s: expected one KEY=VALUE", setting);
 }
 
-/* A misspelt key in --with would change nothing, and the run would pass. */
+/* Leaves *err as it is if the form has no such key. */
+static bool form_takes(const eep_rig *rig, const eep_key *keys, const eep_case *setting, eep_error *err)
+{
+    const eep_key *key = eep_key_find(keys, setting->pairs[0].key);
+    eep_case full;
+    eep_case canonical;
+    return key && !(key->flags & EEP_KEY_DERIVED) &&
+           eep_keys_apply((const eep_key[]){*key, {0}}, rig->opened.game, setting, false, &full, &canonical,
+                          err);
+}
+
+/* A misspelt key in --with would change nothing, and a bad value would be blamed on each case. */
 static bool check_settings(const eep_rig *rig, eep_error *err)
 {
     for (const char *const *setting = rig->with; setting && *setting; setting++) {
@@ -198,15 +209,18 @@ static bool check_settings(const eep_rig *rig, eep_error *err)
         if (!split_setting(*setting, &c, err)) {
             return false;
         }
-        const char *key = c.pairs[0].key;
+        if (!rig->has_disc) {
+            return eep_fail(err, EEP_BAD_INPUT, "--with %s: needs the disc, to resolve the changed cases",
+                            *setting);
+        }
+        eep_fail(err, EEP_BAD_INPUT, "no kind of case has such a key");
         const eep_kind *kind = rig->target->kinds;
-        while (kind->name && !eep_key_find(kind->keys, key) && !eep_key_find(kind->other_keys, key)) {
+        while (kind->name && !form_takes(rig, kind->keys, &c, err) &&
+               !form_takes(rig, kind->other_keys, &c, err)) {
             kind++;
         }
-        if (!kind->name || !rig->has_disc) {
-            return eep_fail(err, EEP_BAD_INPUT, "--with %s: %s", *setting,
-                            kind->name ? "needs the disc, to resolve the changed cases"
-                                       : "no kind of case has such a key");
+        if (!kind->name) {
+            return eep_fail_within(err, "--with %s", *setting);
         }
     }
     return true;

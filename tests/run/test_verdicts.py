@@ -107,6 +107,11 @@ class Verdicts(CommandTest):
                 self.assertEqual(altered["case"], case)
                 self.assertTrue(altered["fields"] == plain["fields"])
 
+    def test_a_setting_that_no_case_could_take_is_refused_before_the_run(self):
+        for setting, cause in [("volume=9", "expected 1 to 4"), ("protect=1", "no kind of case has such a key")]:
+            self.refused(["check", "--random", 1, "--with", setting], cause)
+        self.assertEqual(list(self.dir.glob("*.db")), [])
+
     def test_a_long_text_is_stored_as_valid_utf8(self):
         self.record(FIELD)
         self.eeparity("check", FIELD, *self.replay("fields['covers.mesh'][0] = chr(233) * 99"), status=1)
