@@ -71,10 +71,12 @@ static bool keep_arguments(entry *e)
     if (!keep_if(e, '(')) {
         return false;
     }
-    for (skip_spaces(e); e->at < e->end && *e->at != ')'; skip_spaces(e)) {
+    size_t depth = 1;
+    for (skip_spaces(e); e->at < e->end && depth > 0; skip_spaces(e)) {
+        depth = depth + (*e->at == '(') - (*e->at == ')');
         keep(e);
     }
-    return keep_if(e, ')');
+    return depth == 0;
 }
 
 static bool keep_result(entry *e)
@@ -82,12 +84,11 @@ static bool keep_result(entry *e)
     if (!keep_if(e, '=')) {
         return false;
     }
-    skip_spaces(e);
-    const char *start = e->at;
-    while (e->at < e->end && *e->at != ' ' && *e->at != '\t' && *e->at != '@') {
+    size_t before = e->length;
+    for (skip_spaces(e); e->at < e->end && *e->at != '@'; skip_spaces(e)) {
         keep(e);
     }
-    return e->at > start;
+    return e->length > before || e->too_long;
 }
 
 /* Reads a line up to the end of its call. Our traces' calls have no result. */
@@ -142,7 +143,17 @@ static bool is_composite(const entry *e)
     return false;
 }
 
-/* A 64-bit hash (FNV-1a) stands for the call's text, so that a log needs no table of its different calls. */
+/* FNV-1a. `hash` is that of whatever came before, or 0. */
+static uint64_t hash_of(uint64_t hash, const char *text, size_t length)
+{
+    hash ^= 0xCBF29CE484222325;
+    for (size_t i = 0; i < length; i++) {
+        hash = (hash ^ (unsigned char)text[i]) * 0x100000001B3;
+    }
+    return hash ? hash : 1;
+}
+
+/* A hash stands for the call's text, so that a log needs no table of its different calls. */
 static uint64_t token_of(const entry *e, bool is_trace)
 {
     if (is_trace && strcmp(e->call, "step()") == 0) {
@@ -151,11 +162,7 @@ static uint64_t token_of(const entry *e, bool is_trace)
     if (is_trace && strncmp(e->call, "draw(", 5) == 0 && isdigit((unsigned char)e->call[5])) {
         return strtoull(e->call + 5, NULL, 10);
     }
-    uint64_t hash = 0xCBF29CE484222325;
-    for (size_t i = 0; i < e->length; i++) {
-        hash = (hash ^ (unsigned char)e->call[i]) * 0x100000001B3;
-    }
-    return hash ? hash : 1;
+    return hash_of(0, e->call, e->length);
 }
 
 /* The whole text */
@@ -185,6 +192,17 @@ static void note_unended_line(eep_rnglog *log, const eep_lines *lines, const ent
                                          : "is cut off, and is not a whole call");
 }
 
+void eep_rnglog_pass_over(eep_rnglog *log, const void *calls, size_t size)
+{
+    log->unread = hash_of(log->unread, calls, size);
+}
+
+/* Tells a call in some other form from a title. */
+static bool has_call_within(const eep_lines *lines)
+{
+    return memmem(lines->line, lines->length, ")=", 2) || memmem(lines->line, lines->length, ") =", 3);
+}
+
 static bool check_limits(const eep_rnglog *log, const entry *e, size_t line, eep_error *err)
 {
     if (e->too_long) {
@@ -209,8 +227,11 @@ static bool read_lines(eep_rnglog *log, bool composites, eep_error *err)
         entry_kind kind = read_entry(&e, lines.line, lines.length, log->is_trace);
         if (!lines.ended && kind != ENTRY_OTHER) {
             note_unended_line(log, &lines, &e, kind);
-        } else if (kind == ENTRY_UNREADABLE && unreadable++ == 0) {
-            first_unreadable = lines;
+        } else if (kind == ENTRY_UNREADABLE) {
+            first_unreadable = unreadable++ ? first_unreadable : lines;
+            if (has_call_within(&lines)) {
+                eep_rnglog_pass_over(log, lines.line, lines.length);
+            }
         }
         bool composite = kind == ENTRY_CALL && is_composite(&e);
         log->composites += composite;

@@ -29,6 +29,7 @@ typedef struct {
     size_t count, token_capacity, call_capacity;
     eep_names functions;
     size_t composites; /* whether kept or not */
+    uint64_t unread;   /* a hash of the calls that it has but that cannot be read, or 0 */
 
     size_t *step_offsets; /* of a JSON log: where in `text` each step begins */
     size_t step_count, step_capacity;
@@ -69,5 +70,8 @@ size_t eep_rnglog_place(const eep_rnglog *log, size_t index);
 
 /* For the readers: turns the JSON in log->text into an entry a line. */
 bool eep_rnglog_flatten(eep_rnglog *log, eep_error *err);
+
+/* For the readers: adds to `unread`. */
+void eep_rnglog_pass_over(eep_rnglog *log, const void *calls, size_t size);
 
 #endif

@@ -35,7 +35,11 @@ static bool add_entries(flattener *f, const json_t *entries)
 static bool add_step(flattener *f, const json_t *step)
 {
     const json_t *entries = json_object_get(step, "rng");
-    f->counted_only += !json_array_size(entries) && json_number_value(json_object_get(step, "rngCalls")) > 0;
+    double calls = json_number_value(json_object_get(step, "rngCalls"));
+    if (!json_array_size(entries) && calls > 0) {
+        f->counted_only++;
+        eep_rnglog_pass_over(f->log, &calls, sizeof calls);
+    }
     return add_entries(f, entries);
 }
 

@@ -157,9 +157,12 @@ static bool blame_writer(inquiry *q, eep_element element)
     return true;
 }
 
+/* Where values are only misplaced, a zero that was never filled in would lead to whatever cleared it. */
 static bool blame_first_writer(inquiry *q)
 {
-    return q->writes && blame_writer(q, eep_writes_first(q->writes));
+    eep_cause cause = q->out->diagnosis.cause;
+    bool misplaced = cause == EEP_CAUSE_TRANSPOSED || cause == EEP_CAUSE_SHIFTED;
+    return q->writes && blame_writer(q, eep_writes_first(q->writes, misplaced));
 }
 
 static bool blame_earliest_writer(inquiry *q, size_t before)
@@ -366,6 +369,10 @@ static void explain_by_values(inquiry *q)
     } else {
         /* Without the draws, what went wrong first is a better lead than what is listed first. */
         bool blamed = (!draws_agree && blame_earliest_writer(q, SIZE_MAX)) || blame_first_writer(q);
+        if (!blamed && q->writes) {
+            eep_buffer_puts(&out->notes, "No instruction can be named: the values that differ are the RNG's, or are "
+                                         "worked out by the target and not copied from the original's memory.\n");
+        }
         eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "%s%s differs.%s",
                      draws_agree ? "The draws agree, but " : "",
                      blamed ? out->writer.element : q->differences->items[0].field, last_bits_hint(q));
@@ -380,6 +387,9 @@ static bool is_filtered(const eep_filter *filter)
 static void investigate(inquiry *q)
 {
     eep_bisection *out = q->out;
+    if (is_filtered(&q->rig->filter)) {
+        eep_buffer_puts(&out->notes, "Fields excused by --only or --ignore were not compared.\n");
+    }
     trace_original(q);
     take_port_trace(q);
     eep_diagnosis by_draws = {0};

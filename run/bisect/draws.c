@@ -90,6 +90,23 @@ static bool port_lacks_move(const eep_parting *p, double rate)
     return (double)chances * rate >= TELLING_ABSENCES;
 }
 
+/* Whether the port never has the bound of the original's draw, though the original often does. */
+static bool port_lacks_bound(const eep_parting *p)
+{
+    if (p->at == p->a->count) {
+        return false;
+    }
+    uint64_t bound = p->a->tokens[p->at];
+    size_t uses = 0;
+    for (size_t i = 0; i < EEP_MAX(p->a->count, p->b->count); i++) {
+        if (i < p->b->count && eep_tokens_agree(p->b->tokens[i], bound)) {
+            return false;
+        }
+        uses += i < p->a->count && p->a->tokens[i] == bound;
+    }
+    return uses >= TELLING_ABSENCES;
+}
+
 static bool is_other_branch(const eep_parting *p)
 {
     size_t count = 0;
@@ -104,7 +121,7 @@ static bool is_other_branch(const eep_parting *p)
         ports |= !is_originals && is_ports_move(p, &sequels[i]);
     }
     free(sequels);
-    return ports && !port_lacks_move(p, (double)originals / (double)all);
+    return ports && !port_lacks_bound(p) && !port_lacks_move(p, (double)originals / (double)all);
 }
 
 /* Judging */
@@ -180,10 +197,12 @@ static void explain_edit(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
     phrase of_b = draw_phrase(p->b, p->at);
     eep_blame(d, function_at(p->a, p->at == p->a->count ? p->at - 1 : p->at));
     if (edit->cause == EEP_CAUSE_CHANGED_DRAW) {
-        edit->may_follow = eep_habits_site_varies(p->habits, site_at(p, p->at));
-        eep_diagnose(d, edit->cause, "Where the original makes %s, the port makes %s.%s", of_a.text,
-                     of_b.text,
-                     edit->may_follow ? " That bound is computed, so check what goes into it too." : "");
+        edit->may_follow = p->values == EEP_VALUES_DIFFER && eep_habits_site_varies(p->habits, site_at(p, p->at));
+        eep_diagnose(d, edit->may_follow ? EEP_CAUSE_UNKNOWN : edit->cause,
+                     "Where the original makes %s, the port makes %s.%s", of_a.text, of_b.text,
+                     edit->may_follow ? " That bound is computed from earlier draws: either its formula is "
+                                        "wrong, or a value that goes into it."
+                                      : "");
     } else if (edit->cause == EEP_CAUSE_REORDERED_DRAWS) {
         eep_diagnose(d, edit->cause,
                      "Both make the same draws here, but the original begins with %s and the port with %s.",

@@ -69,15 +69,20 @@ static trial try_edit(const eep_parting *p, eep_edit edit)
     }
 }
 
-/* The best trial so far, and the best of any other cause. */
+/* The best trial so far, the best of any other cause, and the best once what each skips counts against it. */
 typedef struct {
     const eep_parting *p;
-    trial best, rival;
+    trial best, rival, thriftiest;
 } contest;
 
 static size_t merit(const trial *t)
 {
     return t->agreed + (t->reaches_ends ? EEP_TRACE_LIMIT + 1 : 0);
+}
+
+static size_t skipped(const trial *t)
+{
+    return EEP_MAX(t->edit.skip_a, t->edit.skip_b);
 }
 
 static bool beats(const trial *a, const trial *b)
@@ -87,6 +92,9 @@ static bool beats(const trial *a, const trial *b)
 
 static void enter_trial(contest *c, trial t)
 {
+    if (merit(&t) + skipped(&c->thriftiest) > merit(&c->thriftiest) + skipped(&t)) {
+        c->thriftiest = t;
+    }
     if (beats(&t, &c->best)) {
         c->rival = t.edit.cause == c->best.edit.cause ? c->rival : c->best;
         c->best = t;
@@ -200,5 +208,7 @@ eep_edit eep_best_edit(const eep_parting *parting)
     enter_gaps(&c, parting->a, parting->b);
     enter_gaps(&c, parting->b, parting->a);
     bool clear = merit(&c.best) > merit(&c.rival) || (c.best.edit.is_whole && !c.rival.edit.is_whole);
+    /* In a loop, one draw too few looks like a whole round less one too many. */
+    clear &= !c.thriftiest.edit.cause || c.thriftiest.edit.cause == c.best.edit.cause || c.best.edit.is_whole;
     return clear ? c.best.edit : (eep_edit){.cause = EEP_CAUSE_UNKNOWN, .at = parting->at};
 }

@@ -23,9 +23,27 @@ bool eep_habits_site_draws(const eep_habits *habits, uint32_t site, uint64_t bou
     return seen->count == BOUNDS_KEPT;
 }
 
+static size_t next_at_site(const eep_recording *run, uint32_t site, size_t from)
+{
+    while (from < run->trace->count && run->places[from].site != site) {
+        from++;
+    }
+    return from;
+}
+
 bool eep_habits_site_varies(const eep_habits *habits, uint32_t site)
 {
-    return habits->bounds[site].count > 1;
+    const eep_recording *own = habits->runs;
+    for (const eep_recording *run = own + 1; run < own + EEP_HABIT_RUNS; run++) {
+        for (size_t i = next_at_site(own, site, 0), j = next_at_site(run, site, 0);
+             i < own->trace->count && j < run->trace->count;
+             i = next_at_site(own, site, i + 1), j = next_at_site(run, site, j + 1)) {
+            if (own->trace->draws[i].bound != run->trace->draws[j].bound) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 eep_habits eep_habits_learn(eep_observer *observer, const eep_recording *own)

@@ -19,8 +19,10 @@ typedef struct {
 eep_habits eep_habits_learn(eep_observer *observer, const eep_recording *own);
 void eep_habits_free(eep_habits *habits);
 
-/* Whether the call at this site ever has this bound, and whether it has more than one. */
+/* Whether the call at this site ever has this bound. */
 bool eep_habits_site_draws(const eep_habits *habits, uint32_t site, uint64_t bound);
+
+/* Whether its bounds depend on the numbers drawn before. */
 bool eep_habits_site_varies(const eep_habits *habits, uint32_t site);
 
 /* What follows some draw of the original's. */

@@ -5,7 +5,7 @@
 
 enum {
     OPENING = 3,       /* draws by which a stage is recognised without its name */
-    STAGE_SEARCH = 64, /* how much later a port may run a stage that it seems to lack */
+    NEARBY = 64, /* draws within which one fewer will do */
 
     REPEATED_CHANGES = 24, /* of bound, which only the same numbers bring about twice */
     REPEAT_SEARCH = 4096,
@@ -46,8 +46,8 @@ static bool port_runs(const eep_parting *p, size_t draw)
     if (p->callers.in_b[p->a->calls[draw].function]) {
         return true;
     }
-    for (size_t j = p->at; j < p->b->count && j < p->at + STAGE_SEARCH; j++) {
-        if (opens_alike(p, draw, j, OPENING - 1)) {
+    for (size_t j = p->at; j < p->b->count; j++) {
+        if (opens_alike(p, draw, j, j < p->at + NEARBY ? OPENING - 1 : OPENING)) {
             return true;
         }
     }

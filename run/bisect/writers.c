@@ -165,14 +165,15 @@ static bool sides_of(const eep_writes *w, size_t n, const eep_field **original, 
     return *original && *port;
 }
 
-eep_element eep_writes_first(const eep_writes *writes)
+eep_element eep_writes_first(const eep_writes *writes, bool nonzero)
 {
     const eep_field *original = NULL;
     const eep_field *port = NULL;
     for (size_t n = 0; n < writes->differences->count; n++) {
         for (size_t i = 0, count = sides_of(writes, n, &original, &port) ? original->count : 0; i < count;
              i++) {
-            if (eep_elements_differ(original, port, i) && write_of(writes, original, i)) {
+            if (eep_elements_differ(original, port, i) && write_of(writes, original, i) &&
+                (!nonzero || original->type == EEP_TEXT || eep_field_int(original, i))) {
                 return (eep_element){original, i};
             }
         }

@@ -75,6 +75,7 @@ class Draws(Replayed):
         self.replay(FIELD)
         got = self.bisect("del draws[7121:]", options=["--only", "init_draws"], status=0)
         self.expect(got, cause=None, first_draw=7121, verdict="matched")
+        self.assertIn("excused by --only", got["notes"][0])
 
     def test_callers_place_a_draw_dropped_among_equal_bounds(self):
         draws = self.replay(DUNGEON)
@@ -145,6 +146,16 @@ class Values(Replayed):
         ]:
             with self.subTest(rule):
                 self.expect(self.bisect("h = fields['heights']", change), cause=cause, first_draw=None)
+
+    def test_a_shifted_grid_is_not_blamed_on_what_cleared_it(self):
+        self.replay(FIELD)
+        self.expect(self.bisect("fields['check3'] = fields['check3'][1:] + [0]"), cause="shifted", function="SetChips")
+
+    def test_says_when_no_instruction_wrote_the_value(self):
+        self.replay(FIELD)
+        got = self.bisect("fields['covers.chip_x'][0] += 1")
+        self.expect(got, cause="unknown", writer=None)
+        self.assertIn("No instruction can be named", got["notes"][0])
 
     def test_each_floor_of_a_map_transposed(self):
         self.replay(DUNGEON)

@@ -44,7 +44,7 @@ class MadeLogs(CommandTest):
                                  [first, meet, aligned, [200, len(port)]])
 
     def test_name_arguments_and_result_each_count(self):
-        for other in ["rnd(2,6)=5", "d(2,7)=5", "d(26)=5", "d(2,6)=6", "d(2,6)=-5", "d(2,6)=55"]:
+        for other in ["rnd(2,6)=5", "d(2,7)=5", "d(26)=5", "d(2,6)=6", "d(2,6)=-5", "d(2,6)=55", "d(2,6)=5 1", "d((2),6)=5"]:
             with self.subTest(other):
                 self.assertEqual(self.align("d(2,6)=5\n", other + "\n")["first_divergence"], 0)
 
@@ -83,9 +83,17 @@ class MadeLogs(CommandTest):
                 self.assertIsNotNone(self.align(a, b)["first_divergence"])
 
     def test_warns_of_what_it_skips(self):
-        for content, warning in [("My log\n" + TEXT, "line 1: My log"),
-                                 (json.dumps({"steps": [{"rng": CALLS}, {"rngCalls": 3}]}), "without listing")]:
-            self.assertIn(warning, self.eeparity("align", self.write("a", TEXT), self.write("b", content)).stderr)
+        done = self.eeparity("align", self.write("a", TEXT), self.write("b", "My log (seed=1)\n" + TEXT))
+        self.assertIn("line 1: My log", done.stderr)
+
+    def test_logs_that_differ_in_skipped_calls_are_not_equal(self):
+        for form, warning in [(lambda n: TEXT + f"[map] rn2(9) = {n}\n", "line 201: [map]"),
+                              (lambda n: json.dumps({"steps": [{"rng": CALLS}, {"rngCalls": n}]}), "without listing")]:
+            with self.subTest(warning):
+                self.assertEqual(self.align(form(3), form(3), status=0)["calls"], [200, 200])
+                self.assertEqual(self.align(form(3), text_of(CALLS[1:]))["first_divergence"], 0)
+                for other in [form(4), TEXT]:
+                    self.refused(["align", "a.log", self.write("b.log", other)], "cannot tell", warning)
 
     def test_refuses_what_is_no_log(self):
         for content, cause in [("", "no RNG calls"), (">f @ g\n^e[1]\n", "no RNG calls"), ("{}", "no RNG calls"),
