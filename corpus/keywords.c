@@ -401,8 +401,31 @@ static void cut(const eep_keywords *keywords, const tokens *t, bool server_allow
     }
 }
 
+/* What follows a whole address at the start of `plain`, such as a note or a server; else NULL. */
+static const char *surplus(const eep_keywords *keywords, const char *plain, bool server_allowed)
+{
+    char start[PLAIN_SIZE];
+    for (size_t length = strlen(plain); length-- > 0;) {
+        if (strchr(" ,", plain[length])) {
+            snprintf(start, sizeof start, "%.*s", (int)length, plain);
+            if (read_plain(keywords, start, server_allowed).count > 0) {
+                return plain + length + 1;
+            }
+        }
+    }
+    return NULL;
+}
+
 static bool fail_unknown(const eep_keywords *keywords, const char *plain, bool server_allowed, eep_error *err)
 {
+    const char *more = surplus(keywords, plain, server_allowed);
+    if (more) {
+        return eep_fail(
+            err, EEP_BAD_INPUT,
+            "\"%s\" follows the three keywords; a server goes in front, and a list with other columns "
+            "needs a header row such as Keyword 1,Keyword 2,Keyword 3,Server,Note",
+            more);
+    }
     eep_fail(err, EEP_BAD_INPUT, "not an address");
     tokens t = {.starts = {plain}};
     for (const char *end = plain + strlen(plain); t.starts[t.count] < end; t.count++) {
@@ -468,40 +491,4 @@ bool eep_keywords_server(const eep_keywords *keywords, const char *text, int32_t
     eep_fail(err, EEP_BAD_INPUT, "\"%.40s\" is no server", text);
     list_servers(keywords, err);
     return false;
-}
-
-/* What a heading is called, as opposed to what only tells three such columns apart. */
-static const char heading_nouns[] =
-    " server servers keyword keywords key kw word words address addresses area areas"
-    " case cases part slot column col name names id ids text location"
-    " first second third prefix middle suffix ";
-static const char heading_marks[] = " a b c st nd rd one two three last no of ";
-
-static bool listed(const char *list, const char *word, size_t length)
-{
-    char key[PLAIN_SIZE + 2];
-    snprintf(key, sizeof key, " %.*s ", (int)length, word);
-    return strstr(list, key) != NULL;
-}
-
-bool eep_keywords_is_header(const char *text)
-{
-    static const char between[] = " ,_-#.()/0123456789";
-    char plain[PLAIN_SIZE];
-    if (!make_plain(text, true, plain)) {
-        return false;
-    }
-    size_t nouns = 0;
-    size_t others = 0;
-    for (const char *word = plain + strspn(plain, between); *word; word += strspn(word, between)) {
-        size_t length = strcspn(word, between);
-        bool lettered = length > 4 && strchr("abc", word[length - 1]); /* as in "wordA" */
-        if (listed(heading_nouns, word, length) || (lettered && listed(heading_nouns, word, length - 1))) {
-            nouns++;
-        } else if (!listed(heading_marks, word, length)) {
-            others++;
-        }
-        word += length;
-    }
-    return nouns >= EEP_ADDRESS_WORDS || (nouns > 0 && others == 0) || strcmp(plain, "a,b,c") == 0;
 }

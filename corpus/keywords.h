@@ -43,7 +43,4 @@ bool eep_keywords_address(const eep_keywords *keywords, const char *text, bool s
 /* A server alone, by name or number. */
 bool eep_keywords_server(const eep_keywords *keywords, const char *text, int32_t *server, eep_error *err);
 
-/* Whether a line consists of the words with which people head the columns of a list, such as "Keyword 1". */
-bool eep_keywords_is_header(const char *text);
-
 #endif

@@ -5,6 +5,7 @@
 #include <unistr.h>
 
 #include "base/text.h"
+#include "corpus/columns.h"
 
 enum {
     TITLE_LINES = 3
@@ -62,22 +63,11 @@ static void unquote_cell(char *line)
     memcpy(line, cell, kept + 1);
 }
 
-/* Returns what is left of the line to read, which may be nothing, or NULL if it is not text. */
-static const char *clean(const eep_lines *lines, char line[EEP_LIST_LINE + 1], eep_error *err)
+/* Returns what is left of the line to read, which may be nothing. */
+static const char *clean(char *line)
 {
-    if (lines->length > EEP_LIST_LINE) {
-        eep_fail(err, EEP_TOO_LARGE, "the line is longer than the limit of %d bytes", EEP_LIST_LINE);
-        return NULL;
-    }
-    memcpy(line, lines->line, lines->length);
-    line[lines->length] = '\0';
-    bool has_nul = strlen(line) < lines->length;
     char *start = line + strspn(line, padding);
     cut_comment(start);
-    if (has_nul || u8_check((const uint8_t *)start, strlen(start))) {
-        eep_fail(err, EEP_BAD_INPUT, "this is not UTF-8 text; save the file as UTF-8");
-        return NULL;
-    }
     cut_padding(start);
     unquote_cell(start);
     cut_padding(start);
@@ -85,34 +75,95 @@ static const char *clean(const eep_lines *lines, char line[EEP_LIST_LINE + 1], e
     return separator_hint ? "" : start;
 }
 
-bool eep_list_read(const char *name, const char *text, size_t size, eep_line_reader *read, void *data,
-                   eep_error *err)
+typedef enum {
+    BLANK,
+    HEADER,
+    READ,
+    PERHAPS_TITLE, /* these two fill in *err */
+    BAD,
+} line_kind;
+
+typedef struct {
+    eep_line_reader *read;
+    void *data;
+    bool begun;
+    eep_columns columns;
+    eep_buffer row, whole, picked;
+} list;
+
+static line_kind refuse_encoding(eep_error *err)
+{
+    eep_fail(err, EEP_BAD_INPUT, "this is not UTF-8 text; save the file as UTF-8");
+    return BAD;
+}
+
+static line_kind read_cells(list *l, const char *whole, eep_error *err)
+{
+    if (!eep_columns_pick(&l->columns, l->row.data, &l->picked, err)) {
+        return BAD;
+    }
+    const char *line = l->picked.size ? l->picked.data : whole;
+    if (u8_check((const uint8_t *)line, strlen(line))) {
+        return refuse_encoding(err);
+    }
+    bool header = false;
+    if (l->read(line, &header, l->data, err)) {
+        return header ? HEADER : READ;
+    }
+    return strchr(line, '=') ? BAD : PERHAPS_TITLE;
+}
+
+static char *hold(eep_buffer *buffer, const eep_lines *lines)
+{
+    eep_buffer_clear(buffer);
+    eep_buffer_add(buffer, lines->line, lines->length);
+    return buffer->data;
+}
+
+static line_kind read_line(list *l, const eep_lines *lines, eep_error *err)
+{
+    if (lines->length > EEP_LIST_LINE) {
+        eep_fail(err, EEP_TOO_LARGE, "the line is longer than the limit of %d bytes", EEP_LIST_LINE);
+        return BAD;
+    }
+    if (memchr(lines->line, 0, lines->length)) {
+        return refuse_encoding(err);
+    }
+    const char *row = hold(&l->row, lines);
+    const char *whole = clean(hold(&l->whole, lines));
+    line_kind kind = *whole ? read_cells(l, whole, err) : BLANK;
+    /* "#" also heads a column of row numbers, which must not be taken for servers. */
+    const char *first = row + (*row == '"');
+    bool numbered = *first == '#' && strspn(first + 1, "\"\t,;") > 0;
+    return (kind > READ || numbered) && eep_columns_read_header(&l->columns, row, !l->begun) ? HEADER : kind;
+}
+
+static bool read_lines(list *l, const char *name, eep_lines lines, eep_error *err)
 {
     size_t title_lines = 0; /* bad lines at the top, which a header row may yet excuse; *err is the first's */
-    bool begun = false;
-    for (eep_lines lines = eep_lines_of(text, size); eep_lines_next(&lines);) {
-        char buffer[EEP_LIST_LINE + 1];
+    while (eep_lines_next(&lines)) {
         eep_error why;
-        const char *line = clean(&lines, buffer, &why);
-        if (line && !*line) {
-            continue;
-        }
-        bool header = line && (strcasecmp(line, "case") == 0 || strcasecmp(line, "cases") == 0);
-        if (header || (line && read(line, &header, data, &why))) {
-            if (title_lines && !header) {
-                return false;
-            }
-            title_lines = 0;
-            begun = true;
-            continue;
-        }
-        if (title_lines++ == 0) {
+        line_kind kind = read_line(l, &lines, &why);
+        if (kind > READ && title_lines++ == 0) {
             *err = why;
             eep_fail_within(err, "%s:%zu", name, lines.number);
         }
-        if (begun || !line || strchr(line, '=') || title_lines > TITLE_LINES) {
+        title_lines = kind == HEADER ? 0 : title_lines;
+        l->begun |= kind == HEADER || kind == READ;
+        if (kind == BAD || (title_lines && l->begun) || title_lines > TITLE_LINES) {
             return false;
         }
     }
     return title_lines == 0;
+}
+
+bool eep_list_read(const char *name, const char *text, size_t size, eep_line_reader *read, void *data,
+                   eep_error *err)
+{
+    list l = {.read = read, .data = data};
+    bool ok = read_lines(&l, name, eep_lines_of(text, size), err);
+    eep_buffer_free(&l.row);
+    eep_buffer_free(&l.whole);
+    eep_buffer_free(&l.picked);
+    return ok;
 }

@@ -9,7 +9,8 @@ enum {
     EEP_LIST_LINE = 4096,
 };
 
-/* Gets a line with no comment and no padding. Sets *header if it is a row of column names and not a case. */
+/* Gets a line with no comment, no padding and no column of notes. Sets *header if it is a row of column names
+ * of its own; the usual ones it need only refuse. */
 typedef bool eep_line_reader(const char *line, bool *header, void *data, eep_error *err);
 
 /* Stops at the first bad line, naming it by `name` and number. Up to three lines that are not cases may

@@ -115,7 +115,7 @@ bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, 
     eep_address address;
     if (!(strchr(line, '=') ? read_pairs(hack->keywords, line, &address, err)
                             : eep_keywords_address(hack->keywords, line, true, &address, err))) {
-        return eep_keywords_is_header(line);
+        return false;
     }
     if (address.server == EEP_NO_SERVER) {
         address.server = eep_hack_default_server(context);

@@ -1,5 +1,6 @@
 #include "tests/support/testing.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "base/buffer.h"
@@ -66,10 +67,12 @@ static void any_value_survives_printing(void **state)
     }
 }
 
+/* Accepts a line whose words are all of one character, or that has "=". */
 static bool collect(const char *line, bool *header, void *lines, eep_error *err)
 {
     *header = strcmp(line, "head") == 0;
-    if (strncmp(line, "bad", 3) == 0) {
+    bool has_word = fnmatch("*[a-zA-Z][a-zA-Z0-9]*", line, 0) == 0;
+    if (strncmp(line, "bad", 3) == 0 || (has_word && !*header && !strchr(line, '='))) {
         return eep_fail(err, EEP_BAD_INPUT, "%s", line);
     }
     if (!*header) {
@@ -78,11 +81,22 @@ static bool collect(const char *line, bool *header, void *lines, eep_error *err)
     return true;
 }
 
+static void assert_list(const char *text, const char *want)
+{
+    eep_buffer lines = {0};
+    eep_error err;
+    bool ok = eep_list_read("f", text, strlen(text), collect, &lines, &err);
+    assert_string_equal(ok ? eep_buffer_text(&lines) : err.message, want);
+    eep_buffer_free(&lines);
+}
+
+typedef struct {
+    const char *text, *want;
+} list_row;
+
 static void lists_are_read_as_people_save_them(void **state)
 {
-    static const struct {
-        const char *text, *want;
-    } rows[] = {
+    static const list_row rows[] = {
         {"\xEF\xBB\xBF a \r\n\r\n,,;\r\nb,c,,\r\n", "[a][b,c]"},
         {"# all\na # why\n\"# quoted, too\",,\nb#c\n#\xE9", "[a][b#c]"},
         {"sep=;\nCase\n\"k w=\"\"a b\"\" n=1,2\";\"\"\n\"a\",\"b\"", "[k w=\"a b\" n=1,2][\"a\",\"b\"]"},
@@ -95,11 +109,40 @@ static void lists_are_read_as_people_save_them(void **state)
     };
     (void)state;
     for (size_t i = 0; i < EEP_COUNT(rows); i++) {
-        eep_buffer lines = {0};
-        eep_error err;
-        bool ok = eep_list_read("f", rows[i].text, strlen(rows[i].text), collect, &lines, &err);
-        assert_string_equal(ok ? lines.data : err.message, rows[i].want);
-        eep_buffer_free(&lines);
+        assert_list(rows[i].text, rows[i].want);
+    }
+}
+
+static void a_header_row_says_which_columns_count(void **state)
+{
+    static const list_row rows[] = {
+        {"Server,Keyword 1,Keyword 2,Keyword 3,,\ns,x,y,z\nk w=1,2", "[s,x,y,z][k w=1,2]"},
+        {"word_a;word_b;word_c # mine\nx;y;z", "[x;y;z]"},
+        {"\"wordA\",\"wordB\",\"wordC\",Server\n\"x\",y,z,s\nx,y,z,", "[s,x,y,z][x,y,z]"},
+        {"3rd keyword\t2nd keyword\t1st keyword\nz\ty\tx", "[x,y,z]"},
+        {"Keyword,Keyword,Keyword,Area level\nx,y,z,3", "[x,y,z]"},
+        {"Level,First,Second,Third\n3,x,y,z", "[x,y,z]"},
+        {"#,Keyword #1,Keyword #2,Keyword #3\n1,x,y,z\n# 2,x,y,z", "[x,y,z]"},
+        {"A,B,C,Notes,Server\nx,y,z,\"see #3, \"\"it\"\"\",s\nx,y,z,caf\xE9,t # so, well",
+         "[s,x,y,z][t,x,y,z]"},
+        {"Found by;Address;Server\nme;x y z;s;more\nk n=1", "[s,x y z][k n=1]"},
+        {"Case,Note\n\"k w=\"\"a b\"\" n=1,2\",fine", "[k w=\"a b\" n=1,2]"},
+        {"Column1,Column2,Column3,Column4\ns,x,y,z", "[s,x,y,z]"},
+        {"server first second third\ns x y z", "[s x y z]"},
+        {"First,Second,Third,Note\nx,y,z,\nServer,First,Second,Third\ns,x,y,z", "[x,y,z][s,x,y,z]"},
+        {"First,Second,Third,World\nx,y,z,\nx,y,z,1",
+         "f:3: column 4 might hold the server; head it Server if it does, or else Note"},
+        {",First,Second,Third\n1,x,y,z",
+         "f:2: column 1 might hold the server; head it Server if it does, or else Note"},
+        {"Note,First,Second,Third\nwell,x,,z", "f:2: column 3 is empty"},
+        {"First,Second,Third,Note,Server\nx,y,z,\"two\nlines\",s",
+         "f:2: the quote in column 4 is not closed on this line"},
+        {"First,Second,Third,Note\nbad,y,z,area", "f:2: bad,y,z"},
+        {"Level,Keyword\n3,x y z", "f:1: Level,Keyword"},
+    };
+    (void)state;
+    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
+        assert_list(rows[i].text, rows[i].want);
     }
 }
 
@@ -124,6 +167,7 @@ int main(void)
         cmocka_unit_test(a_case_has_one_canonical_form_or_one_message),
         cmocka_unit_test(any_value_survives_printing),
         cmocka_unit_test(lists_are_read_as_people_save_them),
+        cmocka_unit_test(a_header_row_says_which_columns_count),
         cmocka_unit_test(a_shuffle_takes_each_item_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,6 +88,8 @@ static void refusals_say_what_was_meant(void **state)
         {"Bog, Marked, Bursting",
          {"\"bog\" is no first keyword but a third", "no third keyword but a first"}},
         {"Bursting, Passed, Over, Aqua Field", {"is no second keyword", "Passed Over"}},
+        {"Bursting,Marked,Bog,Theta", {"\"theta\" follows the three keywords", "a server goes in front"}},
+        {"Θ\t0\t13\t26\tlevel 3", {"\"level 3\" follows", "header row"}},
         {"Bursting Passed Over", {"the third keyword is missing", ""}},
         {"", {"the first keyword is missing", ""}},
         {"0,13,27", {"no third keyword has the id 27", ""}},
@@ -145,32 +147,6 @@ static void servers_alone(void **state)
     }
 }
 
-static void headers(void **state)
-{
-    (void)state;
-    static const struct {
-        const char *text;
-        bool want;
-    } rows[] = {
-        {"Server,Keyword 1,Keyword 2,Keyword 3", true},
-        {"word_a;word_b;word_c", true},
-        {"\"wordA\",\"wordB\",\"wordC\"", true},
-        {"1st keyword\t2nd keyword\t3rd keyword", true},
-        {"A, B, C", true},
-        {"Address", true},
-        {"Keyword 1,Keyword 2,Keyword 3,Notes", true},
-        {"0,13,999", false},
-        {"Bursting Keyword Bog", false},
-        {"a", false},
-        {"", false},
-    };
-    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
-        if (eep_keywords_is_header(rows[i].text) != rows[i].want) {
-            fail_msg("\"%s\" should%s be a header", rows[i].text, rows[i].want ? "" : " not");
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,7 +155,6 @@ int main(void)
         cmocka_unit_test(a_server_can_be_ruled_out),
         cmocka_unit_test(long_text_is_refused),
         cmocka_unit_test(servers_alone),
-        cmocka_unit_test(headers),
     };
     return cmocka_run_group_tests(tests, make_keywords, destroy_keywords);
 }

@@ -40,6 +40,8 @@ class Addresses(DiscTest):
             "from a spreadsheet": '\ufeffMy areas,,,\r\nServer,Keyword 1,Keyword 2,Keyword 3\r\n,,,\r\n'
                                   ',"Bursting","Passed Over","Aqua Field",,\r\n3,Far Flung,Scribe\'s,Narrows\r\n',
             "semicolons": "word_a;word_b;word_c\n# mine\n0;13;26\n\nsigma;far flung;scribe's;narrows\n",
+            "other columns": "Level,Keyword 1,Keyword 2,Keyword 3,Notes,Server\n"
+                             "3,Bursting,Passed Over,Aqua Field,,\n1,Far Flung,Scribe's,Narrows,\"see #1, too\",Σ\n",
             "tabs": "server\tfirst\tsecond\tthird\nΔ\tBursting\tPassed Over\tAqua Field\n3\t134\t107\t242\t\n",
         }
         for form, text in files.items():

@@ -1,0 +1,28 @@
+/* The columns of a list of cases that a spreadsheet has saved, as its header row names them. */
+#ifndef EEP_CORPUS_COLUMNS_H
+#define EEP_CORPUS_COLUMNS_H
+
+#include <eeparity/error.h>
+
+#include "base/buffer.h"
+
+enum {
+    EEP_MOST_COLUMNS = 64
+};
+
+/* Zeroed, as for a list with no header row, it leaves every row whole. */
+typedef struct {
+    char separator;
+    uint8_t roles[EEP_MOST_COLUMNS + 1]; /* the last is for all further columns */
+} eep_columns;
+
+/* Whether `row` is a header row; if so, *columns becomes what it says. Only `at_top` is one heading such as
+ * "Address" enough among unknown ones, since further down that is more likely a note on a misspelt address.
+ */
+bool eep_columns_read_header(eep_columns *columns, const char *row, bool at_top);
+
+/* Puts the row's server and keywords, or its case, into *line, in that order and with commas between. Leaves
+ * *line empty if the row is to be read whole. */
+bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *line, eep_error *err);
+
+#endif
