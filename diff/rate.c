@@ -10,6 +10,10 @@ static const double MILLION = 1e6;
  * rates stays quiet for decades. */
 static const double FALSE_ALARM = 1e-6;
 
+/* A game's RNG gives related draws from evenly spaced seeds, which is what a sweep or a shard runs. So the
+ * margin is as wide as if the trials came in identical groups of this size. */
+static const double GROUP = 2;
+
 void eep_tally_add(eep_tally *tally, bool hit, double probability)
 {
     double p = probability > 0 ? fmin(probability, 1) : 0;
@@ -25,7 +29,7 @@ eep_rate_estimate eep_tally_estimate(const struct eep_tally *tally)
 {
     double trials = (double)tally->trials;
     double variance = (double)tally->variance / MILLION;
-    double level = log(2 / FALSE_ALARM);
+    double level = GROUP * log(2 / FALSE_ALARM);
     double margin = (level / 3 + sqrt(level * level / 9 + 2 * level * variance)) / trials + 0.5 / MILLION;
     eep_rate_estimate estimate = {.observed = (double)tally->hits / trials,
                                   .expected = (double)tally->expected / MILLION / trials};

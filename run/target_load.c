@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/names.h"
+#include "diff/compare.h"
 #include "run/library.h"
 
 enum {
@@ -111,7 +113,34 @@ static bool check_fields(const eep_field_def *fields, eep_error *err)
     return true;
 }
 
-static bool check_rules(const eep_kind *kind, eep_error *err)
+/* Of any kind, since kinds may share a list of rules. */
+static bool names_a_field(const eep_target *target, const char *pattern)
+{
+    for (const eep_kind *kind = target->kinds; kind->name; kind++) {
+        for (const eep_field_def *def = kind->fields; def && def->name; def++) {
+            if (eep_filter_names(pattern, def->name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* With a misspelt name, a rule would be held against a field that the user has excused. */
+static bool check_reads(const eep_target *target, const char *rule, const char *reads, eep_error *err)
+{
+    char *words = eep_strdup(reads ? reads : "");
+    char *rest = NULL;
+    char *word = strtok_r(words, " ", &rest);
+    while (word && names_a_field(target, word)) {
+        word = strtok_r(NULL, " ", &rest);
+    }
+    bool ok = !word || eep_fail(err, EEP_BAD_INPUT, "\"%s\" reads \"%.100s\", which is no field", rule, word);
+    free(words);
+    return ok;
+}
+
+static bool check_rules(const eep_target *target, const eep_kind *kind, eep_error *err)
 {
     if (!check_names(&(name_rule){"invariant", RULE_NAME_SIZE, NULL}, kind->invariants, sizeof(eep_invariant),
                      err) ||
@@ -122,22 +151,28 @@ static bool check_rules(const eep_kind *kind, eep_error *err)
         if (!invariant->holds) {
             return eep_fail(err, EEP_BAD_INPUT, "invariant \"%s\" has no `holds`", invariant->name);
         }
+        if (!check_reads(target, invariant->name, invariant->reads, err)) {
+            return false;
+        }
     }
     for (const eep_rate *rate = kind->rates; rate && rate->name; rate++) {
         if (!rate->count) {
             return eep_fail(err, EEP_BAD_INPUT, "rate \"%s\" has no `count`", rate->name);
         }
+        if (!check_reads(target, rate->name, rate->reads, err)) {
+            return false;
+        }
     }
     return true;
 }
 
-static bool check_kind(const eep_kind *kind, eep_error *err)
+static bool check_kind(const eep_target *target, const eep_kind *kind, eep_error *err)
 {
     if (kind->other_keys && !kind->resolve) {
         return eep_fail(err, EEP_BAD_INPUT, "it has `other_keys`, but no `resolve`");
     }
     return check_keys(kind->keys, err) && (!kind->other_keys || check_keys(kind->other_keys, err)) &&
-           check_fields(kind->fields, err) && check_rules(kind, err);
+           check_fields(kind->fields, err) && check_rules(target, kind, err);
 }
 
 static bool check_members(const eep_target *target, eep_error *err)
@@ -166,14 +201,14 @@ static bool check_members(const eep_target *target, eep_error *err)
         return false;
     }
     for (const eep_kind *kind = target->kinds; kind->name; kind++) {
-        if (!check_kind(kind, err)) {
+        if (!check_kind(target, kind, err)) {
             return eep_fail_within(err, "kind \"%s\"", kind->name);
         }
     }
     return true;
 }
 
-bool eep_target_check(const eep_target *target, eep_error *err)
+static bool check_target(const eep_target *target, eep_error *err)
 {
     if (!target) {
         return eep_fail(err, EEP_BAD_INPUT, "malformed target: eeparity_target returned NULL");
@@ -192,7 +227,7 @@ bool eep_target_load(const char *path, const eep_target **target, void **library
     const eep_target *(*entry)(void) = NULL;
     if (eep_library_open(path, "eeparity_target", library, (void *)&entry, err)) {
         *target = entry();
-        if (eep_target_check(*target, err)) {
+        if (check_target(*target, err)) {
             return true;
         }
         dlclose(*library);

@@ -4,10 +4,8 @@
 
 #include <eeparity/target.h>
 
-/* Loads and checks the target in the file `path`. It is valid until *library is closed with dlclose. */
+/* Loads the target in the file `path`, which is valid until *library is closed with dlclose. Refuses a table
+ * that is of another interface version, or that the rest of the program could not rely on. */
 bool eep_target_load(const char *path, const eep_target **target, void **library, eep_error *err);
-
-/* Refuses a table that is of another interface version, or that the rest of the program could not rely on. */
-bool eep_target_check(const eep_target *target, eep_error *err);
 
 #endif

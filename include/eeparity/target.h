@@ -15,7 +15,10 @@
 #include <eeparity/snapshot.h>
 #include <eeparity/trace.h>
 
-/* Names the layout of the structs in this header and those that it includes. */
+/* Names the layout of eep_target and of the rows that it points to. A later version only appends members,
+ * whose zero means what their absence did, and a later eeparity still loads every earlier version.
+ * eep_setup and eep_opened are eeparity's to allocate, and may grow at their ends. The other structs that a
+ * target passes or gets, such as eep_case, eep_error and eep_call, never change. */
 #define EEP_TARGET_VERSION 1
 
 typedef struct eep_worker eep_worker;     /* one thread's machines */
@@ -91,7 +94,7 @@ typedef struct {
     void (*prepare)(const void *game, eep_machine *m);
     void (*original)(const void *game, eep_machine *m, const eep_case *params, eep_snapshot *out);
 
-    /* The built-in port. */
+    /* The built-in port. Like `original`, it adds every listed field, even one that has no elements. */
     void (*port)(const void *game, const eep_case *params, eep_fpu_model fpu, eep_trace *trace,
                  eep_snapshot *out);
 
@@ -182,11 +185,12 @@ EEP_API bool eep_cases_asked_for(const eep_cases *cases, const char *kind);
  * worker's next use; otherwise returns NULL. Asking for the same case again costs nothing. */
 EEP_API const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_error *err);
 
-/* A machine set up for `kind` as a worker's would be, with the user's own stubs, for `open` to run code. */
+/* A machine set up for `kind` as a worker's would be, with the user's own stubs, for `open` to run code.
+ * `kind` is a row of `target`; `setup` and `opened` are the very pointers that `open` got. */
 EEP_API eep_machine *eep_kind_machine(const eep_target *target, const eep_kind *kind, const eep_setup *setup,
                                       const eep_opened *opened, eep_error *err);
 
-/* One trial, which should have been a hit with this probability. */
+/* One trial, which should have been a hit with this probability, from 0 to 1. */
 EEP_API void eep_tally_add(eep_tally *tally, bool hit, double probability);
 
 typedef enum {

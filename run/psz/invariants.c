@@ -56,6 +56,7 @@ TREE_RULE(layouts, WITH_LAYOUTS)
 TREE_RULE(seeds, 0)
 TREE_RULE(objects, WITH_CODES | WITH_LAYOUTS)
 TREE_RULE(traps, WITH_CODES)
+TREE_RULE(positions, WITH_CODES)
 TREE_RULE(waves, WITH_CODES)
 
 /* The sections that are not trees: fixed rooms, joined to nothing outside, with neither gates nor keys. */
@@ -121,6 +122,9 @@ const eep_invariant eep_psz_invariants[] = {
     {"objects", objects,
      READS_LINKS " rooms.code rooms.layout objects.room objects.group objects.record objects.kind"},
     {"traps", traps, READS_LINKS " rooms.code objects.room traps.room traps.record traps.kind traps.fuse"},
+    {"positions", positions,
+     READS_LINKS " rooms.code objects.room objects.group objects.record objects.position traps.room "
+                 "traps.record traps.position"},
     {"waves", waves, READS_LINKS " rooms.code waves"},
     {0},
 };

@@ -13,7 +13,7 @@ psz_rule eep_psz_check_doors, eep_psz_check_budget, eep_psz_check_spacing, eep_p
     eep_psz_check_key_cap, eep_psz_check_key_balance, eep_psz_check_key_distance, eep_psz_check_solvable;
 
 psz_rule eep_psz_check_layouts, eep_psz_check_seeds, eep_psz_check_objects, eep_psz_check_traps,
-    eep_psz_check_waves;
+    eep_psz_check_positions, eep_psz_check_waves;
 
 /* Says what is wrong with a room, by its number in the snapshot, and returns false. */
 bool eep_psz_blame(const survey *s, int room, eep_error *why, const char *format, ...) EEP_PRINTF(4);

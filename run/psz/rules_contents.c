@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+    AXES = 3,
     LAYOUTS = 4,
     MOST_TRAPS = 3,
     MOST_WAVES = 3,
@@ -187,6 +188,55 @@ bool eep_psz_check_traps(const survey *s, eep_error *why)
         }
     }
     return true;
+}
+
+static bool lies_at(const json_t *record, const eep_field *positions, size_t row)
+{
+    static const char *const axes[AXES] = {"x", "y", "z"};
+    for (size_t axis = 0; axis < AXES; axis++) {
+        const union {
+            float value;
+            uint32_t bits;
+        } authored = {(float)json_number_value(json_object_get(record, axes[axis]))};
+        if (eep_field_int(positions, row * AXES + axis) != authored.bits) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* `names` are the columns of room, record and, but for traps, group. A row that is not in the tables is left
+ * to the other rules. */
+static bool check_places(const survey *s, const char *const *names, size_t count, const char *name,
+                         eep_error *why)
+{
+    table t;
+    if (!open_table(s, names, count, &t, why)) {
+        return false;
+    }
+    const eep_field *positions = eep_snapshot_find(s->snapshot, name);
+    if (eep_field_count(positions) != AXES * t.rows) {
+        return eep_fail(why, EEP_BAD_INPUT, "%s has %zu values; expected %zu", name,
+                        eep_field_count(positions), AXES * t.rows);
+    }
+    for (size_t row = 0; row < t.rows; row++) {
+        int room = room_of(s, &t, row);
+        size_t group = t.columns[2] ? (size_t)eep_field_int(t.columns[2], row) : TRAP_GROUP;
+        const json_t *records = room == NOWHERE ? NULL : json_array_get(s->rooms[room].groups, group);
+        const json_t *record = json_array_get(records, (size_t)eep_field_int(t.columns[1], row));
+        if (record && !lies_at(record, positions, row)) {
+            return eep_psz_blame(s, room, why, "has %s[%zu], which is not its record's", name, row);
+        }
+    }
+    return true;
+}
+
+bool eep_psz_check_positions(const survey *s, eep_error *why)
+{
+    static const char *const objects[] = {"objects.room", "objects.record", "objects.group"};
+    static const char *const traps[] = {"traps.room", "traps.record"};
+    return check_places(s, objects, EEP_COUNT(objects), "objects.position", why) &&
+           check_places(s, traps, EEP_COUNT(traps), "traps.position", why);
 }
 
 static bool is_template(const json_t *templates, const char *name)

@@ -24,12 +24,14 @@ typedef struct {
     char text[LINE_LIMIT + 1];
     char *words[MOST_WORDS];
     size_t count; /* may be more than were kept */
+    bool has_semicolon;
 } row;
 
 /* A spreadsheet that writes decimal commas separates with semicolons or tabs. */
 static void split(row *r)
 {
     r->text[strcspn(r->text, "#")] = '\0';
+    r->has_semicolon = strchr(r->text, ';') != NULL;
     const char *separators = strpbrk(r->text, ";\t") ? " \t;\"" : " ,\"";
     for (char *c = r->text; *c; c++) {
         if (strncmp(c, "\xC2\xA0", 2) == 0) { /* a no-break space */
@@ -175,6 +177,22 @@ static json_t *find_room(json_t *rooms, const char *name, eep_error *err)
     return json_object_get(rooms, name);
 }
 
+/* Between tabs, "1,250" is what a spreadsheet writes for 1250 in one country and for 1.25 in another. */
+static bool check_commas(const row *r, eep_error *err)
+{
+    for (size_t i = 0; i < r->count && !r->has_semicolon; i++) {
+        const char *digits = r->words[i] + strspn(r->words[i], "+-");
+        size_t whole = strspn(digits, "0123456789");
+        if (whole >= 1 && whole <= 3 && *digits != '0' && digits[whole] == ',' &&
+            strlen(digits + whole) == 4) {
+            return eep_fail(err, EEP_BAD_INPUT,
+                            "the comma in \"%.40s\" may mark thousands or decimals; drop it or write a point",
+                            r->words[i]);
+        }
+    }
+    return true;
+}
+
 static bool read_row(json_t *rooms, row *r, eep_error *err)
 {
     static const struct {
@@ -192,11 +210,13 @@ static bool read_row(json_t *rooms, row *r, eep_error *err)
             continue;
         }
         if (r->count != forms[i].count + 2) {
-            return eep_fail(err, EEP_BAD_INPUT, "the row has %zu words; expected the %zu of \"%s ROOM %s\"",
-                            r->count, forms[i].count + 2, forms[i].name, forms[i].values);
+            return eep_fail(err, EEP_BAD_INPUT, "the row has %zu words; expected the %zu of \"%s ROOM %s\"%s",
+                            r->count, forms[i].count + 2, forms[i].name, forms[i].values,
+                            r->count > forms[i].count + 2 ? "; a space or a comma splits a name or a number"
+                                                          : "");
         }
         json_t *room = find_room(rooms, r->words[1], err);
-        return room && forms[i].read(room, r->words + 2, err);
+        return room && check_commas(r, err) && forms[i].read(room, r->words + 2, err);
     }
     return eep_fail(
         err, EEP_BAD_INPUT,
@@ -243,7 +263,7 @@ static bool read_rows(json_t *rooms, const char *name, const char *text, size_t 
             return eep_fail_within(err, "%s, line %zu", name, line);
         }
     }
-    return true;
+    return rows > 0 || eep_fail(err, EEP_BAD_INPUT, "%s: has no rows", name);
 }
 
 json_t *eep_psz_tables_parse(const char *name, const char *text, size_t size, eep_error *err)
@@ -253,7 +273,7 @@ json_t *eep_psz_tables_parse(const char *name, const char *text, size_t size, ee
         return NULL;
     }
     json_t *tables = json_pack("{s{}}", "rooms");
-    if (size && !read_rows(json_object_get(tables, "rooms"), name, text, size, err)) {
+    if (!read_rows(json_object_get(tables, "rooms"), name, text, size, err)) {
         json_decref(tables);
         return NULL;
     }

@@ -1,8 +1,10 @@
-"""The example target gets every command for free."""
+"""The example target gets every command for free, and a target library keeps loading."""
 
 import json
 import os
 import shutil
+import struct
+import subprocess
 import unittest
 from xml.etree import ElementTree
 
@@ -12,6 +14,37 @@ LOOT = harness.BUILD / "examples" / "loot.so"
 TARGET = ["--target", LOOT]
 BUG = {"env": {**os.environ, "EXAMPLE_BUG": "1"}}
 CASE = "chest seed=7 level=3"
+
+# What libraries of interface version 1 have compiled in, on a 64-bit host: each struct's size and its members'
+# offsets. Never change a number. When a row grows, the loader has to widen rows of the size that is given here.
+VERSION_1 = {
+    ("eep_target", 160): "version 0 name 8 kinds 16 fpu 24 lenient 28 rng 32 program 72 open 80 close 88 count 96 "
+                         "list 104 expand 112 selects 120 tables 128 examine 136 confirm 144 import 152",
+    ("eep_rng", 40): "state 0 state_size 8 counter 16 function 24 bound_register 32",
+    ("eep_kind", 136): "name 0 example 8 keys 16 other_keys 24 fields 32 validate 40 resolve 48 symbols 56 stubs 64 "
+                       "prepare 72 original 80 port 88 invariants 96 rates 104 study 112 draw 120 mark 128",
+    ("eep_key", 64): "name 0 min 8 max 16 fallback 24 flags 32 length 36 choices 40 fallback_of 48 parse 56",
+    ("eep_field_def", 24): "name 0 type 8 scalar 12 inner 16",
+    ("eep_stub", 16): "function 0 hook 8",
+    ("eep_invariant", 24): "name 0 holds 8 reads 16",
+    ("eep_rate", 24): "name 0 count 8 reads 16",
+    ("eep_setup", None): "disc 0 symbols 8 tables 16 server 24 data_folder 32 stubs 40 dropped_stubs 48 "
+                         "host_libc 56 fpu 60",
+    ("eep_opened", None): "game 0 program 8 name 16 hash 144 is_game 209",
+    ("eep_case", 3112): "kind 0 count 32 pairs 40 pairs[1].value 264",
+    ("eep_error", 1028): "status 0 message 4",
+    ("eep_call", 104): "ints 0 floats 64 budget 96",
+    ("eep_failure", None): "hang 0 pc 4 cause 8 function 168 message 264",
+    ("eep_symbol", 32): "name 0 readable 8 address 16 size 20 type 24",
+    ("eep_segment", 24): "address 0 size 4 memory_size 8 bytes 16",
+}
+# Each enum's values, from 0.
+VERSION_1_ENUMS = [
+    "U8 I8 U16 I16 U32 I32 I64 F32 TEXT", "OK HANG FAULT UNSUPPORTED", "FPU_MANUAL FPU_CONSOLE FPU_IEEE",
+    "NO_ERROR BAD_INPUT NOT_FOUND TOO_LARGE SYSTEM", "SET_STORY SET_RANDOM SET_ALL",
+    "FINDING_FINE FINDING_NOTE FINDING_PROBLEM", "HOOK_CONTINUE HOOK_RETURN HOOK_FINISH",
+    "SYMBOL_FUNCTION SYMBOL_OBJECT SYMBOL_OTHER",
+]
 
 
 def model(state, level):
@@ -85,6 +118,30 @@ class Loot(harness.CommandTest):
         shutil.copy(LOOT, self.dir)
         self.refused(["check", "--target", "loot.so", CASE], "loot.elf")
         self.eeparity("check", "--target", "loot.so", CASE, "--disc", LOOT.with_suffix(".elf"))
+
+
+class Interface(harness.CommandTest):
+    def compile(self, source, *options):
+        done = subprocess.run(["cc", "-I", harness.SOURCE / "include", *options, self.write("t.c", source)],
+                              cwd=self.dir, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+    @unittest.skipUnless(struct.calcsize("P") == 8, "the host is not 64-bit")
+    def test_version_1_keeps_its_layout(self):
+        facts = ["EEP_KEY_OPTIONAL == 1 && EEP_KEY_SHOWN == 2 && EEP_KEY_WIDE == 4 && EEP_KEY_DERIVED == 8"]
+        facts += [f"EEP_{name} == {value}" for names in VERSION_1_ENUMS for value, name in enumerate(names.split())]
+        for (name, size), members in VERSION_1.items():
+            words = members.split()
+            facts += [f"offsetof({name}, {member}) == {at}" for member, at in zip(words[::2], words[1::2])]
+            facts += [f"sizeof({name}) == {size}"] if size else []
+        self.compile("#include <eeparity/target.h>\n" + "".join(f'_Static_assert({f}, "{f}");\n' for f in facts),
+                     "-fsyntax-only")
+
+    def test_a_rule_that_reads_no_field_is_refused(self):
+        source = (harness.SOURCE / "examples" / "target" / "loot.c").read_text()
+        self.compile(source.replace('.reads = "items.kind"', '.reads = "items rng_* item.kind"'),
+                     "-shared", "-fPIC", "-o", "t.so")
+        self.refused(["check", "--target", "t.so"], 'kind "chest"', '"chest size" reads "item.kind"')
 
 
 if __name__ == "__main__":

@@ -123,13 +123,17 @@ class Cases(CommandTest):
         self.assertEqual(json.loads(clean[1])["rooms"]["tb3"]["waves"], [3, 3])
         self.assertNotEqual(seen(TABLES.replace("1.5", "1.25"))[0], clean[0])
         for text in ["\ufeff" + TABLES.replace("\n", "\r\n\r\n"), TABLES.upper().rstrip(), TABLES.replace(" ", ","),
-                     TABLES.replace(" ", ";").replace(".", ",").replace("\n", ";;\r"), TABLES.replace(" ", "\t")]:
+                     TABLES.replace(" ", ";").replace(".", ",").replace("\n", ";;\r"), TABLES.replace(" ", "\t"),
+                     TABLES.replace(" ", "\t").replace(".", ","), TABLES.replace(" ", ";").replace(".5", ",500")]:
             self.assertEqual(seen(text), clean, text)
 
     def test_bad_tables_are_refused(self):
         for text, cause in [
             ("\nobjekt ib1 0 a 0 0 0", 'line 2: the row begins with "objekt"'),
             ("object ib1 0 a 1,5 0 0", "has 8 words"),
+            ("object\tib1\t0\ta\t0\t-1,250\t0", '"-1,250" may mark thousands or decimals'),
+            ("", "has no rows"),
+            ("# title\n;;\n", "has no rows"),
             ("object ib1 6 a 0 0 0", 'the group is "6"'),
             ("object ib1 0 a nan 0 0", 'x is "nan"'),
             ("object room7 0 a 0 0 0", 'the room is "room7"'),

@@ -63,6 +63,9 @@ BREACHES = [
     ("objects", "fields['objects.room'][0] = 9"),
     ("traps", "fields['traps.fuse'][0] = 30"),
     ("traps", "fields['traps.record'][1] = fields['traps.record'][0]"),
+    ("positions", "fields['objects.position'][-1] ^= 1"),
+    ("positions", "fields['traps.position'][0] ^= 1 << 31"),
+    ("positions", "fields['traps.position'].append(0)"),
     ("waves", "fields['waves.room'][0] = 7"),
     ("waves", "fields['waves.template'][0] = 'dragons'"),
     ("four-sections", "code[-1] = 'ia1'", FIELD),
@@ -161,6 +164,10 @@ class Rules(CommandTest):
         rates = self.rates("--random", 5000, "--with", "preset=documented", status=0)
         self.assertIn("expected 75.00%", rates["enemy gates"])
         self.assertIn("expected 10.00%", rates["two-key gates"])
+
+    def test_evenly_spaced_seeds_miss_no_rate(self):
+        for shard in ["16/62", "41/62", "32/161"]:  # their draws stray further than independent ones could
+            self.eeparity("check", *PSZ, "--all", "--shard", shard)
 
     def test_enemy_gates_per_door_fail(self):
         self.record(*PSZ, "--random", 100)
