@@ -146,8 +146,8 @@ typedef struct {
     bool (*list)(const void *game, eep_worker *worker, eep_set set, uint64_t item, eep_cases *out,
                  eep_error *err);
 
-    /* Turns a line that is no case, such as a keyword address, into cases. A line that is a column header
-     * adds none. */
+    /* Turns a line that is no case, such as a keyword address, into cases. It refuses the usual header rows
+     * of a list like any other line, and adds no case for one of its own. */
     bool (*expand)(const void *game, eep_worker *worker, const char *line, eep_cases *out, eep_error *err);
 
     /* False leaves a case out of a run: this is how --server narrows one. */

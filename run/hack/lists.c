@@ -1,7 +1,8 @@
 /* From addresses to cases: those that users type, and the sets --story, --random and --all. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "run/hack/kinds.h"
 
 enum {
@@ -90,11 +91,13 @@ static bool add_address(const eep_hack_tables *tables, eep_worker *worker, const
 /* An address in a case's form, without the kind: words="A B C" [server=S]. */
 static bool read_pairs(const eep_keywords *keywords, const char *line, eep_address *address, eep_error *err)
 {
-    eep_buffer text = {0};
-    eep_buffer_printf(&text, "address %s", line);
+    char *text = NULL;
+    if (asprintf(&text, "address %s", line) < 0) {
+        return eep_fail(err, EEP_SYSTEM, "out of memory");
+    }
     eep_case c;
-    bool parsed = eep_case_parse(text.data, &c, err);
-    eep_buffer_free(&text);
+    bool parsed = eep_case_parse(text, &c, err);
+    free(text);
     if (!parsed) {
         return false;
     }
