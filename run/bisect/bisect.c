@@ -153,11 +153,11 @@ static bool blame_writer(inquiry *q, eep_element element)
     const eep_field *port = eep_snapshot_find(q->port, element.field->name);
     bool miscalculated = writer->computed.pc && (eep_elements_are_near(element.field, port, element.index) ||
                                                  !is_misplaced(port, element));
-    eep_blame(&q->out->diagnosis, miscalculated ? writer->computed.function : writer->store.function);
+    eep_blame(&q->out->diagnosis, miscalculated ? writer->computed.function : writer->author);
     return true;
 }
 
-/* Where values are only misplaced, a zero that was never filled in would lead to whatever cleared it. */
+/* Where values are only misplaced, one that was never filled in would lead to whatever cleared it. */
 static bool blame_first_writer(inquiry *q)
 {
     eep_cause cause = q->out->diagnosis.cause;

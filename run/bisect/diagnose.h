@@ -96,8 +96,9 @@ eep_writes *eep_writes_watch(eep_observer *observer, const eep_field_def *defs,
 void eep_writes_stop(eep_writes *writes);
 void eep_writes_destroy(eep_writes *writes);
 
-/* The first element that differs and that an instruction wrote; if `nonzero`, with something other than 0. */
-eep_element eep_writes_first(const eep_writes *writes, bool nonzero);
+/* The first element that differs and that an instruction wrote. With `filled`, the first that was written
+ * later than another that differs, if there is one. */
+eep_element eep_writes_first(const eep_writes *writes, bool filled);
 
 /* The earliest-written element that the port can be shown to have had wrong before draw `before`. */
 eep_element eep_writes_earliest(const eep_writes *writes, size_t before);

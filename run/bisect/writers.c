@@ -51,6 +51,19 @@ static void name_instruction(const eep_writes *w, uint32_t pc, eep_instruction *
     eep_buffer_free(&text);
 }
 
+static void name_author(const eep_program *program, const uint32_t *pcs, size_t depth, eep_writer *out)
+{
+    static const char *const movers[] = {"memset", "memcpy", "memmove", "strcpy", "strncpy"};
+    bool moves = true;
+    for (size_t frame = 0; frame < depth && moves; frame++) {
+        eep_function_name(program, pcs[frame], out->author);
+        moves = false;
+        for (size_t i = 0; i < EEP_COUNT(movers); i++) {
+            moves |= strcmp(out->author, movers[i]) == 0;
+        }
+    }
+}
+
 /* A store changes no register, so its operands can be read after it. */
 static void describe_store(const eep_writes *w)
 {
@@ -59,6 +72,7 @@ static void describe_store(const eep_writes *w)
     size_t depth = eep_machine_stack(w->m, pcs, STACK_DEPTH);
     eep_buffer text = {0};
     name_instruction(w, pcs[0], &out->store);
+    name_author(eep_machine_program(w->m), pcs, depth, out);
     eep_describe_inputs(&text, w->m, eep_machine_load32(w->m, pcs[0]));
     snprintf(out->store.operands, sizeof out->store.operands, "%s", eep_buffer_text(&text));
     eep_buffer_clear(&text);
@@ -165,17 +179,31 @@ static bool sides_of(const eep_writes *w, size_t n, const eep_field **original, 
     return *original && *port;
 }
 
-eep_element eep_writes_first(const eep_writes *writes, bool nonzero)
+static size_t first_written(const eep_writes *w, const eep_field *original, const eep_field *port, bool filled)
+{
+    size_t first = EEP_NOWHERE;
+    uint32_t draws = 0;
+    for (size_t i = 0; i < original->count; i++) {
+        const byte_write *write = eep_elements_differ(original, port, i) ? write_of(w, original, i) : NULL;
+        if (write && first == EEP_NOWHERE) {
+            first = i;
+            draws = write->draws;
+        } else if (write && filled && write->draws != draws) {
+            return write->draws > draws ? i : first;
+        }
+    }
+    return first;
+}
+
+eep_element eep_writes_first(const eep_writes *writes, bool filled)
 {
     const eep_field *original = NULL;
     const eep_field *port = NULL;
     for (size_t n = 0; n < writes->differences->count; n++) {
-        for (size_t i = 0, count = sides_of(writes, n, &original, &port) ? original->count : 0; i < count;
-             i++) {
-            if (eep_elements_differ(original, port, i) && write_of(writes, original, i) &&
-                (!nonzero || original->type == EEP_TEXT || eep_field_int(original, i))) {
-                return (eep_element){original, i};
-            }
+        size_t i =
+            sides_of(writes, n, &original, &port) ? first_written(writes, original, port, filled) : EEP_NOWHERE;
+        if (i != EEP_NOWHERE) {
+            return (eep_element){original, i};
         }
     }
     return (eep_element){0};

@@ -147,7 +147,7 @@ class Values(Replayed):
             with self.subTest(rule):
                 self.expect(self.bisect("h = fields['heights']", change), cause=cause, first_draw=None)
 
-    def test_a_shifted_grid_is_not_blamed_on_what_cleared_it(self):
+    def test_a_shifted_grid_is_blamed_on_what_filled_it_and_not_on_memset(self):
         self.replay(FIELD)
         self.expect(self.bisect("fields['check3'] = fields['check3'][1:] + [0]"), cause="shifted", function="SetChips")
 

@@ -53,9 +53,9 @@ class Catalogue(CommandTest):
         page = (SOURCE / "docs" / "bisect.md").read_text()
         self.assertIn(f"{len(FAULTS)} single faults", page)
         # The second row is what an outside port gives; the others take a minute more.
-        for trace in ROWS if os.environ.get("EEP_WHOLE_CATALOGUE") else ["names"]:
+        traces = ROWS if os.environ.get("EEP_WHOLE_CATALOGUE") else ["names"]
+        for trace, (functions, causes) in {trace: self.score(trace) for trace in traces}.items():
             documented = re.search(rf"\| {ROWS[trace]} \| (\d+) \| (\d+) \| 0 \|", page).groups()
-            functions, causes = self.score(trace)
             if not SANITIZED:
                 self.assertGreaterEqual(functions, int(documented[0]), trace)
                 self.assertGreaterEqual(causes, int(documented[1]), trace)
