@@ -43,7 +43,8 @@ static bool read_logs(const char *const paths[LOGS], bool composites, eep_rnglog
     const eep_rnglog *b = &logs[PORT];
     return a->unread == b->unread || eep_logs_part(a, b) != EEP_NOWHERE ||
            eep_fail(err, EEP_BAD_INPUT,
-                    "cannot tell: the calls that could be read agree, but the logs differ in those that were skipped");
+                    "cannot tell: the calls that could be read agree, but the logs differ in those that were "
+                    "skipped");
 }
 
 static void print_text(const eep_log_diff *diff, const eep_log_wording *wording, bool composites)

@@ -370,8 +370,9 @@ static void explain_by_values(inquiry *q)
         /* Without the draws, what went wrong first is a better lead than what is listed first. */
         bool blamed = (!draws_agree && blame_earliest_writer(q, SIZE_MAX)) || blame_first_writer(q);
         if (!blamed && q->writes) {
-            eep_buffer_puts(&out->notes, "No instruction can be named: the values that differ are the RNG's, or are "
-                                         "worked out by the target and not copied from the original's memory.\n");
+            eep_buffer_puts(&out->notes,
+                            "No instruction can be named: the values that differ are the RNG's, or are "
+                            "worked out by the target and not copied from the original's memory.\n");
         }
         eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "%s%s differs.%s",
                      draws_agree ? "The draws agree, but " : "",

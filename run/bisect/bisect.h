@@ -44,7 +44,7 @@ typedef struct {
     eep_instruction store;
     char stack[1024];
     char author[EEP_TRACE_NAME_LIMIT + 1]; /* the store's function, or for memset and the like their caller */
-    eep_instruction computed; /* for a float, the arithmetic whose result was copied there */
+    eep_instruction computed;              /* for a float, the arithmetic whose result was copied there */
 } eep_writer;
 
 typedef struct {

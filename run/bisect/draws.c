@@ -197,7 +197,8 @@ static void explain_edit(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
     phrase of_b = draw_phrase(p->b, p->at);
     eep_blame(d, function_at(p->a, p->at == p->a->count ? p->at - 1 : p->at));
     if (edit->cause == EEP_CAUSE_CHANGED_DRAW) {
-        edit->may_follow = p->values == EEP_VALUES_DIFFER && eep_habits_site_varies(p->habits, site_at(p, p->at));
+        edit->may_follow =
+            p->values == EEP_VALUES_DIFFER && eep_habits_site_varies(p->habits, site_at(p, p->at));
         eep_diagnose(d, edit->may_follow ? EEP_CAUSE_UNKNOWN : edit->cause,
                      "Where the original makes %s, the port makes %s.%s", of_a.text, of_b.text,
                      edit->may_follow ? " That bound is computed from earlier draws: either its formula is "

@@ -4,7 +4,7 @@
 #include "run/bisect/diagnose.h"
 
 enum {
-    OPENING = 3,       /* draws by which a stage is recognised without its name */
+    OPENING = 3, /* draws by which a stage is recognised without its name */
     NEARBY = 64, /* draws within which one fewer will do */
 
     REPEATED_CHANGES = 24, /* of bound, which only the same numbers bring about twice */

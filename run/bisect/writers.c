@@ -179,7 +179,8 @@ static bool sides_of(const eep_writes *w, size_t n, const eep_field **original, 
     return *original && *port;
 }
 
-static size_t first_written(const eep_writes *w, const eep_field *original, const eep_field *port, bool filled)
+static size_t first_written(const eep_writes *w, const eep_field *original, const eep_field *port,
+                            bool filled)
 {
     size_t first = EEP_NOWHERE;
     uint32_t draws = 0;
@@ -200,8 +201,8 @@ eep_element eep_writes_first(const eep_writes *writes, bool filled)
     const eep_field *original = NULL;
     const eep_field *port = NULL;
     for (size_t n = 0; n < writes->differences->count; n++) {
-        size_t i =
-            sides_of(writes, n, &original, &port) ? first_written(writes, original, port, filled) : EEP_NOWHERE;
+        size_t i = sides_of(writes, n, &original, &port) ? first_written(writes, original, port, filled)
+                                                         : EEP_NOWHERE;
         if (i != EEP_NOWHERE) {
             return (eep_element){original, i};
         }

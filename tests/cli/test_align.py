@@ -44,7 +44,8 @@ class MadeLogs(CommandTest):
                                  [first, meet, aligned, [200, len(port)]])
 
     def test_name_arguments_and_result_each_count(self):
-        for other in ["rnd(2,6)=5", "d(2,7)=5", "d(26)=5", "d(2,6)=6", "d(2,6)=-5", "d(2,6)=55", "d(2,6)=5 1", "d((2),6)=5"]:
+        for other in ["rnd(2,6)=5", "d(2,7)=5", "d(26)=5", "d(2,6)=6", "d(2,6)=-5", "d(2,6)=55", "d(2,6)=5 1",
+                      "d((2),6)=5"]:
             with self.subTest(other):
                 self.assertEqual(self.align("d(2,6)=5\n", other + "\n")["first_divergence"], 0)
 
