@@ -33,7 +33,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = fuzz_text(data, size);
     eep_address address;
     eep_error err = {0};
-    eep_keywords_is_header(text);
     if (fuzz_accepted(eep_keywords_address(few_keywords(), text, true, &address, &err), &err)) {
         for (char *c = text; *c; c++) {
             *c = (char)toupper((unsigned char)*c);
