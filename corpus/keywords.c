@@ -220,7 +220,8 @@ static void extend(const eep_keywords *keywords, const reading *r, int part, rea
 static readings read_plain(const eep_keywords *keywords, const char *plain, bool server_allowed)
 {
     const reading start = {.ids = {EEP_NO_SERVER}, .rest = plain};
-    readings so_far = {.all = {start}, .count = 1};
+    readings so_far = {.count = 0};
+    so_far.all[so_far.count++] = start;
     if (server_allowed) {
         extend(keywords, &start, SERVER, &so_far);
     }

@@ -15,8 +15,8 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high)
         eep_quad s = rs128(m, w);                                                                            \
         eep_quad t = rt128(m, w);                                                                            \
         for (size_t i = 0; i < EEP_COUNT(s.lanes); i++) {                                                    \
-            int64_t a = s.lanes[i];                                                                          \
-            int64_t b = t.lanes[i];                                                                          \
+            int64_t a = (int64_t)s.lanes[i];                                                                 \
+            int64_t b = (int64_t)t.lanes[i];                                                                 \
             (void)a;                                                                                         \
             s.lanes[i] = (expression);                                                                       \
         }                                                                                                    \

@@ -115,7 +115,7 @@ bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, 
                      eep_error *err)
 {
     const eep_hack_context *hack = context;
-    eep_address address;
+    eep_address address = {.server = EEP_NO_SERVER};
     if (!(strchr(line, '=') ? read_pairs(hack->keywords, line, &address, err)
                             : eep_keywords_address(hack->keywords, line, true, &address, err))) {
         return false;
