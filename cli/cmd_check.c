@@ -119,7 +119,7 @@ static bool prepare(checking *c, eep_error *err)
     if (!ok || !eep_identity_make(&c->plan, cli_value(args, "port-id"), &c->identity, err)) {
         return false;
     }
-    cli_sides_text(args, &c->sides);
+    cli_sides_text(args, &c->rig, &c->sides);
     c->identity.is.sides = eep_buffer_text(&c->sides);
     c->identity.is.selection = eep_buffer_text(&c->selection) + 1;
     return true;
@@ -152,8 +152,12 @@ static bool sweep(checking *c, eep_error *err)
     sigaddset(&c->stop_signals, SIGINT);
     sigaddset(&c->stop_signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &c->stop_signals, NULL);
+    bool was_complete = c->run.counts.items_done && eep_run_complete(&c->run);
     bool ok = eep_sweep_run(&c->sweep, err);
     cli_progress_hide(&c->progress);
+    if (ok && was_complete) {
+        cli_warn("run %lld was already finished; this is its stored verdict", (long long)c->run.id);
+    }
     if (!ok && err->status == EEP_SYSTEM) {
         eep_fail(err, EEP_SYSTEM, "%s. What was stored is whole; --resume goes on from there", err->message);
     }

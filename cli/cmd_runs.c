@@ -9,7 +9,7 @@ static void add_row(const eep_run *run, const char *verdict, eep_buffer *out)
     const eep_run_counts *n = &run->counts;
     const eep_run_identity *is = &run->is;
     eep_buffer_printf(
-        out, "%4" PRId64 "  %-20s  %-15s %9" PRId64 " %10" PRId64 " %7" PRId64 " %8" PRId64 "  %s", run->id,
+        out, "%4" PRId64 "  %.19sZ  %-15s %9" PRId64 " %10" PRId64 " %7" PRId64 " %8" PRId64 "  %s", run->id,
         run->started, verdict, n->cases, n->mismatched, n->errors, n->skipped, is->selection);
     if (is->shard == 0) {
         eep_buffer_printf(out, ", merged from %" PRId64 " shards", is->shards);

@@ -4,10 +4,12 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/sides.h"
 #include "corpus/list.h"
 #include "reports/run.h"
 
@@ -101,6 +103,12 @@ static bool add_operands(const cli_args *args, eep_worker *worker, eep_plan *pla
     bool ok = true;
     for (size_t at = 0; ok && at < lines.size; at += strlen(lines.data + at) + 1) {
         ok = eep_plan_add_line(plan, worker, lines.data + at, err);
+        if (!ok && access(lines.data + at, F_OK) == 0) {
+            eep_fail(err, EEP_BAD_INPUT,
+                     "\"%.200s\" is a file, not a case; a list of cases goes after --cases, "
+                     "and a disc after --disc",
+                     lines.data + at);
+        }
     }
     if (count) {
         eep_buffer_puts(words, " ");
@@ -143,6 +151,18 @@ static bool add_if_failed(eep_verdict verdict, const char *text, void *data)
     return r->ok;
 }
 
+/* With --port-cmd forgotten, the built-in port would seem to have mended them all. */
+static void warn_of_other_sides(const cli_args *args, const eep_rig *rig, const eep_run *run)
+{
+    eep_buffer sides = {0};
+    cli_sides_text(args, rig, &sides);
+    if (strcmp(eep_buffer_text(&sides), run->is.sides) != 0) {
+        cli_warn("run %" PRId64 " was made with%s, and this check is with%s", run->id,
+                 *run->is.sides ? run->is.sides : " the defaults", sides.size ? sides.data : " the defaults");
+    }
+    eep_buffer_free(&sides);
+}
+
 static bool add_failures(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_error *err)
 {
     uint64_t id = 0;
@@ -157,6 +177,9 @@ static bool add_failures(const cli_args *args, eep_worker *worker, eep_plan *pla
         (run.counts.mismatched + run.counts.errors > 0 ||
          eep_fail(err, EEP_BAD_INPUT, "--failures: run %" PRIu64 " has no failed case to check again", id)) &&
         eep_run_visit(store, run.id, add_if_failed, &r, err) && r.ok;
+    if (ok) {
+        warn_of_other_sides(args, plan->rig, &run);
+    }
     eep_run_free(&run);
     eep_store_close(store);
     return ok;

@@ -89,9 +89,37 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
            cli_seconds(args, "port-timeout", &rig->port.time_limit, err);
 }
 
+/* An option that would be passed over is refused, lest the verdict be taken for what was asked. A target
+ * library's own `open` may have a use for any file. */
+static bool check_options_apply(const cli_args *args, const eep_rig *rig, eep_error *err)
+{
+    static const char *const of_the_original[] = {"stub", "no-stub", "host-libc", "symbols", "disc"};
+    bool opens_files = rig->library && rig->target->open;
+    size_t count =
+        !rig->has_disc || rig->opened.program ? 0 : EEP_COUNT(of_the_original) - (opens_files ? 2 : 0);
+    for (size_t i = 0; i < count; i++) {
+        if (cli_has(args, of_the_original[i])) {
+            return eep_fail(err, EEP_BAD_INPUT, "--%s: target %s has no original to run", of_the_original[i],
+                            rig->target->name);
+        }
+    }
+    bool reads_tables = opens_files || (rig->target->open && !rig->opened.program && rig->has_disc);
+    return !rig->setup.tables || reads_tables ||
+           eep_fail(err, EEP_BAD_INPUT, "--tables: target %s takes no file of tables", rig->target->name);
+}
+
 bool cli_rig_open(const cli_args *args, eep_rig *rig, eep_error *err)
 {
-    return cli_rig_describe(args, rig, err) && eep_rig_open(rig, err);
+    if (!cli_rig_describe(args, rig, err)) {
+        return false;
+    }
+    if (eep_rig_open(rig, err)) {
+        return check_options_apply(args, rig, err);
+    }
+    if (!cli_has(args, "disc") && rig->setup.disc && strstr(err->message, rig->setup.disc)) {
+        eep_fail(err, err->status, "%s (the disc is named by EEPARITY_DISC)", err->message);
+    }
+    return false;
 }
 
 void cli_rig_close(eep_rig *rig)
@@ -106,9 +134,9 @@ void cli_rig_close(eep_rig *rig)
     free(rig->own_data_folder);
 }
 
-void cli_sides_text(const cli_args *args, eep_buffer *out)
+void cli_sides_text(const cli_args *args, const eep_rig *rig, eep_buffer *out)
 {
-    if (!cli_has(args, "disc") && disc_of(args)) {
+    if (!cli_has(args, "disc") && disc_of(args) && (rig->opened.program || rig->library)) {
         eep_buffer_puts(out, " --disc ");
         eep_buffer_quote(out, disc_of(args));
     }

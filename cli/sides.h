@@ -21,7 +21,7 @@ bool cli_rig_open(const cli_args *args, eep_rig *rig, eep_error *err);
 void cli_rig_close(eep_rig *rig);
 
 /* Those options as they were given, quoted for a shell, each after a space: what replays a case. */
-void cli_sides_text(const cli_args *args, eep_buffer *out);
+void cli_sides_text(const cli_args *args, const eep_rig *rig, eep_buffer *out);
 
 /* For a command that takes one case, quoted or not. An address will do if, with --kind, it has only one. */
 bool cli_one_job(const cli_args *args, eep_worker *worker, eep_job *job, eep_error *err);

@@ -18,7 +18,8 @@ install(TARGETS eeparity_shared eeparity_fpu eeparity_fpu_shared eeparity_header
 install(DIRECTORY include/eeparity TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/eeparity TYPE DATA OPTIONAL)
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)
-install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
+# The manual links to the headers.
+install(DIRECTORY docs examples include TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/eeparity)
 install(EXPORT eeparity NAMESPACE eeparity:: FILE eeparityConfig.cmake DESTINATION ${package_folder})

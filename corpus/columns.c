@@ -138,14 +138,15 @@ static void change_role(eep_columns *columns, role from, role to)
     }
 }
 
-/* With nothing to leave out or to move, rows stay whole, so that cases with commas may be among them. */
+/* With nothing to leave out or to move, rows stay whole, so that cases with commas may be among them. A
+ * server beside a case has to move. */
 static bool is_as_typed(const eep_columns *columns, size_t count)
 {
     size_t next = 0;
     for (size_t i = 0; i < EEP_COUNT(picked); i++) {
         next += columns->roles[next] == picked[i];
     }
-    return next == count;
+    return next == count && !(columns->roles[0] == SERVER && columns->roles[1] == ADDRESS);
 }
 
 static bool read_header(eep_columns *columns, const char *row, bool at_top)
@@ -184,11 +185,24 @@ static char separator_of(const char *row)
 bool eep_columns_read_header(eep_columns *columns, const char *row, bool at_top)
 {
     eep_columns found = {.separator = separator_of(row)};
-    if (!read_header(&found, row, at_top)) {
+    if (memchr(row, '=', strcspn(row, "\t,;")) || !read_header(&found, row, at_top)) {
         return false;
     }
     *columns = found;
     return true;
+}
+
+bool eep_columns_read_marked_header(eep_columns *columns, const char *row, bool at_top)
+{
+    const char *after_mark = row + (*row == '"') + 1;
+    if (strspn(after_mark + strspn(after_mark, " "), "\"\t,;") > 0) {
+        return eep_columns_read_header(columns, row, at_top);
+    }
+    eep_columns found = {0};
+    bool moves_keywords = at_top && eep_columns_read_header(&found, row, false) && found.separator &&
+                          memchr(found.roles, THIRD, sizeof found.roles);
+    *columns = moves_keywords ? found : *columns;
+    return moves_keywords;
 }
 
 /* ---- The other rows ---- */
@@ -202,6 +216,19 @@ static void add_unquoted(eep_buffer *line, cell c)
         eep_buffer_add(line, c.text + i, !is_mark || doubled);
         i += doubled;
     }
+}
+
+/* A case, unlike an address, has its server as a key. */
+static bool join_case(cell server, cell text, eep_buffer *line, eep_error *err)
+{
+    add_unquoted(line, text);
+    if (strcasestr(line->data, "server=")) {
+        return eep_fail(err, EEP_BAD_INPUT, "the server is given twice: in its column and in the case");
+    }
+    eep_buffer_puts(line, " server=");
+    size_t spaces = strspn(server.text, " ");
+    add_unquoted(line, (cell){server.text + spaces, server.length - spaces, false});
+    return true;
 }
 
 bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *line, eep_error *err)
@@ -230,6 +257,10 @@ bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *l
         return eep_fail(err, EEP_BAD_INPUT,
                         "column %zu might hold the server; head it Server if it does, or else Note",
                         doubtful);
+    }
+    if (cells[SERVER].text && cells[ADDRESS].text &&
+        memchr(cells[ADDRESS].text, '=', cells[ADDRESS].length)) {
+        return join_case(cells[SERVER], cells[ADDRESS], line, err);
     }
     for (size_t i = 0; i < EEP_COUNT(picked); i++) {
         const uint8_t *column = memchr(columns->roles, (int)picked[i], sizeof columns->roles);

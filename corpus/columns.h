@@ -21,6 +21,10 @@ typedef struct {
  */
 bool eep_columns_read_header(eep_columns *columns, const char *row, bool at_top);
 
+/* The same for a row that begins with "#", which may head a column of row numbers or mark the header as a
+ * comment. Were it passed over, those numbers would be taken for servers. */
+bool eep_columns_read_marked_header(eep_columns *columns, const char *row, bool at_top);
+
 /* Puts the row's server and keywords, or its case, into *line, in that order and with commas between. Leaves
  * *line empty if the row is to be read whole. */
 bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *line, eep_error *err);

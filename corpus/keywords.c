@@ -237,7 +237,7 @@ static readings read_plain(const eep_keywords *keywords, const char *plain, bool
 
 static bool fail_ambiguous(const eep_keywords *keywords, const readings *found, eep_error *err)
 {
-    eep_fail(err, EEP_BAD_INPUT, "ambiguous: it can be read as");
+    eep_fail(err, EEP_NOT_FOUND, "ambiguous: it can be read as");
     for (size_t i = 0; i < found->count; i++) {
         const int32_t *ids = found->all[i].ids;
         append(err, "%s \"", i ? " or as" : "");
@@ -417,12 +417,25 @@ static const char *surplus(const eep_keywords *keywords, const char *plain, bool
     return NULL;
 }
 
+static bool has_two_servers(const eep_keywords *keywords, const char *plain)
+{
+    piece first = {plain, strcspn(plain, " ,")};
+    if (!plain[first.length] || cost(keywords, SERVER, first) > 0) {
+        return false;
+    }
+    readings rest = read_plain(keywords, plain + first.length + 1, true);
+    return rest.count > 0 && rest.all[0].ids[SERVER] != EEP_NO_SERVER;
+}
+
 static bool fail_unknown(const eep_keywords *keywords, const char *plain, bool server_allowed, eep_error *err)
 {
+    if (server_allowed && has_two_servers(keywords, plain)) {
+        return eep_fail(err, EEP_NOT_FOUND, "the server is given twice");
+    }
     const char *more = surplus(keywords, plain, server_allowed);
     if (more) {
         return eep_fail(
-            err, EEP_BAD_INPUT,
+            err, EEP_NOT_FOUND,
             "\"%s\" follows the three keywords; a server goes in front, and a list with other columns "
             "needs a header row such as Keyword 1,Keyword 2,Keyword 3,Server,Note",
             more);
@@ -439,11 +452,14 @@ static bool fail_unknown(const eep_keywords *keywords, const char *plain, bool s
     piece pieces[PARTS];
     cut(keywords, &t, server_allowed, pieces);
     const char *joint = ": ";
+    int right = 0;
     for (int part = SERVER; part < PARTS; part++) {
         if (cost(keywords, part, pieces[part]) > 0) {
             append(err, "%s", joint);
             explain(keywords, part, pieces[part], err);
             joint = "; ";
+        } else if (part != SERVER && ++right == 2) {
+            err->status = EEP_NOT_FOUND;
         }
     }
     return false;

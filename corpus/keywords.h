@@ -36,7 +36,7 @@ eep_keywords *eep_keywords_create(eep_keyword_list servers, const eep_keyword_li
 void eep_keywords_destroy(eep_keywords *keywords);
 
 /* Fails with the nearest keywords for one that is unknown, and with every reading if there are several. The
- * message does not repeat `text`. */
+ * message does not repeat `text`. The status is EEP_NOT_FOUND if two keywords or more are right. */
 bool eep_keywords_address(const eep_keywords *keywords, const char *text, bool server_allowed,
                           eep_address *address, eep_error *err);
 

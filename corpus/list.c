@@ -110,7 +110,21 @@ static line_kind read_cells(list *l, const char *whole, eep_error *err)
     if (l->read(line, &header, l->data, err)) {
         return header ? HEADER : READ;
     }
-    return strchr(line, '=') ? BAD : PERHAPS_TITLE;
+    return strchr(line, '=') || err->status == EEP_NOT_FOUND ? BAD : PERHAPS_TITLE;
+}
+
+/* A row whose first filled cell is a note such as "#1" looks just like a row that was commented out. */
+static line_kind read_comment(list *l, eep_error *err)
+{
+    const char *mark = strchr(l->row.data, '#');
+    if (!mark || mark[1] == ' ' || !eep_columns_pick(&l->columns, l->row.data, &l->picked, err) ||
+        !l->picked.size || strchr(l->picked.data, '#')) {
+        return BLANK;
+    }
+    eep_fail(err, EEP_BAD_INPUT,
+             "a note begins with #, so this may be a row or a comment; take the # away, or put a space after "
+             "it for a comment");
+    return BAD;
 }
 
 static char *hold(eep_buffer *buffer, const eep_lines *lines)
@@ -131,11 +145,12 @@ static line_kind read_line(list *l, const eep_lines *lines, eep_error *err)
     }
     const char *row = hold(&l->row, lines);
     const char *whole = clean(hold(&l->whole, lines));
-    line_kind kind = *whole ? read_cells(l, whole, err) : BLANK;
-    /* "#" also heads a column of row numbers, which must not be taken for servers. */
-    const char *first = row + (*row == '"');
-    bool numbered = *first == '#' && strspn(first + 1, "\"\t,;") > 0;
-    return (kind > READ || numbered) && eep_columns_read_header(&l->columns, row, !l->begun) ? HEADER : kind;
+    if (row[*row == '"'] == '#' && eep_columns_read_marked_header(&l->columns, row, !l->begun)) {
+        return HEADER;
+    }
+    line_kind kind = *whole ? read_cells(l, whole, err) : read_comment(l, err);
+    bool at_top = !l->begun && kind == PERHAPS_TITLE;
+    return kind > READ && eep_columns_read_header(&l->columns, row, at_top) ? HEADER : kind;
 }
 
 static bool read_lines(list *l, const char *name, eep_lines lines, eep_error *err)

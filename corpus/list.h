@@ -10,7 +10,7 @@ enum {
 };
 
 /* Gets a line with no comment, no padding and no column of notes. Sets *header if it is a row of column names
- * of its own; the usual ones it need only refuse. */
+ * of its own; the usual ones it need only refuse. A line refused as EEP_NOT_FOUND is never a title. */
 typedef bool eep_line_reader(const char *line, bool *header, void *data, eep_error *err);
 
 /* Stops at the first bad line, naming it by `name` and number. Up to three lines that are not cases may

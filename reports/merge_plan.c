@@ -66,7 +66,7 @@ static bool survey(const char *path, candidates *found, eep_error *err)
     }
     ok = ok && eep_store_end(store, err);
     eep_store_close(store);
-    return ok && (found->count || eep_fail(err, EEP_NOT_FOUND, "%s: holds no runs", path));
+    return ok && (found->count || eep_run_none(path, err));
 }
 
 /* Falling back on an older sweep that they all have would pass off last night's verdict as tonight's. */
@@ -82,6 +82,7 @@ static const eep_piece *choose_sweep(const candidates *databases, size_t count, 
     return model;
 }
 
+/* Of two that began in the same millisecond, the one with more failures counts as the later. */
 static bool is_later(const eep_piece *a, const eep_piece *b)
 {
     bool same_run = strcmp(a->run.uid, b->run.uid) == 0;
@@ -89,7 +90,9 @@ static bool is_later(const eep_piece *a, const eep_piece *b)
         return a->run.id > b->run.id;
     }
     int order = strcmp(a->run.started, b->run.started);
-    return order ? order > 0 : a->run.counts.items_done > b->run.counts.items_done;
+    const eep_run_counts *x = &a->run.counts, *y = &b->run.counts;
+    int64_t worse = (x->mismatched + x->errors) - (y->mismatched + y->errors);
+    return order ? order > 0 : worse ? worse > 0 : x->items_done > y->items_done;
 }
 
 static eep_piece *find_rival(const eep_merge_plan *plan, const eep_run *run)

@@ -78,6 +78,14 @@ static void read_missing_shards(eep_store *store, eep_run *run)
     eep_buffer_free(&list);
 }
 
+bool eep_run_none(const char *path, eep_error *err)
+{
+    return eep_fail(err, EEP_NOT_FOUND,
+                    "%s: holds no runs. If it is a copy from a sweep that was killed or is still running, "
+                    "copy its -wal file too",
+                    path);
+}
+
 bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
 {
     *run = (eep_run){0};
@@ -93,7 +101,7 @@ bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
         return eep_store_ok(store, err) &&
                (id ? eep_fail(err, EEP_NOT_FOUND, "%s: has no run %" PRId64 " (see: eeparity runs)",
                               eep_store_path(store), id)
-                   : eep_fail(err, EEP_NOT_FOUND, "%s: holds no runs", eep_store_path(store)));
+                   : eep_run_none(eep_store_path(store), err));
     }
     read_row(run, row);
     sqlite3_reset(row);
@@ -118,7 +126,7 @@ int64_t eep_run_create(eep_store *store, const eep_run_identity *is)
         store,
         "INSERT INTO runs (uid, started, version, target, disc, disc_hash, symbols_hash, reference, fpu,"
         " port, port_id, port_version, adjustments, sides, selection, selection_hash, is_game, shard, shards,"
-        " items) VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%SZ'),"
+        " items) VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%fZ'),"
         " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         "ssssssssssssssiiii", is->version, is->target, is->disc, is->disc_hash, is->symbols_hash,
         is->reference, is->fpu, is->port, is->port_id, is->port_version, is->adjustments, is->sides,
@@ -153,7 +161,8 @@ const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *
         {"port", a->port, b->port},
         {"port's build", a->port_id, b->port_id},
         {"port's version", both_versioned ? a->port_version : "", both_versioned ? b->port_version : ""},
-        {"choice of fields, stubs or other adjustments", a->adjustments, b->adjustments},
+        {"choice of fields or stubs, or a file of --expect, --target or --tables", a->adjustments,
+         b->adjustments},
     };
     for (size_t i = 0; i < EEP_COUNT(parts); i++) {
         if (strcmp(parts[i].a, parts[i].b) != 0) {

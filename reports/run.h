@@ -45,6 +45,9 @@ typedef struct {
 bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err);
 void eep_run_free(eep_run *run);
 
+/* Returns false, with the message for a database that has no run. */
+bool eep_run_none(const char *path, eep_error *err);
+
 /* Adds an empty run, within the caller's transaction, and returns its id. */
 int64_t eep_run_create(eep_store *store, const eep_run_identity *is);
 

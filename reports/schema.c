@@ -5,7 +5,7 @@ const char *const eep_store_schema[] = {
     "CREATE TABLE runs (\n"
     "  id INTEGER PRIMARY KEY,\n"
     "  uid TEXT NOT NULL UNIQUE,       -- random; tells runs apart across databases\n"
-    "  started TEXT NOT NULL,          -- UTC\n"
+    "  started TEXT NOT NULL,          -- UTC, to the millisecond\n"
     "  version TEXT NOT NULL,          -- of eeparity\n"
     "  target TEXT NOT NULL,\n"
     "  disc TEXT NOT NULL,\n"

@@ -45,7 +45,7 @@ static bool succeeded(eep_store *store, int code)
 {
     if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
         eep_store_fail(store, "%s%s", sqlite3_errmsg(store->db),
-                       code == SQLITE_IOERR ? "; is the disk full?" : "");
+                       code == SQLITE_IOERR ? " (is the disk full?)" : "");
     }
     return !store->error.status;
 }

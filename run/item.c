@@ -101,7 +101,6 @@ static void check_case(eep_item_checker *checker, const char *text, eep_item *it
     } else if (!copy_earlier_pass(checker, item, &job, result)) {
         eep_judge(checker->worker, &job, checker->original, checker->port, result);
         note_version(item, eep_worker_port_version(checker->worker));
-        item->answered |= checker->port->outcome == EEP_OK && checker->port->count;
         if (wants_sample(checker, &job, result)) {
             add_sample(checker, &job, result);
         }

@@ -9,7 +9,6 @@ typedef struct {
     size_t count;
     eep_effort effort;
     eep_buffer versions; /* each that the port gave, unless it gave the same before; a NUL follows each */
-    bool answered;       /* the port gave a proper reply to some case */
     eep_error *failure;  /* if the item's cases could not be listed */
 } eep_item;
 

@@ -1,6 +1,5 @@
 #include "run/sweep.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -10,6 +9,7 @@
 #include "run/coverage.h"
 #include "run/item.h"
 #include "run/pool.h"
+#include "run/resume.h"
 
 static const double WRITE_SECONDS = 1;
 static const double GATHER_SECONDS = 2;
@@ -18,7 +18,6 @@ enum {
     WINDOW = 128,
     WINDOW_A_THREAD = 16,
     MOST_PENDING_CASES = 50000,
-    PROBED_ITEMS = 16,
 };
 
 typedef struct {
@@ -122,16 +121,6 @@ static bool write_pending(sweeping *s)
     return eep_store_end(sweep->store, &why) || fail(s, &why);
 }
 
-static bool changed_version(sweeping *s, const char *version)
-{
-    eep_error why;
-    eep_fail(&why, EEP_BAD_INPUT,
-             "the port's version has changed from \"%.200s\" to \"%.200s\", and run %" PRId64
-             " does not mix the two; start a new run",
-             s->port_version, version, s->sweep->run->id);
-    return fail(s, &why);
-}
-
 static bool accept_versions(sweeping *s, const eep_item *item)
 {
     for (size_t at = 0; at < item->versions.size; at += strlen(item->versions.data + at) + 1) {
@@ -140,7 +129,9 @@ static bool accept_versions(sweeping *s, const eep_item *item)
             free(s->port_version);
             s->port_version = eep_strdup(version);
         } else if (strcmp(s->port_version, version) != 0) {
-            return changed_version(s, version);
+            eep_error why;
+            eep_resume_other_version(s->sweep->run, s->port_version, version, &why);
+            return fail(s, &why);
         }
     }
     return true;
@@ -200,26 +191,6 @@ static void stopping(void *data)
     write_pending(s);
 }
 
-/* Asks a resumed run's port for its version before anything is added, even if nothing is left to do. */
-static bool probe_version(sweeping *s)
-{
-    const eep_sweep *sweep = s->sweep;
-    eep_item_checker *checker = eep_item_checker_create(sweep->plan);
-    bool known = false;
-    for (int64_t number = 0; !known && number < EEP_MIN(sweep->run->counts.items_done, PROBED_ITEMS);
-         number++) {
-        eep_item *item = eep_item_check(checker, (uint64_t)number, &s->abandon);
-        const char *version = eep_buffer_text(&item->versions);
-        known = item->answered || *version;
-        if (known && strcmp(version, s->port_version) != 0) {
-            changed_version(s, version);
-        }
-        eep_item_destroy(item);
-    }
-    eep_item_checker_destroy(checker);
-    return !s->failed;
-}
-
 static void run_pool(sweeping *s)
 {
     const eep_sweep *sweep = s->sweep;
@@ -248,6 +219,10 @@ static void run_pool(sweeping *s)
 bool eep_sweep_run(const eep_sweep *sweep, eep_error *err)
 {
     const eep_run *run = sweep->run;
+    const eep_rig *rig = sweep->plan->rig;
+    if (eep_rig_has_outside_port(rig) && !eep_resume_probe(rig, sweep->store, run, err)) {
+        return false;
+    }
     sweeping s = {.sweep = sweep,
                   .recorder = eep_recorder_create(sweep->store, run),
                   .progress = {.items = run->is.items,
@@ -256,10 +231,10 @@ bool eep_sweep_run(const eep_sweep *sweep, eep_error *err)
                                .mismatched = run->counts.mismatched,
                                .errors = run->counts.errors},
                   .port_version = eep_strdup(run->is.port_version),
-                  .coverage = sweep->coverage ? eep_coverage_create(sweep->plan->rig) : NULL,
+                  .coverage = sweep->coverage ? eep_coverage_create(rig) : NULL,
                   .coverage_lock = PTHREAD_MUTEX_INITIALIZER,
                   .err = err};
-    if ((!eep_rig_has_outside_port(sweep->plan->rig) || probe_version(&s)) && !eep_run_complete(run)) {
+    if (!eep_run_complete(run)) {
         run_pool(&s);
     }
     if (s.coverage) {

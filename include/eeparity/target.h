@@ -147,7 +147,8 @@ typedef struct {
                  eep_error *err);
 
     /* Turns a line that is no case, such as a keyword address, into cases. It refuses the usual header rows
-     * of a list like any other line, and adds no case for one of its own. */
+     * of a list like any other line, and adds no case for one of its own. A refused line above the header
+     * is taken for a title, unless the status is EEP_NOT_FOUND, which says that it was meant as a case. */
     bool (*expand)(const void *game, eep_worker *worker, const char *line, eep_cases *out, eep_error *err);
 
     /* False leaves a case out of a run: this is how --server narrows one. */

@@ -113,6 +113,10 @@ static void lists_are_read_as_people_save_them(void **state)
     }
 }
 
+#define ROW_OR_COMMENT                                                                                       \
+    "a note begins with #, so this may be a row or a comment; take the # away, or put a space after it for " \
+    "a comment"
+
 static void a_header_row_says_which_columns_count(void **state)
 {
     static const list_row rows[] = {
@@ -139,6 +143,13 @@ static void a_header_row_says_which_columns_count(void **state)
          "f:2: the quote in column 4 is not closed on this line"},
         {"First,Second,Third,Note\nbad,y,z,area", "f:2: bad,y,z"},
         {"Level,Keyword\n3,x y z", "f:1: Level,Keyword"},
+        {"# ;Keyword 1;Keyword 2;Keyword 3\n1;x;y;z", "[x,y,z]"},
+        {"# No, first, second, third\n1,x,y,z", "[x,y,z]"},
+        {"# areas, notes\nx,y,z", "[x,y,z]"},
+        {"Note,First,Second,Third\n#mine, really,,\n#1,x,y,z", "f:3: " ROW_OR_COMMENT},
+        {"Server,Note,First,Second,Third\n#s,,x,y,z\n,#1,x,y,z", "f:3: " ROW_OR_COMMENT},
+        {"Server,Case\ns,k n=1\n s,\"k w=1,2\"\ns,x y z", "[k n=1 server=s][k w=1,2 server=s][s,x y z]"},
+        {"Case,Server\nk server=1,s", "f:2: the server is given twice: in its column and in the case"},
     };
     (void)state;
     for (size_t i = 0; i < EEP_COUNT(rows); i++) {

@@ -48,6 +48,22 @@ class Addresses(DiscTest):
             with self.subTest(form):
                 self.assertEqual(self.cases("--cases", self.write("list.txt", text)), wanted)
 
+    def test_a_mistake_at_the_top_is_not_taken_for_a_title(self):
+        for top, cause in [("area words=0,13,26 sever=1", "sever"), ("area words=0", "keyword"),
+                           ("Bursting Pased Over Aqua Field", "Passed Over"), ("0,13,999", "999"),
+                           ("Bursting,Pased Over,Aqua Field,area", "not an address"),
+                           ("Bursting Passed Over Aqua Field again", "follows")]:
+            with self.subTest(top):
+                self.write("list.csv", top + "\nKeyword 1,Keyword 2,Keyword 3\n0,13,12\n")
+                self.refused(["check", "--cases", "list.csv"], "list.csv:1", cause)
+        self.refused(["check", "list.csv"], "--cases")
+
+    def test_a_column_of_servers_applies_to_cases_too(self):
+        self.write("list.csv", 'Server,Case\ntheta,"area words=0,13,26"\n')
+        self.assertEqual(self.cases("--cases", "list.csv"), ["area words=0,13,26 server=1"])
+        self.write("list.csv", "Server,Address\nTheta,Δ Bursting Passed Over Aqua Field\n")
+        self.refused(["check", "--cases", "list.csv"], "list.csv:2", "the server is given twice")
+
     def test_canonical_forms(self):
         rows = [('AREA Words="bursting PASSED over aqua field"', FIRST[0]),
                 ("area crisis=0 volume=1 server=Δ words=0,13,26", FIRST[0]),

@@ -1,6 +1,7 @@
 """The installed tree, the package and a fresh clone, each used from another folder."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -35,6 +36,10 @@ class Install(CommandTest):
             self.do("cc", "-std=c11", "-Wall", "-Wpedantic", "-Werror", "-fsyntax-only", "-I", prefix / "include",
                     "-xc", header)
         self.assertIn(r"\-\-port\-cmd COMMAND", (prefix / "share/man/man1/eeparity.1").read_text())
+        self.assertTrue(os.access(prefix / "share/doc/eeparity/examples/sweeps/parallel.sh", os.X_OK))
+        for page in (prefix / "share/doc/eeparity").rglob("*.md"):
+            for link in re.findall(r"]\((?!http)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
         for typed, offered in [("bi", "bisect"), ("check --port-c", "--port-cmd"), ("dump --fpu c", "console")]:
             script = (f'source "$1"/share/bash-completion/completions/eeparity; COMP_WORDS=("$1"/bin/eeparity {typed});'
                       f'COMP_CWORD={len(typed.split())}; _eeparity; echo "${{COMPREPLY[@]}}"')

@@ -7,7 +7,7 @@ BEGIN TRANSACTION;
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY,
   uid TEXT NOT NULL UNIQUE,       -- random; tells runs apart across databases
-  started TEXT NOT NULL,          -- UTC
+  started TEXT NOT NULL,          -- UTC, to the millisecond
   version TEXT NOT NULL,          -- of eeparity
   target TEXT NOT NULL,
   disc TEXT NOT NULL,

@@ -114,6 +114,17 @@ class KeepingApart(MergeTest):
         self.assertIn("missing shards: 2, 3", done.stderr)
         self.assertEqual([run["cases"] for run in self.json("runs", "--db", "out.db")], [30, 10])
 
+    def test_the_order_of_the_files_never_chooses_between_two_runs_of_a_shard(self):
+        others = [self.shard(number, cases=sums(9), bug="") for number in (2, 3)]
+        self.shard(1, db="good.db", cases=sums(9), bug="")
+        self.shard(1, db="bad.db", cases=sums(9), bug="fields['total'] += 1")
+        self.assertRegex(self.json("runs", "--db", "bad.db")[0]["started"], r":\d\d\.\d{3}Z")
+        for good, bad, status in [(".100", ".200", 1), (".200", ".100", 0), (".100", ".100", 1)]:
+            for db, fraction in [("good.db", good), ("bad.db", bad)]:
+                self.sql("UPDATE runs SET started = ?", f"2026-01-01T00:00:00{fraction}Z", db=db)
+            for pair in (["good.db", "bad.db"], ["bad.db", "good.db"]):
+                self.merge(*pair, *others, db=good + bad + pair[0], status=status)
+
     def test_an_earlier_sweep_never_stands_in_for_one_that_lacks_a_shard(self):
         inputs = [self.shard(number, "--port-id", "old", cases=sums(9), bug="") for number in (1, 2, 3)]
         self.shard(2, "--port-id", "new", cases=sums(9))

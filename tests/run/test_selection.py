@@ -1,6 +1,7 @@
 """Which cases a command means, and what it refuses before touching the database."""
 
 import json
+import os
 import sqlite3
 
 from harness import CommandTest, main
@@ -76,12 +77,21 @@ class Selection(CommandTest):
             (["--stub", "nowhere"], "nowhere"),
             (["--no-stub", "fieldrand__FUi"], "does not stub"),
             (["--target", "zelda"], "zelda", "hack"),
+            (["--tables", "empty.txt"], "--tables", "hack"),
+            (["--target", "psz", "--disc", "empty.txt"], "--disc", "no original"),
+            (["--target", "psz", "--stub", "rand"], "--stub", "no original"),
             (["--frobnicate"], "--frobnicate"),
             (["--db"], "needs a value"),
         ]:
             with self.subTest(args):
                 self.assertEqual(len(self.refused(["check", *args], *causes).splitlines()), 1)
                 self.assertFalse((self.dir / "eeparity.db").exists())
+
+    def test_a_disc_from_the_environment_is_named_or_left_out(self):
+        variables = {**os.environ, "EEPARITY_DISC": str(self.write("other.iso", "no disc"))}
+        self.refused(["check"], "other.iso", "EEPARITY_DISC", env=variables)
+        self.eeparity("check", "--target", "psz", "--random", 1, env=variables)
+        self.assertEqual(self.sql("SELECT sides FROM runs"), [(" --target psz",)])
 
     def test_a_file_that_is_not_our_database_is_left_alone(self):
         self.write("notes.db", "my notes\n" * 100)

@@ -120,6 +120,27 @@ class Sweeps(CommandTest):
         self.refused(["check", *AREAS, *port, "--resume"], '"three"')
         self.assertEqual(self.sql("SELECT count(*) FROM runs"), [(1,)])
 
+    def test_resume_refuses_a_port_that_no_longer_passes_what_it_passed(self):
+        self.record(*AREAS)
+        for name, statement in [("gone", "reply['version'] = 'one'; exec(open('edit').read())"),
+                                ("edited", "exec(open('edit').read())")]:
+            command = ["check", *AREAS, *self.replay(statement), "--resume", "--db", name]
+            self.write("edit", "")
+            self.eeparity(*command)
+            self.assertIn("already finished", self.eeparity(*command).stderr)
+            self.write("edit", "raise SystemExit(3)" if name == "gone" else "reply['fields']['weather'] += 1")
+            self.refused(command, "cannot resume run 1", "It passed")
+
+    def test_a_run_stays_unfinished_while_its_port_cannot_start(self):
+        self.record(*AREAS)
+        command = ["check", *AREAS, *self.replay(SOME_WRONG + "; open('needed')"), "--resume"]
+        needed = self.write("needed", "")
+        self.eeparity(*command, "--max-mismatches", 5, status=1)
+        before = self.stored()
+        needed.unlink()
+        self.refused(command, "cannot run")
+        self.assertEqual(self.stored(), before)
+
     def test_resume_refuses_other_symbols_or_tables_under_the_same_name(self):
         tables = (BUILD / "share" / "eeparity" / "psz-tables.txt").read_text()
         for options, before, after, cause in [
@@ -169,6 +190,7 @@ class Sweeps(CommandTest):
         verdict = self.json("check", "--failures", 1)
         self.assertEqual((verdict["cases"], verdict["matched"]), (expected, expected))
         self.refused(["check", "--failures", 2], "no failed case")
+        self.assertRegex(self.eeparity("check", "--failures", 1).stderr, "made with --port-cmd .* with the defaults")
 
     def test_a_field_that_five_servers_share_is_run_once(self):
         one, five = (self.json("check", "--all", "--kind", "field", "--shard", "7/100000", *server)
