@@ -132,10 +132,14 @@ class KeepingApart(MergeTest):
             self.refused(["merge", *order, "--db", "out.db"], "the port's build differs", "run 2 of 2.db")
 
     def test_the_tables_of_a_target_library_count_by_their_content(self):
-        inputs = [self.shard(number, "--tables", self.write(f"{number}.txt", text), cases=sums(9))
-                  for number, text in [(1, "same"), (2, "same"), (3, "other")]]
+        target = harness.BUILD / "tests" / "toy_target.so"  # its `open` leaves them out of the disc's hash
+        inputs = [f"{number}.db" for number in (1, 2, 3)]
+        for number, text in [(1, "same"), (2, "same"), (3, "other")]:
+            self.eeparity("check", "--target", target, "--tables", self.write(f"{number}.txt", text), "--random", 3,
+                          "--port", target.with_name("toy_port.so"), "--shard", f"{number}/3", "--db", f"{number}.db",
+                          status=None)
         self.assertIn("missing shards: 3", self.merge(*inputs[:2], status=2).stderr)
-        self.refused(["merge", *inputs, "--db", "out.db"], "adjustments differs", "--tables sha256:")
+        self.refused(["merge", *inputs, "--db", "out.db"], "--tables differs", "--tables sha256:")
 
     def test_shards_of_two_releases_are_refused(self):
         inputs = [self.shard(number, cases=sums(9)) for number in (1, 2)]
@@ -168,7 +172,7 @@ class KeepingApart(MergeTest):
             ("port's build", ["--port-id", "b"], {}),
             ("port's version", [], {"bug": "reply['version'] = 'b'"}),
             ("symbol table", ["--symbols", self.write("moved.syms", "unused = 0x00100004;\n")], {}),
-            ("choice of fields, stubs or other adjustments", ["--ignore", "echo"], {}),
+            ("choice of fields or stubs, or a file of --expect, --target or --tables", ["--ignore", "echo"], {}),
             ("number of shards", ["--shard", "2/4"], {}),
             ("list of cases", [], {"cases": sums(10)}),
         ]):
