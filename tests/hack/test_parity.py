@@ -207,8 +207,8 @@ class Tables(DiscTest):
 
 class OnlyThePublicInterface(DiscTest):
     def test_its_sources_include_nothing_private(self):
-        own = re.compile(r"(ref|run|port)/hack/|corpus/keywords\.h")
-        for path in [*SOURCE.glob("r[eu][fn]/hack/*.[ch]"), *SOURCE.glob("corpus/keywords.[ch]")]:
+        own = re.compile(r"(ref|run|port)/hack/|corpus/keywords\w*\.h")
+        for path in [*SOURCE.glob("r[eu][fn]/hack/*.[ch]"), *SOURCE.glob("corpus/keywords*.[ch]")]:
             for header in re.findall(r'#include "(.*)"', path.read_text()):
                 self.assertRegex(header, own, path)
 
