@@ -40,7 +40,8 @@ def compact(value):
 
 
 def dump(target, *options):
-    command = [BUILD / "eeparity", "dump", "--target", target, "--disc", DISC, "--side", "port", "-j", "1"]
+    disc = ["--disc", DISC] if target == "hack" else []
+    command = [BUILD / "eeparity", "dump", "--target", target, *disc, "--side", "port", "-j", "1"]
     done = subprocess.run([*command, *options, *EXAMPLES[target]], check=True, stdout=subprocess.PIPE)
     return [json.loads(line) for line in done.stdout.splitlines()]
 
