@@ -71,6 +71,7 @@ foreach(folder fpu emu ref/standin run/psz examples)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)
+add_subdirectory(python)
 
 if(BUILD_TESTING)
   enable_testing()

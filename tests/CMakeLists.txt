@@ -9,14 +9,14 @@ if(NOT CMOCKA_FOUND OR NOT Python3_FOUND)
 endif()
 
 add_custom_target(tests)
-add_dependencies(tests eeparity)
+add_dependencies(tests eeparity python)
 
 add_library(eeparity_testing STATIC $<TARGET_OBJECTS:eeparity_core>)
 target_link_libraries(eeparity_testing PUBLIC eeparity_core PkgConfig::CMOCKA)
 target_compile_definitions(eeparity_testing PUBLIC EEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            EEP_BUILD_DIR="${PROJECT_BINARY_DIR}")
 set(test_environment EEP_BUILD_DIR=${PROJECT_BINARY_DIR} EEP_SANITIZE=$<BOOL:${EEP_SANITIZE}>
-    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support PYTHONDONTWRITEBYTECODE=1)
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1)
 
 eep_glob(test_files */test_*.c */test_*.py)
 foreach(file ${test_files})
