@@ -129,6 +129,25 @@ bool eep_program_add_overlay(eep_program *program, const char *name, const void 
     return add_overlay(program, name, bytes, size, err) || eep_fail_within(err, "%s", name);
 }
 
+bool eep_program_add_raw_overlay(eep_program *program, const char *name, uint32_t address, const void *bytes,
+                                 size_t size, eep_error *err)
+{
+    eep_segment segment = {address, (uint32_t)size, (uint32_t)size, bytes};
+    if (program->overlay != EEP_RESIDENT) {
+        return eep_fail(err, EEP_BAD_INPUT, "the overlay %s is loaded already", eep_program_overlay(program));
+    }
+    if (!size) {
+        return eep_fail(err, EEP_BAD_INPUT, "%s: not an overlay: the file is empty", name);
+    }
+    if (!eep_program_check_size(size, err) || !check_clear_of_executable(program, &segment, err) ||
+        !eep_program_add_segment(program, segment, err)) {
+        return eep_fail_within(err, "%s", name);
+    }
+    program->overlay = eep_symbols_owner(&program->symbols, name);
+    eep_program_index(program);
+    return true;
+}
+
 const char *eep_program_overlay(const eep_program *program)
 {
     return program->overlay == EEP_RESIDENT ? NULL : eep_names_at(&program->symbols.owners, program->overlay);

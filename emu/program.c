@@ -1,12 +1,7 @@
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <eeparity/machine.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "emu/program_state.h"
 
@@ -64,38 +59,6 @@ eep_program *eep_program_load(const char *name, const void *bytes, size_t size, 
     return program;
 }
 
-/* NULL for what cannot be mapped, such as a pipe. */
-static void *map_file(const char *path, size_t *size)
-{
-    struct stat status;
-    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    int fd = regular ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (fd < 0) {
-        return NULL;
-    }
-    *size = (size_t)status.st_size;
-    void *bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fd, 0);
-    close(fd);
-    return bytes == MAP_FAILED ? NULL : bytes;
-}
-
-/* Most of a large executable is debugging information, which a mapping never reads. */
-eep_program *eep_program_open(const char *path, eep_error *err)
-{
-    eep_buffer content = {0};
-    eep_program *program = NULL;
-    size_t size = 0;
-    void *mapped = map_file(path, &size);
-    if (mapped) {
-        program = eep_program_load(path, mapped, size, err);
-        munmap(mapped, size);
-    } else if (eep_file_read(path, EEP_PROGRAM_FILE_LIMIT, &content, err)) {
-        program = eep_program_load(eep_file_name(path), content.data, content.size, err);
-    }
-    eep_buffer_free(&content);
-    return program;
-}
-
 void eep_program_destroy(eep_program *program)
 {
     if (!program) {
@@ -121,6 +84,11 @@ const eep_segment *eep_program_segments(const eep_program *program, size_t *coun
 uint32_t eep_program_entry(const eep_program *program)
 {
     return program->entry;
+}
+
+eep_abi eep_program_abi(const eep_program *program)
+{
+    return program->abi;
 }
 
 /* Follows the constants that start-up code builds, up to its first call or system call. Sony's and ps2sdk's

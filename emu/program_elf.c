@@ -3,6 +3,8 @@
 #include <gelf.h>
 #include <string.h>
 
+#include <eeparity/machine.h>
+
 #include "base/memory.h"
 #include "emu/program_state.h"
 
@@ -82,7 +84,9 @@ static void read_reginfo(elf_file *file, uint64_t offset)
 static uint32_t add_slot(eep_program *program, uint32_t address, const char *name)
 {
     char *place = eep_format("#%zu", program->slot_count + 1);
-    eep_overlay_slot slot = {address, eep_symbols_owner(&program->symbols, *name ? name : place), *name != 0};
+    eep_overlay_slot slot = {.address = address,
+                             .owner = eep_symbols_owner(&program->symbols, *name ? name : place),
+                             .named = *name != 0};
     free(place);
     program->slots = eep_grow(program->slots, &program->slot_capacity, program->slot_count + 1, sizeof slot);
     program->slots[program->slot_count++] = slot;
@@ -188,14 +192,18 @@ static bool read_symbols(elf_file *file, const uint32_t *owners, eep_error *err)
     return true;
 }
 
-static bool is_slot(const eep_program *program, uint64_t address)
+/* Returns false if no overlay goes to `address`. Overlays that share one get room for the largest. */
+static bool reserve_slots(eep_program *program, uint64_t address, uint64_t size)
 {
+    bool found = false;
     for (size_t i = 0; i < program->slot_count; i++) {
-        if (program->slots[i].address == address) {
-            return true;
+        eep_overlay_slot *slot = &program->slots[i];
+        if (slot->address == address) {
+            slot->size = (uint32_t)EEP_MAX(slot->size, EEP_MIN(size, EEP_RAM_SIZE));
+            found = true;
         }
     }
-    return false;
+    return found;
 }
 
 static bool read_segment(elf_file *file, int index, const GElf_Phdr *header, eep_error *err)
@@ -203,7 +211,8 @@ static bool read_segment(elf_file *file, int index, const GElf_Phdr *header, eep
     if (!header->p_filesz && !file->section_count) {
         add_slot(file->program, (uint32_t)header->p_vaddr, "");
     }
-    if (!header->p_filesz && (!header->p_memsz || is_slot(file->program, header->p_vaddr))) {
+    if (!header->p_filesz &&
+        (reserve_slots(file->program, header->p_vaddr, header->p_memsz) || !header->p_memsz)) {
         return true;
     }
     uint64_t offset = header->p_filesz ? header->p_offset : 0;
@@ -249,6 +258,7 @@ bool eep_program_read_elf(eep_program *program, const void *bytes, size_t size, 
         return false;
     }
     program->entry = (uint32_t)file.header.e_entry;
+    program->abi = file.header.e_flags & EF_MIPS_ABI2 ? EEP_ABI_N32 : EEP_ABI_EABI;
     program->cut_short = file.header.e_shnum && !file.section_count;
     find_tables(&file);
     uint32_t *owners = read_sections(&file);

@@ -9,6 +9,7 @@
 /* A place that the executable keeps for an overlay. */
 typedef struct {
     uint32_t address;
+    uint32_t size;  /* of the memory that is reserved there; 0 if the executable does not say */
     uint32_t owner; /* of the symbols that the executable has for it */
     bool named;
 } eep_overlay_slot;
@@ -17,6 +18,7 @@ struct eep_program {
     char *name;
     uint32_t entry;
     uint32_t gp;
+    eep_abi abi;
     bool cut_short; /* its section table or symbol table lies beyond the end of the file */
     eep_segment *segments;
     size_t segment_count;

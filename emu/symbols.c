@@ -82,13 +82,15 @@ static void add_visible(eep_symbols *symbols, const eep_symbol_entry *entry)
     *symbol = (eep_symbol){eep_names_at(&symbols->names, entry->name),
                            eep_names_at(&symbols->names, entry->readable), entry->address, entry->size,
                            entry->type};
-    const eep_symbol **linked = &symbols->meanings[entry->name].linked;
-    if (*linked && (*linked)->address == symbol->address) {
+    eep_symbol_meaning *named = &symbols->meanings[entry->name];
+    if (named->last && named->last->address == symbol->address) {
         return; /* a symbol file repeats the executable */
     }
     symbols->visible_count++;
-    if (!*linked || symbol->type < (*linked)->type) {
-        *linked = symbol;
+    named->repeated = named->last != NULL;
+    named->last = symbol;
+    if (!named->linked || symbol->type < named->linked->type) {
+        named->linked = symbol;
     }
     eep_symbol_meaning *meaning = &symbols->meanings[entry->readable];
     if (symbol->type == EEP_SYMBOL_FUNCTION && !meaning->function) {
@@ -159,69 +161,6 @@ const eep_symbol *eep_program_symbols(const eep_program *program, size_t *count)
 {
     *count = program->symbols.visible_count;
     return program->symbols.visible;
-}
-
-const eep_symbol *eep_program_find(const eep_program *program, const char *name)
-{
-    size_t number = eep_names_find(&program->symbols.names, name);
-    if (number == EEP_NO_NAME) {
-        return NULL;
-    }
-    const eep_symbol_meaning *meaning = &program->symbols.meanings[number];
-    if (meaning->linked) {
-        return meaning->linked;
-    }
-    return meaning->ambiguous ? NULL : meaning->function;
-}
-
-static void explain_overloads(const eep_program *program, const char *name, eep_error *err)
-{
-    eep_buffer list = {0};
-    for (size_t i = 0; i < program->symbols.visible_count && list.size < sizeof err->message; i++) {
-        const eep_symbol *symbol = &program->symbols.visible[i];
-        if (symbol->type == EEP_SYMBOL_FUNCTION && strcmp(symbol->readable, name) == 0) {
-            eep_buffer_printf(&list, "%s%s", list.size ? ", " : "", symbol->name);
-        }
-    }
-    eep_fail(err, EEP_NOT_FOUND, "%s names several functions; choose from %s", name, eep_buffer_text(&list));
-    eep_buffer_free(&list);
-}
-
-static void explain_missing(const eep_program *program, const char *name, eep_error *err)
-{
-    const eep_symbols *symbols = &program->symbols;
-    size_t number = eep_names_find(&symbols->names, name);
-    if (number != EEP_NO_NAME && symbols->meanings[number].ambiguous) {
-        explain_overloads(program, name, err);
-        return;
-    }
-    for (size_t i = 0; i < symbols->count; i++) {
-        const eep_symbol_entry *entry = &symbols->entries[i];
-        bool hidden = entry->owner != EEP_RESIDENT && entry->owner != program->overlay;
-        if (hidden && (entry->name == number || entry->readable == number)) {
-            eep_fail(err, EEP_NOT_FOUND, "the symbol %s is in the overlay %s, which is not loaded", name,
-                     eep_names_at(&symbols->owners, entry->owner));
-            return;
-        }
-    }
-    const char *why = "";
-    if (!symbols->count) {
-        why = program->cut_short
-                  ? ": its symbols lie beyond the end of the file, so it is cut short or needs "
-                    "a symbol file (--symbols)"
-                  : ": it is stripped, so it needs a symbol file (--symbols)";
-    }
-    eep_fail(err, EEP_NOT_FOUND, "no symbol %s%s", name, why);
-}
-
-const eep_symbol *eep_program_require(const eep_program *program, const char *name, eep_error *err)
-{
-    const eep_symbol *symbol = eep_program_find(program, name);
-    if (!symbol) {
-        explain_missing(program, name, err);
-        eep_fail_within(err, "%s", program->name);
-    }
-    return symbol;
 }
 
 /* The innermost range that holds `address`; of aliases, the first. */

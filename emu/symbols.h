@@ -26,8 +26,10 @@ typedef struct {
 
 typedef struct {
     const eep_symbol *linked;   /* the best symbol with this linker name */
+    const eep_symbol *last;     /* the one with the highest address */
     const eep_symbol *function; /* a function with this readable name */
-    bool ambiguous;             /* and it is not the only one */
+    bool repeated;              /* several symbols have this linker name */
+    bool ambiguous;             /* functions with several linker names have this readable name */
 } eep_symbol_meaning;
 
 /* A zeroed table is empty and ready. */

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "ref/disc_state.h"
@@ -312,21 +311,12 @@ const char *eep_disc_executable(const eep_disc *disc)
     return disc->executable;
 }
 
-static bool add_symbol_file(eep_program *program, const char *path, eep_error *err)
-{
-    eep_buffer text = {0};
-    bool ok = eep_file_read(path, EEP_PROGRAM_FILE_LIMIT, &text, err) &&
-              eep_program_add_symbols(program, eep_file_name(path), text.data, text.size, err);
-    eep_buffer_free(&text);
-    return ok;
-}
-
 static bool add_symbols_beside(const eep_disc *disc, eep_program *program, const char *name, eep_error *err)
 {
     char *above = eep_folder_above(disc->path);
     char *plain = eep_disc_plain_name(name);
     char *path = eep_folder_find(above, plain);
-    bool ok = !path || add_symbol_file(program, path, err);
+    bool ok = !path || eep_program_open_symbols(program, path, err);
     free(path);
     free(plain);
     free(above);
@@ -336,7 +326,7 @@ static bool add_symbols_beside(const eep_disc *disc, eep_program *program, const
 bool eep_disc_add_symbols(eep_disc *disc, eep_program *program, const char *path, eep_error *err)
 {
     if (path) {
-        return add_symbol_file(program, path, err);
+        return eep_program_open_symbols(program, path, err);
     }
     char *name = eep_format("%s.syms", disc->executable);
     size_t size = 0;
