@@ -42,9 +42,10 @@ function(eep_glob variable)
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-# Everything but the command line, compiled once for the program, the tests and the shared library.
+# Everything but main(), compiled once for the program, the tests and the shared library.
 eep_glob(core_sources base/*.c fpu/*.c emu/*.c emu/*/*.c diff/*.c corpus/*.c port/*/*.c ref/*.c ref/hack/*.c
-         reports/*.c run/*.c run/*/*.c)
+         reports/*.c run/*.c run/*/*.c cli/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(eeparity_core OBJECT ${core_sources})
 target_include_directories(eeparity_core PUBLIC include .)
 target_compile_definitions(eeparity_core PUBLIC EEP_VERSION="${PROJECT_VERSION}")
@@ -60,12 +61,16 @@ endforeach()
 set_source_files_properties(run/identity.c PROPERTIES COMPILE_DEFINITIONS EEP_PORT_HASH="${port_hash}")
 
 # The program exports the public functions, so a target library need not link against anything.
-eep_glob(cli_sources cli/*.c)
-add_executable(eeparity ${cli_sources})
+add_executable(eeparity cli/main.c)
 target_link_libraries(eeparity PRIVATE eeparity_core)
 set_target_properties(eeparity PROPERTIES ENABLE_EXPORTS ON)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/eeparity)
-target_compile_definitions(eeparity PRIVATE EEP_DATA_FROM_BIN="${data_from_bin}")
+file(RELATIVE_PATH bin_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
+set(EEP_PYTHON_DIR lib/python3/dist-packages CACHE STRING "Where the Python package goes, within the prefix")
+cmake_path(ABSOLUTE_PATH EEP_PYTHON_DIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE python_folder)
+file(RELATIVE_PATH python_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${python_folder}/eeparity)
+set_property(SOURCE cli/home.c PROPERTY COMPILE_DEFINITIONS EEP_DATA_FROM_BIN="${data_from_bin}"
+             EEP_BIN_FROM_LIB="${bin_from_lib}" EEP_PYTHON_FROM_BIN="${python_from_bin}")
 
 foreach(folder fpu emu ref/standin run/psz examples)
   add_subdirectory(${folder})

@@ -40,14 +40,24 @@ static bool is_operand(const char *word)
     return word[0] != '-' || !word[1] || isdigit((unsigned char)word[1]) || word[1] == '.';
 }
 
-bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args, eep_error *err)
+size_t cli_word_count(const char *const *words)
 {
+    size_t count = 0;
+    while (words[count]) {
+        count++;
+    }
+    return count;
+}
+
+bool cli_parse(const cli_command *command, const char *const *words, cli_args *args, eep_error *err)
+{
+    size_t count = cli_word_count(words);
     *args = (cli_args){.command = command,
-                       .operands = eep_alloc((size_t)argc + 1, sizeof(char *)),
-                       .given = eep_alloc((size_t)argc, sizeof(cli_given))};
+                       .operands = eep_alloc(count + 1, sizeof(char *)),
+                       .given = eep_alloc(count, sizeof(cli_given))};
     bool only_operands = false;
-    for (int i = 0; i < argc; i++) {
-        const char *word = argv[i];
+    for (size_t i = 0; i < count; i++) {
+        const char *word = words[i];
         if (only_operands || is_operand(word)) {
             args->operands[args->operand_count++] = word;
             continue;
@@ -64,8 +74,8 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args
         if (!option->value && value) {
             return eep_fail(err, EEP_BAD_INPUT, "--%s takes no value", option->name);
         }
-        if (option->value && !value && i + 1 < argc) {
-            value = argv[++i];
+        if (option->value && !value && i + 1 < count) {
+            value = words[++i];
         }
         /* An empty value is usually a script's unset variable. Only a list can mean something by it. */
         if (option->value && (!value || (!*value && !strstr(option->value, ",...")))) {

@@ -2,8 +2,7 @@
 #ifndef EEP_CLI_CLI_H
 #define EEP_CLI_CLI_H
 
-#include <eeparity/error.h>
-#include <eeparity/fpu.h>
+#include <eeparity/check.h>
 
 #include "base/json.h"
 
@@ -54,10 +53,18 @@ struct cli_args {
     size_t operand_count;
     cli_given *given; /* in the order typed */
     size_t given_count;
+    const eep_supplied_target *supplied; /* takes the place of --target; may be NULL */
+    bool quiet;                          /* nothing may be printed */
 };
 
+/* Runs a command line, as eep_command does. With `may_exec`, another program may take this one's place. */
+int cli_main(const eep_supplied_target *supplied, const char *const *words, bool may_exec);
+
+/* How many come before the NULL. */
+size_t cli_word_count(const char *const *words);
+
 /* Options and operands may come in any order. "-" and negative numbers are operands, as is all after "--". */
-bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args, eep_error *err);
+bool cli_parse(const cli_command *command, const char *const *words, cli_args *args, eep_error *err);
 void cli_args_free(cli_args *args);
 
 bool cli_has(const cli_args *args, const char *name);

@@ -27,8 +27,9 @@ typedef struct {
     eep_sweep sweep;
     eep_run run;
     cli_progress progress;
-    sigset_t stop_signals;
-    bool interrupted;
+    FILE *out; /* for the text; NULL if only JSON is wanted */
+    sigset_t stop_signals, callers_mask;
+    int interrupted; /* by this signal */
     size_t failures;
 } checking;
 
@@ -70,25 +71,53 @@ static void show_result(const eep_result *result, void *data)
 {
     checking *c = data;
     bool failed = result->verdict == EEP_MISMATCHED || result->verdict == EEP_ERROR;
-    if (!failed || cli_has(c->args, "json") || ++c->failures > SHOWN_FAILURES) {
+    if (!failed || !c->out || ++c->failures > SHOWN_FAILURES) {
         return;
     }
     eep_buffer text = {0};
     describe_failure(c, result, &text);
     cli_progress_hide(&c->progress);
-    puts(text.data);
-    fflush(stdout);
+    fprintf(c->out, "%s\n", text.data);
+    fflush(c->out);
     eep_buffer_free(&text);
+}
+
+/* Takes all that are pending: timeout(1) sends its signal twice. */
+static bool take_signals(checking *c)
+{
+    for (int number; (number = sigtimedwait(&c->stop_signals, NULL, &(struct timespec){0})) > 0;) {
+        c->interrupted = number;
+    }
+    return c->interrupted;
+}
+
+static void restore_signals(checking *c)
+{
+    take_signals(c);
+    pthread_sigmask(SIG_SETMASK, &c->callers_mask, NULL);
+}
+
+/* From here on, another signal ends even a case that never would. */
+static void stop_cases(void *data)
+{
+    checking *c = data;
+    restore_signals(c);
+    if (c->args->supplied && c->args->supplied->abandon) {
+        c->args->supplied->abandon();
+    }
 }
 
 static bool keep_going(const eep_progress *progress, void *data)
 {
     checking *c = data;
-    cli_progress_show(&c->progress, progress);
-    if (sigtimedwait(&c->stop_signals, NULL, &(struct timespec){0}) > 0) {
-        c->interrupted = true;
+    if (!c->args->quiet) {
+        cli_progress_show(&c->progress, progress);
+    }
+    if (take_signals(c)) {
         cli_progress_hide(&c->progress);
-        cli_warn("interrupted; storing what is done");
+        if (!c->args->quiet) {
+            cli_warn("interrupted; storing what is done");
+        }
     }
     return !c->interrupted;
 }
@@ -102,6 +131,7 @@ static bool prepare(checking *c, eep_error *err)
                            .coverage = cli_has(args, "coverage"),
                            .on_result = show_result,
                            .on_tick = keep_going,
+                           .on_stop = stop_cases,
                            .data = c};
     if (!cli_threads(args, &c->sweep.threads, err) ||
         !cli_seconds(args, "time-limit", &c->sweep.time_limit, err) ||
@@ -133,7 +163,7 @@ static bool begin_run(checking *c, eep_error *err)
         return false;
     }
     if (!id) {
-        if (cli_has(c->args, "resume")) {
+        if (cli_has(c->args, "resume") && !c->args->quiet) {
             cli_warn("%s has no run of these cases to resume, so this is a new one", eep_store_path(store));
         }
         eep_store_begin(store, true);
@@ -151,11 +181,12 @@ static bool sweep(checking *c, eep_error *err)
     sigemptyset(&c->stop_signals);
     sigaddset(&c->stop_signals, SIGINT);
     sigaddset(&c->stop_signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &c->stop_signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &c->stop_signals, &c->callers_mask);
     bool was_complete = c->run.counts.items_done && eep_run_complete(&c->run);
     bool ok = eep_sweep_run(&c->sweep, err);
+    restore_signals(c);
     cli_progress_hide(&c->progress);
-    if (ok && was_complete) {
+    if (ok && was_complete && !c->args->quiet) {
         cli_warn("run %lld was already finished; this is its stored verdict", (long long)c->run.id);
     }
     if (!ok && err->status == EEP_SYSTEM) {
@@ -171,8 +202,7 @@ static bool print_verdict(checking *c, eep_error *err)
     if (!eep_run_load(c->sweep.store, id, &c->run, err)) {
         return false;
     }
-    if (cli_has(c->args, "json")) {
-        cli_print_json(eep_run_json(&c->run));
+    if (!c->out) {
         return true;
     }
     eep_buffer text = {0};
@@ -185,33 +215,51 @@ static bool print_verdict(checking *c, eep_error *err)
     bool ok = eep_report_groups_text(c->sweep.store, &c->run, &text, err);
     eep_run_verdict_text(&c->run, &text);
     const char *last = memrchr(text.data, '\n', text.size - 1) + 1;
-    bool colour = isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
+    bool colour = c->out == stdout && isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
     const char *tint = eep_run_status(&c->run) || !eep_run_complete(&c->run) ? "\033[1;31m" : "\033[1;32m";
-    printf("%.*s%s%s%s", (int)(last - text.data), text.data, colour ? tint : "", last,
-           colour ? "\033[0m" : "");
+    fprintf(c->out, "%.*s%s%s%s", (int)(last - text.data), text.data, colour ? tint : "", last,
+            colour ? "\033[0m" : "");
     eep_buffer_free(&text);
     return ok;
 }
 
+/* Leaves *status alone unless the verdict stands. */
+static bool check(checking *c, int *status, eep_error *err)
+{
+    if (!prepare(c, err) || !begin_run(c, err) || !sweep(c, err) || !print_verdict(c, err)) {
+        return false;
+    }
+    bool must_finish = c->interrupted || cli_has(c->args, "git-bisect");
+    if (eep_run_complete(&c->run) || !must_finish || eep_run_status(&c->run)) {
+        *status = eep_run_status(&c->run);
+    }
+    return true;
+}
+
+static void release(checking *c)
+{
+    eep_store_close(c->sweep.store);
+    eep_run_free(&c->run);
+    eep_identity_free(&c->identity);
+    eep_buffer_free(&c->selection);
+    eep_buffer_free(&c->sides);
+    cli_plan_free(&c->plan);
+    cli_rig_close(&c->rig);
+}
+
 static int run_check(const cli_args *args)
 {
-    checking c = {.args = args};
+    checking c = {.args = args, .out = cli_has(args, "json") ? NULL : stdout};
     eep_error err;
-    bool for_git = cli_has(args, "git-bisect");
     int status = CLI_EXIT_ERROR;
-    if (!prepare(&c, &err) || !begin_run(&c, &err) || !sweep(&c, &err) || !print_verdict(&c, &err)) {
+    if (!check(&c, &status, &err)) {
         cli_fail(&err);
-    } else if (eep_run_complete(&c.run) || !(c.interrupted || for_git) || eep_run_status(&c.run)) {
-        status = eep_run_status(&c.run);
+    } else if (!c.out) {
+        cli_print_json(eep_run_json(&c.run));
     }
-    eep_store_close(c.sweep.store);
-    eep_run_free(&c.run);
-    eep_identity_free(&c.identity);
-    eep_buffer_free(&c.selection);
-    eep_buffer_free(&c.sides);
-    cli_plan_free(&c.plan);
-    cli_rig_close(&c.rig);
-    return status == CLI_EXIT_ERROR && for_git && !c.interrupted ? GIT_BISECT_SKIP : status;
+    release(&c);
+    return status == CLI_EXIT_ERROR && cli_has(args, "git-bisect") && !c.interrupted ? GIT_BISECT_SKIP
+                                                                                     : status;
 }
 
 static const cli_option options[] = {
@@ -246,3 +294,40 @@ const cli_command cli_command_check = {
     .options = {cli_selection_options, cli_disc_options, cli_port_options, options},
     .run = run_check,
 };
+
+bool eep_check(const eep_supplied_target *supplied, const char *const *words, eep_check_result *result,
+               eep_error *err)
+{
+    *result = (eep_check_result){.status = CLI_EXIT_ERROR};
+    cli_args args;
+    size_t size = 0;
+    checking c = {.args = &args, .out = open_memstream(&result->text, &size)};
+    if (!c.out) {
+        return eep_fail(err, EEP_SYSTEM, "out of memory");
+    }
+    bool ok = cli_parse(&cli_command_check, words, &args, err);
+    args.supplied = supplied;
+    args.quiet = true;
+    ok = ok && check(&c, &result->status, err);
+    fclose(c.out);
+    if (ok) {
+        eep_buffer json = {0};
+        eep_json_append(&json, eep_run_json(&c.run));
+        result->json = json.data;
+    } else {
+        eep_check_result_free(result);
+    }
+    release(&c);
+    cli_args_free(&args);
+    if (c.interrupted) {
+        raise(c.interrupted);
+    }
+    return ok;
+}
+
+void eep_check_result_free(eep_check_result *result)
+{
+    free(result->json);
+    free(result->text);
+    result->json = result->text = NULL;
+}

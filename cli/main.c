@@ -1,107 +1,10 @@
-/* Finds the command, and answers --help and --version. */
-#include <errno.h>
+/* The program. All else is in the library. */
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 
-#include "base/text.h"
 #include "cli/cli.h"
-
-static void print_overview(FILE *out)
-{
-    fputs("eeparity: does a port do exactly what the original PlayStation 2 code does?\n\n"
-          "usage: eeparity COMMAND [OPTION...] [ARGUMENT...]\n\ncommands:\n",
-          out);
-    for (const cli_command *const *command = cli_commands; *command; command++) {
-        if (!(*command)->hidden) {
-            fprintf(out, "  %-8s %s\n", (*command)->name, (*command)->summary);
-        }
-    }
-    fputs("\nexamples:\n"
-          "  eeparity check\n"
-          "  eeparity check --disc infection.iso \"bursting passed over aqua field\"\n"
-          "  eeparity check --port-cmd 'python3 my_port.py' --random 500\n"
-          "\nexit status: 0 all matched, 1 a mismatch, 2 an error or nothing checked\n"
-          "`eeparity COMMAND --help` lists a command's options; `eeparity --version` names this build.\n",
-          out);
-}
-
-static void print_help(const cli_command *command)
-{
-    printf("usage: eeparity %s [OPTION...] %s\n\n%s\n", command->name, command->operands, command->summary);
-    if (command->details) {
-        printf("\n%s\n", command->details);
-    }
-    puts("\noptions:");
-    for (size_t i = 0; i < EEP_COUNT(command->options) && command->options[i]; i++) {
-        for (const cli_option *option = command->options[i]; option->name; option++) {
-            char form[CLI_OPTION_FORM];
-            printf("  %-26s %s\n", cli_option_form(option, form), option->help);
-        }
-    }
-    puts("\nexamples:");
-    for (eep_lines lines = eep_lines_of(command->examples, strlen(command->examples));
-         eep_lines_next(&lines);) {
-        printf("  %.*s\n", (int)lines.length, lines.line);
-    }
-}
-
-static bool asks_for_help(const char *word)
-{
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
-}
-
-static int run_command(const cli_command *command, int argc, char **argv)
-{
-    for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        if (asks_for_help(argv[i])) {
-            print_help(command);
-            return CLI_EXIT_OK;
-        }
-    }
-    cli_args args;
-    eep_error err;
-    int status = cli_parse(command, argc, argv, &args, &err) ? command->run(&args)
-                                                             : cli_usage(&args, "%s", err.message);
-    cli_args_free(&args);
-    return status;
-}
-
-static int dispatch(int argc, char **argv)
-{
-    if (argc < 2) {
-        print_overview(stderr);
-        return CLI_EXIT_ERROR;
-    }
-    if (strcmp(argv[1], "--version") == 0) {
-        puts("eeparity " EEP_VERSION);
-        return CLI_EXIT_OK;
-    }
-    bool help = asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
-    if (help && argc == 2) {
-        print_overview(stdout);
-        return CLI_EXIT_OK;
-    }
-    const char *name = argv[help ? 2 : 1];
-    for (const cli_command *const *command = cli_commands; *command; command++) {
-        if (strcmp((*command)->name, name) == 0) {
-            return help ? run_command(*command, 1, (char *[]){"--help"})
-                        : run_command(*command, argc - 2, argv + 2);
-        }
-    }
-    eep_error err;
-    eep_fail(&err, EEP_BAD_INPUT, "\"%s\" is not a command (see: eeparity --help)", name);
-    return cli_fail(&err);
-}
 
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* a file at its size limit is then a full disk, and not a crash */
-    int status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        eep_error err;
-        eep_fail(&err, EEP_SYSTEM, "standard output: %s", strerror(errno));
-        return cli_fail(&err);
-    }
-    return status;
+    return cli_main(NULL, (const char *const *)argv + (argc > 0), true);
 }

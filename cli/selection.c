@@ -177,7 +177,7 @@ static bool add_failures(const cli_args *args, eep_worker *worker, eep_plan *pla
         (run.counts.mismatched + run.counts.errors > 0 ||
          eep_fail(err, EEP_BAD_INPUT, "--failures: run %" PRIu64 " has no failed case to check again", id)) &&
         eep_run_visit(store, run.id, add_if_failed, &r, err) && r.ok;
-    if (ok) {
+    if (ok && !args->quiet) {
         warn_of_other_sides(args, plan->rig, &run);
     }
     eep_run_free(&run);

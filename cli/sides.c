@@ -1,11 +1,11 @@
 #include "cli/sides.h"
 
-#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
+#include "cli/home.h"
+#include "cli/python.h"
 #include "cli/selection.h"
 
 const cli_option cli_disc_options[] = {
@@ -13,7 +13,7 @@ const cli_option cli_disc_options[] = {
      "an ISO image, an extracted folder or its executable (or EEPARITY_DISC; else the stand-in)", 0},
     {"require-game", NULL, "refuse any disc but the game's", 0},
     {"symbols", "FILE", "symbols for a stripped executable: a .syms file or splat's symbol_addrs.txt", 0},
-    {"target", "NAME|LIBRARY", "the game: hack (the default), psz, or a target library", 0},
+    {"target", "NAME|FILE", "the game: hack (the default), psz, a Python file or a target library", 0},
     {"tables", "FILE", "the tables of a target that has no disc to read them from", 0},
     {"fpu", "MODEL", "manual, console or ieee, for the original and the built-in port", 0},
     {"server", "SERVER", "only this server, which is also that of an address that names none", 0},
@@ -37,28 +37,11 @@ enum {
     DEFAULT_PORT_SECONDS = 10
 };
 
-/* The installed program is in bin/, with share/ beside that; the built one has share/ beside itself. */
-static bool locate_self(eep_rig *rig, eep_error *err)
-{
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program) {
-        return eep_fail(err, EEP_SYSTEM, "cannot find the program's own file through /proc/self/exe");
-    }
-    rig->port.host = eep_strdup(program);
-    const char *folder = dirname(program);
-    char *data = eep_format("%s/share/eeparity", folder);
-    if (access(data, F_OK) != 0) {
-        free(data);
-        data = eep_format("%s/" EEP_DATA_FROM_BIN, folder);
-    }
-    rig->setup.data_folder = rig->own_data_folder = data;
-    free(program);
-    return true;
-}
-
+/* The variable is for a game's disc, so it does not replace the executable that a supplied target names. */
 static const char *disc_of(const cli_args *args)
 {
-    const char *variable = getenv("EEPARITY_DISC");
+    const eep_target *supplied = args->supplied ? args->supplied->target : NULL;
+    const char *variable = supplied && supplied->program ? NULL : getenv("EEPARITY_DISC");
     return cli_has(args, "disc") ? cli_value(args, "disc") : variable && *variable ? variable : NULL;
 }
 
@@ -66,6 +49,7 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
 {
     *rig = (eep_rig){
         .target_name = cli_value(args, "target"),
+        .supplied = args->supplied,
         .setup = {.disc = disc_of(args),
                   .symbols = cli_value(args, "symbols"),
                   .tables = cli_value(args, "tables"),
@@ -77,15 +61,24 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
         .require_game = cli_has(args, "require-game"),
         .port = {.command = cli_value(args, "port-cmd"),
                  .library = cli_value(args, "port"),
+                 .host = eep_command_path(),
                  .time_limit = DEFAULT_PORT_SECONDS},
         .expect = cli_value(args, "expect"),
         .filter = {.only = cli_list(args, "only"), .ignore = cli_list(args, "ignore")},
         .with = cli_values(args, "with"),
     };
+    rig->setup.data_folder = rig->own_data_folder = cli_data_folder();
+    if (cli_python_target(args)) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "--target %s: a Python target runs through eep_command, or Python", rig->target_name);
+    }
+    if (rig->port.library && !rig->port.host) {
+        return eep_fail(err, EEP_NOT_FOUND, "--port: the eeparity program, which runs a library, is missing");
+    }
     if (rig->port.command && rig->port.library) {
         return eep_fail(err, EEP_BAD_INPUT, "--port and --port-cmd both name the port; give one");
     }
-    return locate_self(rig, err) && cli_fpu(args, &rig->setup.fpu, err) &&
+    return cli_fpu(args, &rig->setup.fpu, err) &&
            cli_seconds(args, "port-timeout", &rig->port.time_limit, err);
 }
 
@@ -94,7 +87,7 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
 static bool check_options_apply(const cli_args *args, const eep_rig *rig, eep_error *err)
 {
     static const char *const of_the_original[] = {"stub", "no-stub", "host-libc", "symbols", "disc"};
-    bool opens_files = rig->library && rig->target->open;
+    bool opens_files = eep_rig_is_users(rig) && rig->target->open;
     size_t count =
         !rig->has_disc || rig->opened.program ? 0 : EEP_COUNT(of_the_original) - (opens_files ? 2 : 0);
     for (size_t i = 0; i < count; i++) {
@@ -130,15 +123,18 @@ void cli_rig_close(eep_rig *rig)
     free((void *)rig->filter.only);
     free((void *)rig->filter.ignore);
     free((void *)rig->with);
-    free((void *)rig->port.host);
     free(rig->own_data_folder);
 }
 
 void cli_sides_text(const cli_args *args, const eep_rig *rig, eep_buffer *out)
 {
-    if (!cli_has(args, "disc") && disc_of(args) && (rig->opened.program || rig->library)) {
+    if (!cli_has(args, "disc") && disc_of(args) && (rig->opened.program || eep_rig_is_users(rig))) {
         eep_buffer_puts(out, " --disc ");
         eep_buffer_quote(out, disc_of(args));
+    }
+    if (!cli_has(args, "target") && args->supplied && args->supplied->file) {
+        eep_buffer_puts(out, " --target ");
+        eep_buffer_quote(out, args->supplied->file);
     }
     for (const cli_option *option = cli_disc_options; option->name; option++) {
         if (strcmp(option->name, "server") != 0) { /* a canonical case names its own */

@@ -43,12 +43,13 @@ static bool list_adjustments(const eep_rig *rig, eep_buffer *out, eep_error *err
         eep_buffer_printf(out, " --expect sha256:%.*s", SHORT_HASH,
                           eep_expectations_origin_of(rig->expectations)->file_hash);
     }
-    if (!rig->library) {
-        return true;
+    if (rig->supplied && rig->supplied->id) {
+        eep_buffer_printf(out, " --target %s", rig->supplied->id);
     }
-    /* A built-in target has its tables in the disc's hash; a library may have left them out. */
-    return add_file_hash(" --target sha256:", rig->target_name, out, err) &&
-           (!rig->setup.tables || add_file_hash(" --tables sha256:", rig->setup.tables, out, err));
+    /* A built-in target has its tables in the disc's hash; another may have left them out. */
+    return (!rig->library || add_file_hash(" --target sha256:", rig->target_name, out, err)) &&
+           (!eep_rig_is_users(rig) || !rig->setup.tables ||
+            add_file_hash(" --tables sha256:", rig->setup.tables, out, err));
 }
 
 /* Symbols decide what is called, stubbed and read, and those from a file are no part of the disc's hash. */
@@ -76,6 +77,15 @@ static const char *reference_of(const eep_rig *rig)
     return rig->expectations ? "digests" : "none";
 }
 
+/* A supplied port's command has paths of this computer, and shards from another must still merge. */
+static const char *port_of(const eep_rig *rig)
+{
+    if (eep_rig_has_supplied_port(rig)) {
+        return rig->supplied->file ? basename(rig->supplied->file) : "built-in";
+    }
+    return rig->port.command ? rig->port.command : rig->port.library ? rig->port.library : "built-in";
+}
+
 bool eep_identity_make(const eep_plan *plan, const char *port_id, eep_identity *identity, eep_error *err)
 {
     const eep_rig *rig = plan->rig;
@@ -86,7 +96,9 @@ bool eep_identity_make(const eep_plan *plan, const char *port_id, eep_identity *
     }
     if (port_id) {
         eep_buffer_puts(&identity->port_id, port_id);
-    } else if (!eep_rig_has_outside_port(rig) && !rig->library) {
+    } else if (eep_rig_has_supplied_port(rig) && rig->supplied->id) {
+        eep_buffer_puts(&identity->port_id, rig->supplied->id);
+    } else if (!eep_rig_has_outside_port(rig) && !eep_rig_is_users(rig)) {
         eep_buffer_add(&identity->port_id, EEP_PORT_HASH, SHORT_HASH);
     } else if (rig->port.library && !add_file_hash("", rig->port.library, &identity->port_id, err)) {
         return false;
@@ -103,9 +115,7 @@ bool eep_identity_make(const eep_plan *plan, const char *port_id, eep_identity *
         .is_game = rig->opened.is_game,
         .reference = reference_of(rig),
         .fpu = eep_fpu_name(rig->setup.fpu),
-        .port = rig->port.command   ? rig->port.command
-                : rig->port.library ? rig->port.library
-                                    : "built-in",
+        .port = port_of(rig),
         .port_id = eep_buffer_text(&identity->port_id),
         .port_version = "",
         .adjustments = eep_buffer_text(&identity->adjustments),

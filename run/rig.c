@@ -15,6 +15,27 @@
 #include "run/outside/outside.h"
 #include "run/target_load.h"
 
+static void use_folder_of(eep_rig *rig, const char *file)
+{
+    char *path = eep_strdup(file);
+    rig->setup.data_folder = rig->library_folder = eep_strdup(dirname(path));
+    free(path);
+}
+
+static bool take_supplied(eep_rig *rig, eep_error *err)
+{
+    const eep_supplied_target *supplied = rig->supplied;
+    if (!eep_target_check(supplied->target, err)) {
+        return supplied->file && eep_fail_within(err, "%s", supplied->file);
+    }
+    rig->target = supplied->target;
+    use_folder_of(rig, supplied->file ? supplied->file : ".");
+    if (!eep_rig_has_outside_port(rig)) {
+        rig->port.command = supplied->port_command;
+    }
+    return true;
+}
+
 static bool load_target(eep_rig *rig, eep_error *err)
 {
     const char *name = rig->target_name;
@@ -23,22 +44,21 @@ static bool load_target(eep_rig *rig, eep_error *err)
         return true;
     }
     if (!strpbrk(name, "/.") && access(name, F_OK) != 0) {
-        return eep_fail(
-            err, EEP_NOT_FOUND,
-            "there is no target \"%s\"; give " EEP_BUILTIN_TARGETS " or the path of a target library", name);
+        return eep_fail(err, EEP_NOT_FOUND,
+                        "there is no target \"%s\"; give " EEP_BUILTIN_TARGETS
+                        ", a Python file or a target library",
+                        name);
     }
     if (!eep_target_load(name, &rig->target, &rig->library, err)) {
         return false;
     }
-    char *path = eep_strdup(name);
-    rig->setup.data_folder = rig->library_folder = eep_strdup(dirname(path));
-    free(path);
+    use_folder_of(rig, name);
     return true;
 }
 
 bool eep_rig_find_target(eep_rig *rig, eep_error *err)
 {
-    if (!rig->target && !load_target(rig, err)) {
+    if (!rig->target && !(rig->supplied ? take_supplied(rig, err) : load_target(rig, err))) {
         return false;
     }
     if (!rig->fpu_given) {
@@ -313,6 +333,16 @@ bool eep_rig_alter_case(const eep_rig *rig, const eep_key *keys, eep_case *c, ee
         }
     }
     return true;
+}
+
+bool eep_rig_is_users(const eep_rig *rig)
+{
+    return rig->library || rig->supplied;
+}
+
+bool eep_rig_has_supplied_port(const eep_rig *rig)
+{
+    return rig->supplied && rig->port.command && rig->port.command == rig->supplied->port_command;
 }
 
 bool eep_rig_alters_cases(const eep_rig *rig)

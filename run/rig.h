@@ -3,7 +3,7 @@
 #ifndef EEP_RUN_RIG_H
 #define EEP_RUN_RIG_H
 
-#include <eeparity/target.h>
+#include <eeparity/check.h>
 
 #include "diff/compare.h"
 
@@ -19,7 +19,8 @@ typedef struct {
 
 /* The caller fills in the first group of members, and zeroes the rest. */
 typedef struct {
-    const char *target_name; /* a built-in target or a library's path; NULL for the default */
+    const char *target_name;             /* a built-in target or a library's path; NULL for the default */
+    const eep_supplied_target *supplied; /* if set, it is the target */
     eep_setup setup;
     bool fpu_given; /* else setup.fpu becomes that of the digests, or the target's */
     bool require_game;
@@ -54,6 +55,12 @@ const eep_kind *eep_rig_read_case(const eep_rig *rig, const char *line, eep_case
 
 /* Sets each key of --with that is among `keys`. */
 bool eep_rig_alter_case(const eep_rig *rig, const eep_key *keys, eep_case *c, eep_error *err);
+
+/* Whether the target is a library or is supplied, and so not built in. */
+bool eep_rig_is_users(const eep_rig *rig);
+
+/* Whether the port is the command that a supplied target brings. */
+bool eep_rig_has_supplied_port(const eep_rig *rig);
 
 bool eep_rig_alters_cases(const eep_rig *rig);
 bool eep_rig_has_outside_port(const eep_rig *rig);

@@ -189,6 +189,9 @@ static void stopping(void *data)
     sweeping *s = data;
     s->abandon = true;
     write_pending(s);
+    if (s->sweep->on_stop) {
+        s->sweep->on_stop(s->sweep->data);
+    }
 }
 
 static void run_pool(sweeping *s)

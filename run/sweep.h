@@ -23,6 +23,7 @@ typedef struct {
     /* Both are called in the calling thread. `on_tick` returns false to stop the sweep. */
     void (*on_result)(const eep_result *result, void *data);
     bool (*on_tick)(const eep_progress *progress, void *data);
+    void (*on_stop)(void *data); /* once all is stored, before the threads are waited for */
     void *data;
 } eep_sweep;
 

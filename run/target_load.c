@@ -208,7 +208,7 @@ static bool check_members(const eep_target *target, eep_error *err)
     return true;
 }
 
-static bool check_target(const eep_target *target, eep_error *err)
+bool eep_target_check(const eep_target *target, eep_error *err)
 {
     if (!target) {
         return eep_fail(err, EEP_BAD_INPUT, "malformed target: eeparity_target returned NULL");
@@ -227,7 +227,7 @@ bool eep_target_load(const char *path, const eep_target **target, void **library
     const eep_target *(*entry)(void) = NULL;
     if (eep_library_open(path, "eeparity_target", library, (void *)&entry, err)) {
         *target = entry();
-        if (check_target(*target, err)) {
+        if (eep_target_check(*target, err)) {
             return true;
         }
         dlclose(*library);

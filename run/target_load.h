@@ -8,4 +8,7 @@
  * that is of another interface version, or that the rest of the program could not rely on. */
 bool eep_target_load(const char *path, const eep_target **target, void **library, eep_error *err);
 
+/* Refuses a target that breaks the rules of target.h. */
+bool eep_target_check(const eep_target *target, eep_error *err);
+
 #endif
