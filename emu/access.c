@@ -42,7 +42,7 @@ static const char *access_verb(eep_outside_kind kind)
 bool eep_go_outside(eep_machine *m, eep_outside *access)
 {
     access->pc = m->pc;
-    if (m->outside && m->outside(m, access, m->outside_data)) {
+    if (m->outside(m, access, m->outside_data)) {
         return !m->failed;
     }
     if (access->kind == EEP_OUTSIDE_LOAD || access->kind == EEP_OUTSIDE_STORE) {
@@ -80,24 +80,43 @@ static bool check_alignment(eep_machine *m, eep_outside_kind kind, uint32_t addr
     return true;
 }
 
-bool eep_guest_load(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value)
-{
-    uint32_t offset;
-    *value = (eep_quad){0};
-    if (!check_alignment(m, EEP_OUTSIDE_LOAD, address, size)) {
-        return false;
-    }
-    if (!eep_locate(address, size, &offset)) {
-        return access_device(m, EEP_OUTSIDE_LOAD, address, size, value);
-    }
-    memcpy(value, &m->memory[offset], size);
-    return true;
-}
-
 /* A store is at most 16 bytes long, so it touches at most two pages. */
 static unsigned state_of_pages(const eep_machine *m, uint32_t offset, uint32_t size)
 {
     return m->pages[offset / PAGE_BYTES] | m->pages[(offset + size - 1) / PAGE_BYTES];
+}
+
+static bool is_watched(const eep_machine *m, uint32_t offset, uint32_t size, eep_access access)
+{
+    bool may_be =
+        access == EEP_ACCESS_READ ? m->read_watch_count > 0 : state_of_pages(m, offset, size) & PAGE_WATCHED;
+    return may_be && eep_is_watched(m, offset, size, access);
+}
+
+/* The watches run once the instruction is done, when they can safely pause or call the guest. */
+static void note_access(eep_machine *m, uint32_t address, uint32_t offset, uint32_t size, eep_access access)
+{
+    if (is_watched(m, offset, size, access)) {
+        m->now.touches[m->now.touch_count++] = (eep_hit){.address = address, .size = size, .access = access};
+    }
+}
+
+bool eep_guest_load_part(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value)
+{
+    uint32_t offset;
+    *value = (eep_quad){0};
+    if (!eep_locate(address, size, &offset)) {
+        return access_device(m, EEP_OUTSIDE_LOAD, address, size, value);
+    }
+    memcpy(value, &m->memory[offset], size);
+    note_access(m, address, offset, size, EEP_ACCESS_READ);
+    return true;
+}
+
+bool eep_guest_load(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value)
+{
+    return check_alignment(m, EEP_OUTSIDE_LOAD, address, size) &&
+           eep_guest_load_part(m, address, size, value);
 }
 
 bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_quad value)
@@ -106,11 +125,12 @@ bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_q
     if (!eep_locate(address, size, &offset)) {
         return access_device(m, EEP_OUTSIDE_STORE, address, size, &value);
     }
-    memcpy(eep_prepare_write(m, offset, size), &value, size);
-    if (state_of_pages(m, offset, size) & PAGE_WATCHED) {
-        eep_run_watches(m, address, offset, size);
+    if (eep_stack_is_spent(m)) {
+        return eep_machine_fail(m, "the stack is full");
     }
-    return !m->failed;
+    memcpy(eep_prepare_write(m, offset, size), &value, size);
+    note_access(m, address, offset, size, EEP_ACCESS_WRITE);
+    return true;
 }
 
 bool eep_guest_store(eep_machine *m, uint32_t address, uint32_t size, eep_quad value)
@@ -130,9 +150,8 @@ bool eep_is_uneventful(const eep_machine *m, const eep_instruction *instruction,
         return false;
     }
     if (!(instruction->traits & STORE)) {
-        return true;
+        return !is_watched(m, offset, size, EEP_ACCESS_READ);
     }
-    unsigned state = state_of_pages(m, offset, size);
-    return !((state & PAGE_CODE) && eep_holds_translated_code(m, offset, size)) &&
-           !((state & PAGE_WATCHED) && eep_is_watched(m, offset, size));
+    return !((state_of_pages(m, offset, size) & PAGE_CODE) && eep_holds_translated_code(m, offset, size)) &&
+           !is_watched(m, offset, size, EEP_ACCESS_WRITE) && !eep_stack_is_spent(m);
 }

@@ -6,10 +6,12 @@
 #ifndef EEP_EMU_CORE_H
 #define EEP_EMU_CORE_H
 
+#include "base/buffer.h"
 #include "emu/system.h"
 #include "emu/table.h"
 #include "emu/units.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "guest memory is read in the host's byte order");
@@ -46,15 +48,13 @@ enum {
     PAGE_BITS = 10,
     PAGE_BYTES = 1 << PAGE_BITS,
     PAGE_COUNT = MEMORY_SIZE / PAGE_BYTES,
-    STACK_TOP = EEP_RAM_SIZE - 0x1000,
-    HEAP_END = EEP_RAM_SIZE - 0x100000,
 };
 
 /* The state of a page. Only one that is exactly PAGE_DIRTY can be written without further ado. */
 enum {
     PAGE_DIRTY = 1,   /* written since the checkpoint */
     PAGE_CODE = 2,    /* holds translated code */
-    PAGE_WATCHED = 4, /* holds watched bytes */
+    PAGE_WATCHED = 4, /* holds bytes that are watched for stores */
 };
 
 /* What a page held at the checkpoint. */
@@ -69,6 +69,7 @@ enum {
     MARK_COVERAGE = EEP_COVER_RAN | EEP_COVER_TAKEN | EEP_COVER_NOT_TAKEN,
     MARK_HOOKED = 8,
     MARK_TRANSLATED = 16,
+    MARK_OVERRIDDEN = 32, /* see eep_machine_override */
 };
 
 /* One operation of translated code. */
@@ -132,7 +133,7 @@ typedef struct {
 
 typedef struct {
     uint32_t offset;
-    uint64_t serial; /* grows with each hook added */
+    eep_handle handle; /* grows with each hook or watch added */
     eep_hook *call;
     void *data;
 } eep_hook_entry;
@@ -140,9 +141,51 @@ typedef struct {
 typedef struct {
     uint32_t offset;
     uint32_t size;
+    unsigned access;
+    eep_handle handle;
     eep_watch *call;
     void *data;
 } eep_watch_entry;
+
+/* How far the instruction at pc has come. It is kept here so that a run can pause at any hook or watch. */
+typedef enum {
+    PHASE_START,
+    PHASE_HOOKS,   /* those older than `last` are still to run */
+    PHASE_WATCHES, /* it has been carried out; those newer than `last` are still to see touches[touch] */
+} eep_phase;
+
+typedef struct {
+    eep_phase phase;
+    eep_handle last;
+    eep_handle newest;  /* a watch added after this did not see the access */
+    eep_branch earlier; /* the branch whose delay slot this is */
+    unsigned touch, touch_count;
+    eep_hit touches[4]; /* VU0 stores each lane by itself */
+} eep_instruction_state;
+
+/* The call or run in progress. */
+typedef struct {
+    bool active;       /* it has begun and not ended */
+    bool running;      /* it is inside eep_machine_resume */
+    bool finished;     /* a hook or the kernel has ended it */
+    unsigned level;    /* 1 for the outermost call; 0 for a run that is no call */
+    uint64_t budget;   /* 0 for no limit */
+    uint64_t deadline; /* the count of instructions at which that is spent */
+} eep_activity;
+
+typedef struct eep_outer_call eep_outer_call;
+
+typedef struct {
+    uint32_t start, end;
+    bool placed; /* by the user */
+} eep_region;
+
+/* Where the host puts its blocks and the stack. Blocks go up from the heap's start to `next`, and temporary
+ * ones down from its end to `temporary`. */
+typedef struct {
+    eep_region heap, stack;
+    uint32_t next, temporary;
+} eep_layout;
 
 /* This is tens of megabytes of address space, of which only what is touched takes memory. */
 struct eep_machine {
@@ -153,10 +196,12 @@ struct eep_machine {
     uint32_t came_from; /* the jump that led to pc, to blame if no code is there */
     eep_branch branch;
     int64_t fuel; /* what translated code had left */
+    eep_instruction_state now;
+    eep_activity activity;
+    eep_outer_call *outer; /* what a call from a hook has to put back */
+    eep_hit hit;
 
-    bool running;
-    bool stopping;
-    bool calling; /* a jump to the return address of eep_machine_call ends the run */
+    atomic_bool interrupted;
     bool in_syscall;
     bool failed;
     bool lenient;
@@ -170,9 +215,9 @@ struct eep_machine {
 
     eep_hook_entry *hooks; /* by offset, the newest first */
     size_t hook_count, hook_capacity;
-    uint64_t hook_serial;
-    eep_watch_entry *watches;
-    size_t watch_count, watch_capacity;
+    eep_watch_entry *watches; /* the oldest first */
+    size_t watch_count, watch_capacity, read_watch_count;
+    eep_handle last_handle;
     eep_tracer *tracer;
     void *tracer_data;
     eep_syscall_handler *syscall;
@@ -180,7 +225,10 @@ struct eep_machine {
     eep_outside_handler *outside;
     void *outside_data;
 
-    uint32_t heap, checkpoint_heap;
+    struct eep_kernel *kernel, *checkpoint_kernel; /* NULL until the guest needs one */
+    eep_buffer output;
+
+    eep_layout layout, checkpoint_layout;
     uint32_t dirty_count, code_page_count, op_count;
     eep_failure failure;
     const eep_instruction *decoded[1 << DECODE_CACHE_BITS];
@@ -213,11 +261,22 @@ bool eep_is_vacant(const eep_machine *m, uint32_t offset);
 uint8_t *eep_prepare_write(eep_machine *m, uint32_t offset, size_t size);
 
 bool eep_holds_translated_code(const eep_machine *m, size_t offset, size_t size);
+void eep_checkpoint_memory(eep_machine *m);
 void eep_restore_memory(eep_machine *m);
+
+/* layout.c */
+
+/* Puts the heap and the stack where the program has nothing. */
+void eep_lay_out(eep_machine *m);
+
+/* Whether $sp has come so near to data that the stack is about to run over it. */
+bool eep_stack_is_spent(const eep_machine *m);
+
+/* How far the guest's own malloc may go. */
+uint32_t eep_guest_heap_end(const eep_machine *m);
 
 /* image.c */
 
-/* Loads the program, and puts the heap above it. */
 void eep_load_image(eep_machine *m);
 
 /* Whether the program's files give the word at `offset`. */
@@ -228,7 +287,8 @@ bool eep_is_loaded(const eep_machine *m, uint32_t offset);
 bool eep_guest_load(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value);
 bool eep_guest_store(eep_machine *m, uint32_t address, uint32_t size, eep_quad value);
 
-/* Stores bytes that need no alignment. */
+/* The same for bytes that need no alignment. */
+bool eep_guest_load_part(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value);
 bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_quad value);
 
 /* Whether the access can neither fail, nor call the host, nor change translated code. */
@@ -239,9 +299,11 @@ bool eep_go_outside(eep_machine *m, eep_outside *access);
 
 /* hooks.c */
 
-eep_hook_action eep_run_hooks(eep_machine *m, uint32_t offset);
-bool eep_is_watched(const eep_machine *m, uint32_t offset, uint32_t size);
-void eep_run_watches(eep_machine *m, uint32_t address, uint32_t offset, uint32_t size);
+/* Each goes on with the present instruction's, and returns false to pause at m->hit. */
+bool eep_run_hooks(eep_machine *m, uint32_t offset);
+bool eep_run_watches(eep_machine *m);
+
+bool eep_is_watched(const eep_machine *m, uint32_t offset, uint32_t size, eep_access access);
 
 /* failure.c */
 
@@ -250,9 +312,31 @@ void eep_hang(eep_machine *m, uint64_t budget);
 /* Fails a machine whose pc is misaligned, beyond RAM or vacant. */
 void eep_fail_for_lack_of_code(eep_machine *m);
 
-/* run.c */
+/* registers.c */
+
+extern const char *const eep_gpr_names[32];
 
 void eep_clear_registers(eep_machine *m);
+
+/* Goes to `pc`, abandoning the present instruction. */
+void eep_jump(eep_machine *m, uint32_t pc);
+
+/* call.c */
+
+/* Ends every call, and puts nothing back. */
+void eep_abandon_calls(eep_machine *m);
+
+/* Where the function of a call returns to: no memory, and no likely value for a wild pointer. Each level has
+ * its own, so that a longjmp or another thread cannot end the wrong call. */
+static inline uint32_t return_to_host(const eep_machine *m)
+{
+    return 0x0FEEDBA8 + 4 * m->activity.level;
+}
+
+/* run.c */
+
+/* Resumes until the end, past any breakpoint. Returns false if the machine has failed. */
+bool eep_run_to_end(eep_machine *m);
 
 /* Takes the call that returns to `return_address` off the call stack, with any above it. */
 void eep_pop_frames(eep_machine *m, uint32_t return_address);
@@ -445,6 +529,11 @@ void eep_divide_unsigned(eep_machine *m, unsigned pipeline, uint32_t dividend, u
 /* system.c */
 
 eep_handler eep_no_effect;
+
+/* vu0_transfer.c: the registers of cfc2 and ctc2. */
+
+uint32_t eep_vu0_control(eep_machine *m, unsigned index);
+void eep_vu0_set_control(eep_machine *m, unsigned index, uint32_t value);
 
 /* cop1.c */
 

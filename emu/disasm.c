@@ -7,11 +7,6 @@
 #include <inttypes.h>
 
 /* As Capstone names them. */
-static const char *const gpr_names[32] = {
-    "zero", "at", "v0", "v1", "a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7",
-    "s0",   "s1", "s2", "s3", "s4", "s5", "s6", "s7", "t8", "t9", "k0", "k1", "gp", "sp", "fp", "ra",
-};
-
 static const char lane_names[] = "xyzw";
 
 static void print_signed(eep_buffer *out, int32_t value)
@@ -36,15 +31,15 @@ static void print_operand(eep_buffer *out, eep_operand operand, uint32_t w)
 {
     switch (operand) {
     case RS:
-        eep_buffer_printf(out, "$%s", gpr_names[field_rs(w)]);
+        eep_buffer_printf(out, "$%s", eep_gpr_names[field_rs(w)]);
         break;
     case RT:
     case SET_RT:
     case MERGE_RT:
-        eep_buffer_printf(out, "$%s", gpr_names[field_rt(w)]);
+        eep_buffer_printf(out, "$%s", eep_gpr_names[field_rt(w)]);
         break;
     case SET_RD:
-        eep_buffer_printf(out, "$%s", gpr_names[field_rd(w)]);
+        eep_buffer_printf(out, "$%s", eep_gpr_names[field_rd(w)]);
         break;
     case SHIFT:
     case SHIFT32:
@@ -59,7 +54,7 @@ static void print_operand(eep_buffer *out, eep_operand operand, uint32_t w)
         break;
     case MEMORY:
         print_signed(out, field_signed(w));
-        eep_buffer_printf(out, "($%s)", gpr_names[field_rs(w)]);
+        eep_buffer_printf(out, "($%s)", eep_gpr_names[field_rs(w)]);
         break;
     case FS:
     case SET_FS:
@@ -233,6 +228,15 @@ void eep_disassemble(eep_buffer *out, const eep_program *program, uint32_t pc, u
     }
 }
 
+size_t eep_instruction_text(const eep_program *program, uint32_t pc, uint32_t word, char *text, size_t size)
+{
+    eep_buffer out = {0};
+    eep_disassemble(&out, program, pc, word);
+    size_t length = (size_t)snprintf(text, size, "%s", eep_buffer_text(&out));
+    eep_buffer_free(&out);
+    return length;
+}
+
 static void describe_float(eep_buffer *out, uint32_t bits)
 {
     eep_buffer_printf(out, "0x%08" PRIx32, bits);
@@ -245,10 +249,10 @@ static void describe_gpr(eep_buffer *out, const eep_machine *m, unsigned index, 
 {
     eep_quad value = get_quad(m, index);
     if (index != 0 && wide && value.u64[1] != 0) {
-        eep_buffer_printf(out, "$%s = 0x%" PRIx64 "%016" PRIx64, gpr_names[index], value.u64[1],
+        eep_buffer_printf(out, "$%s = 0x%" PRIx64 "%016" PRIx64, eep_gpr_names[index], value.u64[1],
                           value.u64[0]);
     } else if (index != 0) {
-        eep_buffer_printf(out, "$%s = 0x%" PRIx64, gpr_names[index], value.u64[0]);
+        eep_buffer_printf(out, "$%s = 0x%" PRIx64, eep_gpr_names[index], value.u64[0]);
     }
 }
 

@@ -17,7 +17,7 @@ enum {
 size_t eep_machine_stack(const eep_machine *m, uint32_t *pcs, size_t capacity)
 {
     bool failed_in_guest = m->failed && (m->failure.pc != 0 || m->depth > 0);
-    if (!m->running && !failed_in_guest) {
+    if (!m->activity.active && !failed_in_guest) {
         return 0;
     }
     size_t count = EEP_MIN(capacity, EEP_MIN((size_t)m->depth, CALL_CAPACITY) + 1);
@@ -48,7 +48,8 @@ static void describe_place(eep_buffer *out, const eep_machine *m)
     uint32_t offset;
 
     uint32_t sp = (uint32_t)m->r.low[EEP_REG_SP];
-    if (m->calling && m->depth >= FRAMES_SHOWN && (int32_t)sp < HEAP_END) {
+    if (eep_stack_is_spent(m) ||
+        (m->activity.level && m->depth >= FRAMES_SHOWN && (int32_t)sp < (int32_t)m->layout.stack.start)) {
         eep_buffer_printf(out, "\n  after the stack overflowed: $sp is 0x%08" PRIx32, sp);
     }
     eep_buffer_puts(out, "\n  at pc ");
@@ -73,7 +74,7 @@ bool eep_machine_fail(eep_machine *m, const char *format, ...)
     }
     eep_failure *failure = &m->failure;
     *failure = (eep_failure){0};
-    m->failed = m->stopping = true;
+    m->failed = true;
 
     va_list args;
     va_start(args, format);
@@ -81,7 +82,7 @@ bool eep_machine_fail(eep_machine *m, const char *format, ...)
     va_end(args);
     snprintf(failure->cause, sizeof failure->cause, "%.*s", (int)strcspn(failure->message, "\n"),
              failure->message);
-    if (!m->running) {
+    if (!m->activity.active) {
         m->depth = 0;
         return false;
     }
@@ -143,4 +144,9 @@ void eep_fail_for_lack_of_code(eep_machine *m)
 const eep_failure *eep_machine_failure(const eep_machine *m)
 {
     return m->failed ? &m->failure : NULL;
+}
+
+void eep_machine_clear_failure(eep_machine *m)
+{
+    m->failed = false;
 }

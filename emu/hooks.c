@@ -32,18 +32,43 @@ static void mark_hooked(eep_machine *m, uint32_t offset, bool hooked)
     }
 }
 
-void eep_machine_hook(eep_machine *m, uint32_t address, eep_hook *hook, void *data)
+eep_handle eep_machine_add_hook(eep_machine *m, uint32_t address, eep_hook *hook, void *data)
 {
     uint32_t offset;
     if (!eep_locate_code(address, &offset)) {
         eep_machine_fail(m, "cannot hook 0x%08" PRIx32 ": expected a multiple of 4 within RAM", address);
-        return;
+        return 0;
     }
     size_t at = first_hook(m, offset);
     m->hooks = eep_grow(m->hooks, &m->hook_capacity, m->hook_count + 1, sizeof *m->hooks);
     memmove(&m->hooks[at + 1], &m->hooks[at], (m->hook_count++ - at) * sizeof *m->hooks);
-    m->hooks[at] = (eep_hook_entry){offset, m->hook_serial++, hook, data};
+    m->hooks[at] = (eep_hook_entry){offset, ++m->last_handle, hook, data};
     mark_hooked(m, offset, true);
+    return m->last_handle;
+}
+
+void eep_machine_hook(eep_machine *m, uint32_t address, eep_hook *hook, void *data)
+{
+    eep_machine_add_hook(m, address, hook, data);
+}
+
+void eep_machine_override(eep_machine *m, uint32_t address, eep_hook *hook, void *data)
+{
+    if (eep_machine_add_hook(m, address, hook, data)) {
+        *marks_at(m, address) |= MARK_OVERRIDDEN;
+    }
+}
+
+/* They are all at one offset. */
+static void remove_hooks(eep_machine *m, size_t start, size_t end)
+{
+    uint32_t offset = m->hooks[start].offset;
+    memmove(&m->hooks[start], &m->hooks[end], (m->hook_count - end) * sizeof *m->hooks);
+    m->hook_count -= end - start;
+    if (first_hook(m, offset) == first_hook(m, offset + 4)) {
+        mark_hooked(m, offset, false);
+        m->marks[offset / 4] &= ~MARK_OVERRIDDEN;
+    }
 }
 
 bool eep_machine_is_hooked(const eep_machine *m, uint32_t address)
@@ -58,31 +83,50 @@ bool eep_machine_unhook(eep_machine *m, uint32_t address)
     if (!eep_locate_code(address, &offset) || !(m->marks[offset / 4] & MARK_HOOKED)) {
         return false;
     }
-    size_t start = first_hook(m, offset);
-    size_t end = first_hook(m, offset + 4);
-    memmove(&m->hooks[start], &m->hooks[end], (m->hook_count - end) * sizeof *m->hooks);
-    m->hook_count -= end - start;
-    mark_hooked(m, offset, false);
+    remove_hooks(m, first_hook(m, offset), first_hook(m, offset + 4));
+    return true;
+}
+
+bool eep_machine_return(eep_machine *m)
+{
+    uint32_t return_address = (uint32_t)m->r.low[EEP_REG_RA];
+    if (return_address == m->pc) {
+        /* No instruction would ever run again, so no budget would end this. */
+        return eep_machine_fail(m, "a stub returns to itself");
+    }
+    eep_pop_frames(m, return_address);
+    eep_jump(m, return_address);
     return true;
 }
 
 /* A hook may add and remove hooks, so each turn looks afresh for the newest that has not run. */
-eep_hook_action eep_run_hooks(eep_machine *m, uint32_t offset)
+bool eep_run_hooks(eep_machine *m, uint32_t offset)
 {
-    uint64_t older_than = m->hook_serial;
-    eep_hook_action action = EEP_HOOK_CONTINUE;
-    while (action == EEP_HOOK_CONTINUE && !m->failed) {
+    if (m->now.phase == PHASE_START) {
+        m->now.phase = PHASE_HOOKS;
+        m->now.last = UINT64_MAX;
+    }
+    while (m->now.phase == PHASE_HOOKS && !m->failed && !m->activity.finished) {
         size_t at = first_hook(m, offset);
-        while (at < m->hook_count && m->hooks[at].offset == offset && m->hooks[at].serial >= older_than) {
+        while (at < m->hook_count && m->hooks[at].offset == offset && m->hooks[at].handle >= m->now.last) {
             at++;
         }
         if (at == m->hook_count || m->hooks[at].offset != offset) {
             break;
         }
-        older_than = m->hooks[at].serial;
-        action = m->hooks[at].call(m, m->hooks[at].data);
+        eep_hook_entry hook = m->hooks[at];
+        m->now.last = hook.handle;
+        if (!hook.call && !(m->marks[offset / 4] & MARK_OVERRIDDEN)) {
+            m->hit = (eep_hit){.handle = hook.handle, .address = m->pc};
+            return false;
+        }
+        eep_hook_action action = hook.call ? hook.call(m, hook.data) : EEP_HOOK_CONTINUE;
+        m->activity.finished |= action == EEP_HOOK_FINISH;
+        if (action == EEP_HOOK_RETURN && !m->failed) {
+            eep_machine_return(m);
+        }
     }
-    return action;
+    return true;
 }
 
 static const eep_symbol *require_symbol(eep_machine *m, const char *name)
@@ -103,9 +147,16 @@ uint32_t eep_machine_symbol(eep_machine *m, const char *name)
 void eep_machine_stub(eep_machine *m, const char *function, eep_hook *hook, void *data)
 {
     const eep_symbol *symbol = require_symbol(m, function);
-    if (symbol) {
-        eep_machine_hook(m, symbol->address, hook, data);
+    size_t count = symbol ? eep_program_find_all(m->program, function, NULL, 0) : 0;
+    const eep_symbol **all = eep_alloc(count + 1, sizeof(void *));
+    all[0] = symbol;
+    if (count > 1) {
+        eep_program_find_all(m->program, function, all, count);
     }
+    for (const eep_symbol **each = all; symbol && each < all + EEP_MAX(count, 1); each++) {
+        eep_machine_hook(m, (*each)->address, hook, data);
+    }
+    free(all);
 }
 
 eep_hook_action eep_stub_return_zero(eep_machine *m, void *data)
@@ -122,46 +173,105 @@ eep_hook_action eep_stub_new(eep_machine *m, void *data)
     return EEP_HOOK_RETURN;
 }
 
-void eep_machine_watch(eep_machine *m, uint32_t address, uint32_t size, eep_watch *watch, void *data)
+static void mark_watched_pages(eep_machine *m, const eep_watch_entry *watch, bool watched)
+{
+    for (uint32_t page = watch->offset / PAGE_BYTES; page * PAGE_BYTES < watch->offset + watch->size;
+         page++) {
+        bool still = watched || eep_is_watched(m, page * PAGE_BYTES, PAGE_BYTES, EEP_ACCESS_WRITE);
+        m->pages[page] = (m->pages[page] & ~PAGE_WATCHED) | (still ? PAGE_WATCHED : 0);
+    }
+}
+
+/* Fast loads look at no page's state, so while reads are watched the code is translated without them. */
+static void count_watch(eep_machine *m, const eep_watch_entry *watch, bool added)
+{
+    if (watch->access & EEP_ACCESS_WRITE) {
+        mark_watched_pages(m, watch, added);
+    }
+    if ((watch->access & EEP_ACCESS_READ) && (added ? m->read_watch_count++ : --m->read_watch_count) == 0) {
+        eep_drop_translations(m);
+    }
+}
+
+eep_handle eep_machine_add_watch(eep_machine *m, uint32_t address, uint32_t size, unsigned access,
+                                 eep_watch *watch, void *data)
 {
     uint32_t offset;
     if (!eep_locate(address, size, &offset)) {
         eep_machine_fail(m, "cannot watch %" PRIu32 " bytes at 0x%08" PRIx32 ", beyond RAM", size, address);
-        return;
-    }
-    if (size == 0) {
-        return;
+        return 0;
     }
     m->watches = eep_grow(m->watches, &m->watch_capacity, m->watch_count + 1, sizeof *m->watches);
-    m->watches[m->watch_count++] = (eep_watch_entry){offset, size, watch, data};
-    for (uint32_t page = offset / PAGE_BYTES; page * PAGE_BYTES < offset + size; page++) {
-        m->pages[page] |= PAGE_WATCHED;
+    eep_watch_entry *entry = &m->watches[m->watch_count++];
+    *entry = (eep_watch_entry){offset, size, size ? access : 0, ++m->last_handle, watch, data};
+    count_watch(m, entry, true);
+    return entry->handle;
+}
+
+void eep_machine_watch(eep_machine *m, uint32_t address, uint32_t size, eep_watch *watch, void *data)
+{
+    eep_machine_add_watch(m, address, size, EEP_ACCESS_WRITE, watch, data);
+}
+
+bool eep_machine_remove(eep_machine *m, eep_handle handle)
+{
+    for (size_t i = 0; i < m->hook_count; i++) {
+        if (m->hooks[i].handle == handle) {
+            remove_hooks(m, i, i + 1);
+            return true;
+        }
     }
-}
-
-static bool touches(const eep_watch_entry *watch, uint32_t offset, uint32_t size)
-{
-    return offset < watch->offset + watch->size && watch->offset < offset + size;
-}
-
-bool eep_is_watched(const eep_machine *m, uint32_t offset, uint32_t size)
-{
     for (size_t i = 0; i < m->watch_count; i++) {
-        if (touches(&m->watches[i], offset, size)) {
+        eep_watch_entry watch = m->watches[i];
+        if (watch.handle == handle) {
+            memmove(&m->watches[i], &m->watches[i + 1], (--m->watch_count - i) * sizeof watch);
+            count_watch(m, &watch, false);
             return true;
         }
     }
     return false;
 }
 
-void eep_run_watches(eep_machine *m, uint32_t address, uint32_t offset, uint32_t size)
+/* The oldest watch after `last` that the access touches, or NULL. */
+static const eep_watch_entry *next_watch(const eep_machine *m, uint32_t offset, uint32_t size,
+                                         eep_access access, eep_handle last)
 {
-    size_t count = m->watch_count; /* a watch that one of these adds did not see the store */
-    for (size_t i = 0; i < count && !m->failed; i++) {
-        if (touches(&m->watches[i], offset, size)) {
-            m->watches[i].call(m, address, size, m->watches[i].data);
+    for (size_t i = 0; i < m->watch_count; i++) {
+        const eep_watch_entry *watch = &m->watches[i];
+        if (offset < watch->offset + watch->size && watch->offset < offset + size &&
+            (watch->access & access) && watch->handle > last) {
+            return watch;
         }
     }
+    return NULL;
+}
+
+bool eep_is_watched(const eep_machine *m, uint32_t offset, uint32_t size, eep_access access)
+{
+    return next_watch(m, offset, size, access, 0) != NULL;
+}
+
+bool eep_run_watches(eep_machine *m)
+{
+    eep_instruction_state *now = &m->now;
+    while (now->touch < now->touch_count && !m->failed) {
+        eep_hit hit = now->touches[now->touch];
+        uint32_t offset;
+        eep_locate(hit.address, hit.size, &offset);
+        const eep_watch_entry *watch = next_watch(m, offset, hit.size, hit.access, now->last);
+        if (!watch || watch->handle > now->newest) {
+            now->touch++;
+            now->last = 0;
+            continue;
+        }
+        now->last = hit.handle = watch->handle;
+        if (!watch->call) {
+            m->hit = hit;
+            return false;
+        }
+        watch->call(m, hit.address, hit.size, watch->data);
+    }
+    return true;
 }
 
 void eep_machine_trace(eep_machine *m, eep_tracer *tracer, void *data)

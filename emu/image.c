@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 enum {
-    HEAP_START = 0x01000000,
     HOST_PAGE = 4096
 };
 
@@ -69,13 +68,6 @@ static void map_segment(eep_machine *m, const eep_segment *segment, int file)
     memset(&m->origins[start / PAGE_BYTES], ORIGIN_IN_PLACE, size / PAGE_BYTES);
 }
 
-static uint32_t end_of(const eep_segment *segment)
-{
-    uint32_t size = EEP_MAX(segment->size, segment->memory_size);
-    uint32_t offset;
-    return eep_locate(segment->address, size, &offset) && offset < EEP_RAM_SIZE ? offset + size : 0;
-}
-
 void eep_load_image(eep_machine *m)
 {
     size_t count = 0;
@@ -87,12 +79,8 @@ void eep_load_image(eep_machine *m)
         offer_image(m->program, m->failed ? -1 : save_image(m));
     }
     int file = count > 0 ? m->program->image - 1 : -1;
-    m->heap = HEAP_START;
-    for (size_t i = 0; i < count; i++) {
-        if (file >= 0) {
-            map_segment(m, &segments[i], file);
-        }
-        m->heap = EEP_MAX(m->heap, EEP_MIN((end_of(&segments[i]) + 15) / 16 * 16, HEAP_END));
+    for (size_t i = 0; file >= 0 && i < count; i++) {
+        map_segment(m, &segments[i], file);
     }
 }
 

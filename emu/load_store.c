@@ -98,10 +98,10 @@ static void exec_lq(eep_machine *m, uint32_t w)
 static void load_left(eep_machine *m, uint32_t w, uint32_t size)
 {
     uint32_t within = address_of(m, w) % size;
-    eep_quad unit;
+    eep_quad part;
     eep_quad merged = rt128(m, w);
-    if (eep_guest_load(m, address_of(m, w) - within, size, &unit)) {
-        memcpy(&merged.u8[size - 1 - within], unit.u8, within + 1);
+    if (eep_guest_load_part(m, address_of(m, w) - within, within + 1, &part)) {
+        memcpy(&merged.u8[size - 1 - within], part.u8, within + 1);
         set_rt64(m, w, size == 4 ? extend32(merged.u32[0]) : merged.u64[0]);
     }
 }
@@ -110,10 +110,10 @@ static void load_left(eep_machine *m, uint32_t w, uint32_t size)
 static void load_right(eep_machine *m, uint32_t w, uint32_t size)
 {
     uint32_t within = address_of(m, w) % size;
-    eep_quad unit;
+    eep_quad part;
     eep_quad merged = rt128(m, w);
-    if (eep_guest_load(m, address_of(m, w) - within, size, &unit)) {
-        memcpy(merged.u8, &unit.u8[within], size - within);
+    if (eep_guest_load_part(m, address_of(m, w), size - within, &part)) {
+        memcpy(merged.u8, part.u8, size - within);
         set_rt64(m, w, size == 4 && within == 0 ? extend32(merged.u32[0]) : merged.u64[0]);
     }
 }

@@ -1,5 +1,7 @@
-/* A machine's life, settings and registers. */
+/* A machine's life and settings. */
 #include "emu/core.h"
+
+#include "emu/kernel/kernel.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -19,7 +21,10 @@ eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
 #endif
     m->program = program;
     m->model = EEP_FPU_CONSOLE;
+    m->syscall = eep_kernel_syscall;
+    m->outside = eep_kernel_outside;
     eep_load_image(m);
+    eep_lay_out(m);
     if (m->failed) {
         eep_fail(err, EEP_BAD_INPUT, "the program does not fit in memory: %s", m->failure.cause);
         eep_machine_destroy(m);
@@ -33,24 +38,29 @@ eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
 void eep_machine_destroy(eep_machine *m)
 {
     if (m) {
+        eep_abandon_calls(m);
+        eep_buffer_free(&m->output);
+        free(m->kernel);
+        free(m->checkpoint_kernel);
         free(m->hooks);
         free(m->watches);
         munmap(m, sizeof *m);
     }
 }
 
-void eep_clear_registers(eep_machine *m)
+void eep_machine_checkpoint(eep_machine *m)
 {
-    memset(&m->r, 0, sizeof m->r);
-    m->r.vu0.vf[0].u32[3] = 0x3F800000;
-    m->pc = 0;
-    m->depth = 0;
-    m->branch.flow = FLOW_NONE;
+    eep_checkpoint_memory(m);
+    eep_kernel_copy(&m->checkpoint_kernel, m->kernel);
+    m->checkpoint_layout = m->layout;
 }
 
 void eep_machine_reset(eep_machine *m)
 {
+    eep_abandon_calls(m);
     eep_restore_memory(m);
+    eep_kernel_copy(&m->kernel, m->checkpoint_kernel);
+    m->layout = m->checkpoint_layout;
     eep_clear_registers(m);
     m->failed = false;
 }
@@ -90,67 +100,4 @@ uint64_t eep_machine_warnings(const eep_machine *m)
 uint64_t eep_machine_nanoseconds(const eep_machine *m)
 {
     return m->nanoseconds;
-}
-
-uint64_t eep_machine_reg(const eep_machine *m, unsigned index)
-{
-    return m->r.low[index % 32];
-}
-void eep_machine_set_reg(eep_machine *m, unsigned index, uint64_t value)
-{
-    set_gpr(m, index % 32, value);
-}
-eep_f32 eep_machine_freg(const eep_machine *m, unsigned index)
-{
-    return (eep_f32){get_fpr(m, index % 32)};
-}
-void eep_machine_set_freg(eep_machine *m, unsigned index, eep_f32 value)
-{
-    set_fpr(m, index % 32, value.bits);
-}
-eep_quad eep_machine_quad(const eep_machine *m, unsigned index)
-{
-    return get_quad(m, index % 32);
-}
-void eep_machine_set_quad(eep_machine *m, unsigned index, eep_quad value)
-{
-    set_quad(m, index % 32, value);
-}
-
-void eep_machine_get_context(const eep_machine *m, eep_context *context)
-{
-    memset(context, 0, sizeof *context);
-    for (unsigned i = 0; i < 32; i++) {
-        context->gpr[i] = get_quad(m, i);
-        context->fpr[i] = get_fpr(m, i);
-    }
-    context->hi = (eep_quad){.u64 = {m->r.low[SLOT_HI], m->r.low[SLOT_HI1]}};
-    context->lo = (eep_quad){.u64 = {m->r.low[SLOT_LO], m->r.low[SLOT_LO1]}};
-    context->sa = m->r.sa;
-    context->pc = m->in_syscall ? m->next_pc : m->pc;
-    context->fcr31 = eep_get_fcr31(m);
-    context->acc = get_acc(m).bits;
-    context->acc_overflowed = get_acc(m).overflowed;
-}
-
-void eep_machine_set_context(eep_machine *m, const eep_context *context)
-{
-    uint32_t *pc = m->in_syscall ? &m->next_pc : &m->pc;
-    if (*pc != context->pc || m->r.low[EEP_REG_SP] != context->gpr[EEP_REG_SP].u64[0]) {
-        /* Another thread, whose calls are not on record. */
-        m->depth = 0;
-        m->branch.flow = FLOW_NONE;
-        *pc = context->pc;
-    }
-    for (unsigned i = 0; i < 32; i++) {
-        set_quad(m, i, context->gpr[i]);
-        set_fpr(m, i, context->fpr[i]);
-    }
-    for (unsigned pipeline = 0; pipeline < 2; pipeline++) {
-        *hi_of(m, pipeline) = context->hi.u64[pipeline];
-        *lo_of(m, pipeline) = context->lo.u64[pipeline];
-    }
-    m->r.sa = context->sa % 16;
-    eep_set_fcr31(m, context->fcr31);
-    set_acc(m, (eep_fpu_accumulator){context->acc, context->acc_overflowed});
 }

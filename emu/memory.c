@@ -1,4 +1,4 @@
-/* The guest's memory: its map, the checkpoint, the heap, and the host's access to it. */
+/* The guest's memory: its map, the checkpoint, and the host's access to it. */
 #include "emu/core.h"
 
 #include "base/memory.h"
@@ -85,14 +85,13 @@ uint8_t *eep_prepare_write(eep_machine *m, uint32_t offset, size_t size)
     return &m->memory[offset];
 }
 
-void eep_machine_checkpoint(eep_machine *m)
+void eep_checkpoint_memory(eep_machine *m)
 {
     for (uint32_t i = 0; i < m->dirty_count; i++) {
         m->pages[m->dirty_pages[i]] &= ~PAGE_DIRTY;
         m->origins[m->dirty_pages[i]] = ORIGIN_IN_PLACE;
     }
     m->dirty_count = 0;
-    m->checkpoint_heap = m->heap;
 }
 
 static bool restoring_changes_code(const eep_machine *m, size_t page)
@@ -120,7 +119,6 @@ void eep_restore_memory(eep_machine *m)
         m->pages[page] &= ~PAGE_DIRTY;
     }
     m->dirty_count = 0;
-    m->heap = m->checkpoint_heap;
 }
 
 static bool locate_for_host(eep_machine *m, const char *verb, uint32_t address, size_t size, uint32_t *offset)
@@ -227,18 +225,4 @@ void eep_machine_store32(eep_machine *m, uint32_t address, uint32_t value)
 void eep_machine_store64(eep_machine *m, uint32_t address, uint64_t value)
 {
     eep_machine_write(m, address, &value, sizeof value);
-}
-
-uint32_t eep_machine_alloc(eep_machine *m, uint32_t size)
-{
-    uint64_t rounded = EEP_MAX(((uint64_t)size + 15) / 16 * 16, 16);
-    uint32_t address = m->heap;
-    if (address + rounded > HEAP_END) {
-        eep_machine_fail(m, "the heap is full: %" PRIu32 " bytes were asked for, and %" PRIu32 " are left",
-                         size, HEAP_END - address);
-        return 0;
-    }
-    m->heap += (uint32_t)rounded;
-    eep_machine_fill(m, address, 0, rounded);
-    return address;
 }

@@ -7,9 +7,6 @@
 #include <time.h>
 
 enum {
-    /* Where the outermost function of a call returns to: no memory, and no likely value for a wild pointer.
-     */
-    RETURN_TO_HOST = 0x0FEEDBAC,
     /* Probes that have fired stay in place for this many instructions, so that retranslating costs little. */
     PROBE_LIFETIME = 1 << 24,
     /* How many calls a return may skip, as longjmp does, and still be recognised. */
@@ -72,11 +69,21 @@ static bool is_double_precision(uint32_t word)
     return (word & 0xDC000000) == 0xD4000000 || word >> 21 == 0x231 || (word & 0xFE00003F) == 0x46000021;
 }
 
+static void go_on(eep_machine *m, const eep_branch *earlier)
+{
+    finish_branch(m, earlier);
+    m->came_from = earlier->flow != FLOW_NONE ? earlier->return_address - 8 : m->pc;
+    m->pc = m->next_pc;
+    m->now.phase = PHASE_START;
+    m->now.touch_count = 0;
+}
+
 static void step(eep_machine *m, uint32_t offset)
 {
     if (m->tracer) {
-        m->tracer(m, m->pc, word_at(m, offset), m->tracer_data);
-        if (m->failed) {
+        uint32_t pc = m->pc;
+        m->tracer(m, pc, word_at(m, offset), m->tracer_data);
+        if (m->failed || m->pc != pc) {
             return;
         }
     }
@@ -97,10 +104,20 @@ static void step(eep_machine *m, uint32_t offset)
     m->next_pc = in_slot ? earlier.target : m->pc + 4;
     instruction->execute(m, word);
     if (m->failed) {
+        m->branch = earlier;
+        m->now.touch_count = 0;
         return;
     }
     m->instructions++;
+    m->now.phase = PHASE_START;
 
+    if (m->now.touch_count) {
+        m->now.phase = PHASE_WATCHES;
+        m->now.earlier = earlier;
+        m->now.newest = m->last_handle;
+        m->now.last = m->now.touch = 0;
+        return;
+    }
     if (in_slot && keeps_its_slot(m, instruction, word)) {
         m->pc += 4;
         return;
@@ -114,32 +131,7 @@ static void step(eep_machine *m, uint32_t offset)
         m->branch.flow = FLOW_NONE;
         m->next_pc = earlier.target;
     }
-    finish_branch(m, &earlier);
-    m->came_from = in_slot ? earlier.return_address - 8 : m->pc;
-    m->pc = m->next_pc;
-}
-
-/* Returns whether the instruction at pc is still to run. */
-static bool obey_hooks(eep_machine *m, uint32_t offset)
-{
-    eep_hook_action action = eep_run_hooks(m, offset);
-    uint32_t return_address = (uint32_t)m->r.low[EEP_REG_RA];
-    if (m->failed || action == EEP_HOOK_FINISH) {
-        m->stopping = true;
-        return false;
-    }
-    if (action != EEP_HOOK_RETURN) {
-        return true;
-    }
-    if (return_address == m->pc) {
-        /* No instruction would ever run again, so no budget would end this. */
-        return eep_machine_fail(m, "a stub returns to itself");
-    }
-    m->branch.flow = FLOW_NONE;
-    eep_pop_frames(m, return_address);
-    m->came_from = m->pc;
-    m->pc = return_address;
-    return false;
+    go_on(m, &earlier);
 }
 
 static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
@@ -154,39 +146,66 @@ static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
     if (m->marks[offset / 4] & MARK_HOOKED) {
         block++;
     }
+    m->now.phase = PHASE_START;
     if (eep_run_block(m, block, (int64_t)EEP_MIN(fuel, SLICE)) == LEAVE_TO_STEP) {
         eep_locate_code(m->pc, &offset);
         step(m, offset);
     }
 }
 
-static void run(eep_machine *m, uint64_t budget)
+/* Runs from pc, whose hooks are done, for at most `left` instructions. */
+static void advance(eep_machine *m, uint32_t offset, uint64_t left)
 {
     /* Translated code looks at its fuel only between blocks, so the last of a budget is for the stepper. */
     const uint64_t overrun = BLOCK_LIMIT + 2;
-    const uint64_t start = m->instructions;
-    while (!m->stopping) {
+    if (left <= overrun || m->tracer || m->branch.flow != FLOW_NONE) {
+        step(m, offset);
+    } else {
+        run_translated(m, offset, left - overrun);
+    }
+}
+
+/* `pause` is the count of instructions at which to pause. */
+static eep_stop run(eep_machine *m, uint64_t pause)
+{
+    const eep_activity *activity = &m->activity;
+    while (!m->failed) {
         uint32_t offset;
-        bool in_slot = m->branch.flow != FLOW_NONE;
-        if (m->calling && m->pc == RETURN_TO_HOST) {
-            return;
-        }
-        if (!eep_locate_code(m->pc, &offset) || (!in_slot && eep_is_vacant(m, offset))) {
+        if (m->now.phase == PHASE_WATCHES) {
+            if (!eep_run_watches(m)) {
+                return EEP_STOP_WATCHPOINT;
+            }
+            if (m->now.phase == PHASE_WATCHES && !m->failed) {
+                go_on(m, &m->now.earlier);
+            }
+        } else if (activity->finished || (activity->level && m->pc == return_to_host(m))) {
+            return EEP_STOP_FINISHED;
+        } else if (m->instructions >= pause) {
+            return EEP_STOP_STEPPED;
+        } else if (m->interrupted) {
+            m->interrupted = false;
+            return EEP_STOP_INTERRUPTED;
+        } else if (!eep_locate_code(m->pc, &offset) ||
+                   (m->branch.flow == FLOW_NONE && eep_is_vacant(m, offset))) {
             eep_fail_for_lack_of_code(m);
-            return;
-        }
-        if ((m->marks[offset / 4] & MARK_HOOKED) && !obey_hooks(m, offset)) {
-            continue;
-        }
-        uint64_t left = budget ? budget - (m->instructions - start) : UINT64_MAX;
-        if (left == 0) {
-            eep_hang(m, budget);
-        } else if (left <= overrun || m->tracer || in_slot) {
-            step(m, offset);
         } else {
-            run_translated(m, offset, left - overrun);
+            if (m->marks[offset / 4] & MARK_HOOKED) {
+                if (!eep_run_hooks(m, offset)) {
+                    return EEP_STOP_BREAKPOINT;
+                }
+                if (m->now.phase != PHASE_HOOKS || m->failed || activity->finished) {
+                    continue;
+                }
+            }
+            uint64_t limit = activity->budget ? EEP_MIN(activity->deadline, pause) : pause;
+            if (activity->budget && m->instructions >= activity->deadline) {
+                eep_hang(m, activity->budget);
+            } else if (m->instructions < limit) { /* a call from a hook may have taken the steps */
+                advance(m, offset, limit - m->instructions);
+            }
         }
     }
+    return EEP_STOP_FAILED;
 }
 
 static uint64_t now(void)
@@ -196,45 +215,47 @@ static uint64_t now(void)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-static bool may_start(eep_machine *m)
+eep_stop eep_machine_resume(eep_machine *m, uint64_t steps, eep_hit *hit)
 {
-    return m->running ? eep_machine_fail(m, "a hook tried to start a call while one was running")
-                      : !m->failed;
+    if (m->activity.running) {
+        eep_machine_fail(m, "a hook tried to resume the call that it is in");
+        return EEP_STOP_FAILED;
+    }
+    uint64_t start = now();
+    uint64_t spent = m->nanoseconds; /* a call from a hook adds to it too */
+    m->activity.active = m->activity.running = true;
+    eep_stop stop = run(m, m->instructions + EEP_MIN(steps, UINT64_MAX - m->instructions));
+    m->activity.running = false;
+    if (m->activity.level == 0 && (stop == EEP_STOP_FINISHED || stop == EEP_STOP_FAILED)) {
+        m->activity = (eep_activity){0};
+        m->now.phase = PHASE_START;
+    }
+    m->nanoseconds = spent + (now() - start);
+    if (hit) {
+        *hit = m->hit;
+    }
+    return stop;
+}
+
+void eep_machine_interrupt(eep_machine *m)
+{
+    m->interrupted = true;
+}
+
+bool eep_run_to_end(eep_machine *m)
+{
+    for (eep_stop stop; (stop = eep_machine_resume(m, UINT64_MAX, NULL)) != EEP_STOP_FINISHED;) {
+        if (stop == EEP_STOP_FAILED || stop == EEP_STOP_INTERRUPTED) {
+            return eep_machine_fail(m, "interrupted");
+        }
+    }
+    return true;
 }
 
 bool eep_machine_run(eep_machine *m, uint64_t budget)
 {
-    if (!may_start(m)) {
-        return false;
-    }
-    uint64_t start = now();
-    m->running = true;
-    m->stopping = false;
+    m->activity.budget = budget;
+    m->activity.deadline = m->instructions + EEP_MIN(budget, UINT64_MAX - m->instructions);
     m->came_from = m->pc;
-    run(m, budget);
-    m->running = false;
-    m->nanoseconds += now() - start;
-    return !m->failed;
-}
-
-bool eep_machine_call(eep_machine *m, uint32_t address, const eep_call *call)
-{
-    if (!may_start(m)) {
-        return false;
-    }
-    eep_clear_registers(m);
-    for (unsigned i = 0; i < EEP_COUNT(call->ints); i++) {
-        set_gpr(m, EEP_REG_A0 + i, (uint64_t)call->ints[i]);
-    }
-    for (unsigned i = 0; i < EEP_COUNT(call->floats); i++) {
-        set_fpr(m, 12 + i, call->floats[i].bits);
-    }
-    set_gpr(m, EEP_REG_GP, m->program ? extend32(eep_program_gp(m->program)) : 0);
-    set_gpr(m, EEP_REG_SP, STACK_TOP);
-    set_gpr(m, EEP_REG_RA, RETURN_TO_HOST);
-    m->pc = address;
-    m->calling = true;
-    bool ok = eep_machine_run(m, call->budget);
-    m->calling = false;
-    return ok;
+    return eep_run_to_end(m);
 }

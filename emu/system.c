@@ -6,13 +6,9 @@
 static void exec_syscall(eep_machine *m, uint32_t w)
 {
     (void)w;
-    if (!m->syscall) {
-        eep_machine_fail(m, "system call %" PRId32 ", and there is no kernel", (int32_t)m->r.low[3]);
-        return;
-    }
     m->in_syscall = true;
     if (!m->syscall(m, m->syscall_data)) {
-        m->stopping = true;
+        m->activity.finished = true;
     }
     m->in_syscall = false;
 }

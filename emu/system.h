@@ -3,28 +3,17 @@
 #ifndef EEP_EMU_SYSTEM_H
 #define EEP_EMU_SYSTEM_H
 
-#include <eeparity/machine.h>
+#include <eeparity/debug.h>
 
 #define EEP_SCRATCHPAD 0x70000000U
 #define EEP_SCRATCHPAD_SIZE 0x4000U
 
-/* A 128-bit register, by lanes of each width. Lane 0 is the lowest. */
-typedef union {
-    uint64_t u64[2];
-    int64_t s64[2];
-    uint32_t u32[4];
-    int32_t s32[4];
-    uint16_t u16[8];
-    int16_t s16[8];
-    uint8_t u8[16];
-    int8_t s8[16];
-} eep_quad;
-
-eep_quad eep_machine_quad(const eep_machine *m, unsigned index);
-void eep_machine_set_quad(eep_machine *m, unsigned index, eep_quad value);
-
 /* Whether any hook, such as a stub, is set at `address`. */
 bool eep_machine_is_hooked(const eep_machine *m, uint32_t address);
+
+/* eep_machine_hook for the user's --stub: breakpoints at `address` are passed over, so that it also wins over
+ * the stubs that a binding sets later. */
+void eep_machine_override(eep_machine *m, uint32_t address, eep_hook *hook, void *data);
 
 /* All that a thread owns. VU0 is shared between threads, as on a console. All zeros is a valid context. */
 typedef struct {
@@ -43,7 +32,7 @@ void eep_machine_get_context(const eep_machine *m, eep_context *context);
 void eep_machine_set_context(eep_machine *m, const eep_context *context);
 
 /* Handles a `syscall`, whose number is in register 3. It may switch contexts. It returns false to end the run
- * successfully, and calls eep_machine_fail to end it as a fault. Without a handler, `syscall` is a fault. */
+ * successfully, and calls eep_machine_fail to end it as a fault. A new machine has the kernel's. */
 typedef bool eep_syscall_handler(eep_machine *m, void *data);
 void eep_machine_on_syscall(eep_machine *m, eep_syscall_handler *handler, void *data);
 
@@ -68,8 +57,8 @@ typedef struct {
     eep_quad value; /* what is written; for a read, zero until the handler fills it in */
 } eep_outside;
 
-/* Returns true to go on as if the access had been made, or the instruction had done nothing. On false, or
- * without a handler, the run stops with a message that says what is out of scope. */
+/* Returns true to go on as if the access had been made, or the instruction had done nothing. On false, the
+ * run stops with a message that says what is out of scope. */
 typedef bool eep_outside_handler(eep_machine *m, eep_outside *access, void *data);
 void eep_machine_on_outside(eep_machine *m, eep_outside_handler *handler, void *data);
 

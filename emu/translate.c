@@ -70,6 +70,9 @@ static decoded decode(translation *t, uint32_t pc)
     }
     if (result.instruction) {
         result.kind = eep_prepare_op(&result.op, result.instruction, word_at(t->m, offset), t->m->model);
+        if (t->m->read_watch_count && result.instruction->traits >> BYTES_SHIFT) {
+            result.kind = OP_ACCESS;
+        }
     }
     return result;
 }

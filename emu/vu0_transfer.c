@@ -64,8 +64,9 @@ static void exec_qmtc2(eep_machine *m, uint32_t w)
     }
 }
 
-static uint32_t read_control(eep_vu0 *vu, unsigned index)
+uint32_t eep_vu0_control(eep_machine *m, unsigned index)
 {
+    eep_vu0 *vu = &m->r.vu0;
     eep_vu0_settle_flags(vu);
     switch (index) {
     case CONTROL_STATUS:
@@ -96,15 +97,14 @@ static uint32_t read_control(eep_vu0 *vu, unsigned index)
 
 static void exec_cfc2(eep_machine *m, uint32_t w)
 {
-    set_rt32(m, w, read_control(&m->r.vu0, field_fs(w)));
+    set_rt32(m, w, eep_vu0_control(m, field_fs(w)));
 }
 
-static void exec_ctc2(eep_machine *m, uint32_t w)
+void eep_vu0_set_control(eep_machine *m, unsigned index, uint32_t value)
 {
     eep_vu0 *vu = &m->r.vu0;
-    uint32_t value = rt32(m, w);
     eep_vu0_settle_flags(vu);
-    switch (field_fs(w)) {
+    switch (index) {
     case CONTROL_STATUS:
         vu->status = (vu->status & ~EEP_VU_STATUS_STICKY) | (value & EEP_VU_STATUS_STICKY);
         break;
@@ -133,10 +133,15 @@ static void exec_ctc2(eep_machine *m, uint32_t w)
         vu->fbrst = value & FBRST_ENABLES & ~((value & FBRST_RESETS) << 1 | (value & FBRST_RESETS) << 2);
         break;
     default:
-        if (field_fs(w) < 16) {
-            set_vi(m, field_fs(w), value);
+        if (index < 16) {
+            set_vi(m, index, value);
         }
     }
+}
+
+static void exec_ctc2(eep_machine *m, uint32_t w)
+{
+    eep_vu0_set_control(m, field_fs(w), rt32(m, w));
 }
 
 static void exec_control(eep_machine *m, uint32_t w)
@@ -217,7 +222,7 @@ static eep_quad load_data(eep_machine *m, uint32_t address)
     eep_quad value = {0};
     uint32_t offset;
     if (locate_data(m, address, &offset)) {
-        memcpy(&value, &m->memory[offset], sizeof value);
+        eep_guest_load_part(m, VU0_DATA_ADDRESS + offset - VU0_DATA_OFFSET, sizeof value, &value);
     }
     return value;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "emu/core.h"
 #include "emu/kernel/state.h"
 
 enum {
@@ -18,6 +19,7 @@ enum {
     ARGUMENT_LIMIT = 16,
     ARGUMENT_BYTES = 256,
     WARNING_LIMIT = 100,
+    OUTPUT_LIMIT = 1 << 20,
     FIRST_TIMER_INTERRUPT = 9,
     LAST_TIMER_INTERRUPT = 12,
     COP0_WIRED = 6,
@@ -43,7 +45,9 @@ void eep_kernel_out_of_scope(eep_kernel *k, const char *format, ...)
     vsnprintf(what, sizeof what, format, args);
     va_end(args);
     size_t known = k->warned.count;
-    if (known < WARNING_LIMIT && eep_names_add(&k->warned, what) == known) {
+    if (!k->options) {
+        eep_machine_fail(k->m, "%s is out of scope", what);
+    } else if (known < WARNING_LIMIT && eep_names_add(&k->warned, what) == known) {
         uint32_t pc = 0;
         eep_machine_stack(k->m, &pc, 1);
         char *message = eep_format("%s is out of scope; going on without it (first at pc 0x%08x)", what, pc);
@@ -52,10 +56,73 @@ void eep_kernel_out_of_scope(eep_kernel *k, const char *format, ...)
     }
 }
 
+void eep_kernel_write(eep_kernel *k, unsigned stream, const void *bytes, size_t size)
+{
+    eep_buffer *output = &k->m->output;
+    if (k->options) {
+        k->options->write(stream, bytes, size);
+    } else {
+        eep_buffer_add(output, bytes, EEP_MIN(size, OUTPUT_LIMIT - output->size));
+    }
+}
+
+/* Only when it is needed, since a program may have been linked there. */
+static uint32_t write_call(eep_kernel *k, uint32_t address, uint32_t number)
+{
+    eep_machine_store32(k->m, address, 0x24030000 | number); /* li $v1, number */
+    eep_machine_store32(k->m, address + 4, 0x0000000C);      /* syscall */
+    return address;
+}
+
+uint32_t eep_kernel_thread_return(eep_kernel *k)
+{
+    return write_call(k, THREAD_RETURN_CODE, EXIT_THREAD);
+}
+
+static eep_kernel *kernel_of(eep_machine *m)
+{
+    if (!m->kernel) {
+        eep_kernel *k = m->kernel = eep_alloc(1, sizeof *k);
+        k->m = m;
+        k->cop0_status = STATUS_AT_START;
+        k->running = &k->threads[EEP_MAIN_THREAD];
+        *k->running = (eep_thread){.state = EEP_THREAD_READY,
+                                   .entry = m->program ? eep_program_entry(m->program) : 0,
+                                   .gp = m->program ? eep_program_gp(m->program) : 0,
+                                   .stack = m->layout.stack.start,
+                                   .stack_size = m->layout.stack.end - m->layout.stack.start};
+    }
+    return m->kernel;
+}
+
+void eep_kernel_copy(eep_kernel **copy, const eep_kernel *kernel)
+{
+    if (!kernel) {
+        free(*copy);
+        *copy = NULL;
+        return;
+    }
+    eep_kernel *k = *copy = *copy ? *copy : eep_alloc(1, sizeof *k);
+    *k = *kernel;
+    k->running = k->threads + (kernel->running - kernel->threads);
+}
+
+void eep_kernel_begin_call(eep_kernel *k)
+{
+    if (k) {
+        k->running = &k->threads[EEP_MAIN_THREAD];
+        k->running->state = EEP_THREAD_READY;
+        k->in_interrupt = k->exited = false;
+    }
+}
+
 static int32_t sys_exit(eep_kernel *k, const uint32_t *args)
 {
     k->exited = true;
     k->status = (int32_t)args[0];
+    if (!k->options) {
+        eep_machine_fail(k->m, "the program exits with status %d", k->status);
+    }
     return 0;
 }
 
@@ -85,7 +152,7 @@ static int32_t sys_setup_thread(eep_kernel *k, const uint32_t *args)
     thread->gp = args[0];
     thread->stack = args[1] == UINT32_MAX ? EEP_RAM_SIZE - args[2] : args[1];
     thread->stack_size = args[2];
-    if (args[3]) {
+    if (args[3] && k->options) {
         pass_arguments(k, args[3]);
     }
     return (int32_t)eep_thread_stack_pointer(thread);
@@ -101,7 +168,7 @@ static int32_t sys_setup_heap(eep_kernel *k, const uint32_t *args)
 static int32_t sys_end_of_heap(eep_kernel *k, const uint32_t *args)
 {
     (void)args;
-    return (int32_t)k->heap_end;
+    return (int32_t)(k->heap_end ? k->heap_end : eep_guest_heap_end(k->m));
 }
 
 /* No handler is ever called. Start-up code adds one for the timer behind clock(), which is not worth a
@@ -201,7 +268,7 @@ static void enter_interrupt(eep_kernel *k)
     eep_context handler = {.pc = k->sif.handler};
     eep_context_set(&handler, EEP_REG_GP, k->sif.handler_gp);
     eep_context_set(&handler, EEP_REG_SP, INTERRUPT_STACK);
-    eep_context_set(&handler, EEP_REG_RA, INTERRUPT_RETURN_CODE);
+    eep_context_set(&handler, EEP_REG_RA, write_call(k, INTERRUPT_RETURN_CODE, RETURN_FROM_INTERRUPT));
     eep_machine_get_context(k->m, &k->interrupted);
     eep_machine_set_context(k->m, &handler);
     k->in_interrupt = true;
@@ -209,9 +276,10 @@ static void enter_interrupt(eep_kernel *k)
 }
 
 /* The IOP answers at once, so its interrupt comes as the call that asked returns. */
-static bool on_syscall(eep_machine *m, void *data)
+bool eep_kernel_syscall(eep_machine *m, void *data)
 {
-    eep_kernel *k = data;
+    (void)data;
+    eep_kernel *k = kernel_of(m);
     uint32_t number = (uint32_t)eep_machine_reg(m, CALL_NUMBER_REGISTER);
     if (number == RETURN_FROM_INTERRUPT && k->in_interrupt) {
         eep_machine_set_context(m, &k->interrupted);
@@ -234,6 +302,8 @@ static bool on_syscall(eep_machine *m, void *data)
     if (first->state == EEP_THREAD_WAITING && first->semaphore >= 0) {
         eep_machine_fail(m, "the main thread waits for semaphore %d, and no thread is left to signal it",
                          first->semaphore);
+    } else if (!k->options) {
+        eep_machine_fail(m, "the function's thread has ended or gone to sleep, and no other can run");
     }
     return false;
 }
@@ -244,7 +314,7 @@ static bool use_device(eep_kernel *k, const eep_outside *access)
 {
     uint32_t physical = access->address & 0x1FFFFFFF;
     if (access->kind == EEP_OUTSIDE_STORE && physical == SERIAL_OUTPUT) {
-        k->options->write(1, access->value.u8, 1);
+        eep_kernel_write(k, 1, access->value.u8, 1);
         return true;
     }
     if (access->kind == EEP_OUTSIDE_STORE) {
@@ -268,54 +338,39 @@ static bool switch_interrupts(eep_kernel *k, const eep_outside *access)
     return true;
 }
 
-static bool on_outside(eep_machine *m, eep_outside *access, void *data)
+bool eep_kernel_outside(eep_machine *m, eep_outside *access, void *data)
 {
-    eep_kernel *k = data;
+    (void)data;
+    eep_kernel *k = kernel_of(m);
     if (access->kind == EEP_OUTSIDE_COP0_READ && access->address == COP0_STATUS) {
         access->value.u32[0] = k->cop0_status;
     } else if (access->kind == EEP_OUTSIDE_COP0_WRITE && access->address == COP0_STATUS) {
         k->cop0_status = access->value.u32[0];
+    } else if (use_device(k, access) || switch_interrupts(k, access)) {
+        return true;
+    } else if (!k->options) {
+        return false;
     } else if (access->kind == EEP_OUTSIDE_COP0_READ && access->address == COP0_COUNT) {
         access->value.u32[0] = (uint32_t)eep_machine_instructions(m);
-    } else if (!use_device(k, access) && !switch_interrupts(k, access)) {
+    } else {
         eep_kernel_out_of_scope(k, "%s", access->what);
     }
     return true;
 }
 
-static void write_call(eep_machine *m, uint32_t address, uint32_t number)
-{
-    eep_machine_store32(m, address, 0x24030000 | number); /* li $v1, number */
-    eep_machine_store32(m, address + 4, 0x0000000C);      /* syscall */
-}
-
 bool eep_kernel_exec(eep_machine *m, const eep_kernel_options *options, int *status)
 {
-    const eep_program *program = eep_machine_program(m);
-    eep_kernel *k = eep_alloc(1, sizeof *k);
-    k->m = m;
+    eep_kernel *k = kernel_of(m);
     k->options = options;
-    k->cop0_status = STATUS_AT_START;
-    k->thread_return = THREAD_RETURN_CODE;
-    k->running = &k->threads[EEP_MAIN_THREAD];
-    *k->running = (eep_thread){.state = EEP_THREAD_DORMANT,
-                               .entry = eep_program_entry(program),
-                               .gp = eep_program_gp(program),
-                               .stack = EEP_RAM_SIZE - DEFAULT_STACK_SIZE,
-                               .stack_size = DEFAULT_STACK_SIZE};
-    k->heap_end = k->running->stack;
-    write_call(m, INTERRUPT_RETURN_CODE, RETURN_FROM_INTERRUPT);
-    write_call(m, THREAD_RETURN_CODE, EXIT_THREAD);
+    k->running->state = EEP_THREAD_DORMANT;
+    k->heap_end = k->running->stack = EEP_RAM_SIZE - DEFAULT_STACK_SIZE;
+    k->running->stack_size = DEFAULT_STACK_SIZE;
     eep_sys_start_thread(k, (const uint32_t[]){EEP_MAIN_THREAD, 0});
     eep_machine_set_context(m, &k->running->context);
 
-    eep_machine_on_syscall(m, on_syscall, k);
-    eep_machine_on_outside(m, on_outside, k);
     bool ok = eep_machine_run(m, options->budget);
-    eep_machine_on_syscall(m, NULL, NULL);
-    eep_machine_on_outside(m, NULL, NULL);
     *status = k->status;
     eep_names_free(&k->warned);
-    free(k);
+    eep_kernel_copy(&m->kernel, NULL);
     return ok;
 }

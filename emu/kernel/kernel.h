@@ -1,9 +1,24 @@
-/* Runs a homebrew program from its entry point, with just enough of the console's kernel and IOP for it to
- * print what it prints. Nothing of the host is reachable from the program but its output. */
+/* Just enough of the console's kernel and IOP for library code to run, and for a homebrew program to print
+ * what it prints. Nothing of the host is reachable from the program but its output.
+ *
+ * What is out of scope stops a call, whose result would otherwise rest on made-up answers. A whole program
+ * gets a warning and goes on. */
 #ifndef EEP_EMU_KERNEL_KERNEL_H
 #define EEP_EMU_KERNEL_KERNEL_H
 
-#include <eeparity/machine.h>
+#include "emu/system.h"
+
+typedef struct eep_kernel eep_kernel;
+
+/* A machine's handlers. They make its kernel when it is first needed. */
+eep_syscall_handler eep_kernel_syscall;
+eep_outside_handler eep_kernel_outside;
+
+/* Makes *copy a copy of `kernel`. Either may be NULL. */
+void eep_kernel_copy(eep_kernel **copy, const eep_kernel *kernel);
+
+/* A call runs on the main thread, whatever became of the one before. Accepts NULL. */
+void eep_kernel_begin_call(eep_kernel *k);
 
 typedef struct {
     const char *const *arguments; /* the program's argv, its own name first */

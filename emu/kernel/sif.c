@@ -114,7 +114,7 @@ static int32_t serve_file(eep_kernel *k, uint32_t function)
     }
     const uint8_t *bytes = eep_machine_view(k->m, k->sif.request[1], size);
     if (bytes) {
-        k->options->write(stream, bytes, size);
+        eep_kernel_write(k, stream, bytes, size);
     }
     return (int32_t)size;
 }

@@ -49,13 +49,13 @@ typedef struct {
     uint32_t request[8]; /* the start of the data last sent to a server */
 } eep_sif;
 
-typedef struct {
+struct eep_kernel {
     eep_machine *m;
-    const eep_kernel_options *options;
+    const eep_kernel_options *options; /* NULL under calls */
     eep_names warned;
     bool exited;
     int status;
-    uint32_t heap_end;
+    uint32_t heap_end; /* 0 until start-up code has set it */
     uint32_t settings; /* the system menu's language, screen and so on */
     uint32_t cop0_status;
     bool in_interrupt;
@@ -63,11 +63,10 @@ typedef struct {
 
     eep_thread threads[EEP_THREADS];
     eep_thread *running;
-    uint32_t thread_return; /* where a thread's function returns to */
     uint64_t turns;
     eep_semaphore semaphores[EEP_SEMAPHORES];
     eep_sif sif;
-} eep_kernel;
+};
 
 /* A system call takes registers 4 to 8 and gives register 2. */
 typedef int32_t eep_syscall(eep_kernel *k, const uint32_t *args);
@@ -86,7 +85,13 @@ bool eep_kernel_schedule(eep_kernel *k);
 /* Puts the IOP's next reply in the program's buffer; false if there is none, or nobody to take it. */
 bool eep_sif_deliver(eep_kernel *k);
 
-/* Warns that something "is out of scope", unless it already has. */
+/* Writes the code that a thread's function returns to, and returns its address. */
+uint32_t eep_kernel_thread_return(eep_kernel *k);
+
+/* `stream` is 1 for standard output and 2 for standard error. */
+void eep_kernel_write(eep_kernel *k, unsigned stream, const void *bytes, size_t size);
+
+/* Fails a call because something "is out of scope", or warns of it once. */
 void eep_kernel_out_of_scope(eep_kernel *k, const char *format, ...) EEP_PRINTF(2);
 
 /* An address or other 32-bit value as a register holds it. */

@@ -94,7 +94,7 @@ int32_t eep_sys_start_thread(eep_kernel *k, const uint32_t *args)
     eep_context_set(&thread->context, EEP_REG_A0, args[1]);
     eep_context_set(&thread->context, EEP_REG_GP, thread->gp);
     eep_context_set(&thread->context, EEP_REG_SP, eep_thread_stack_pointer(thread));
-    eep_context_set(&thread->context, EEP_REG_RA, k->thread_return);
+    eep_context_set(&thread->context, EEP_REG_RA, eep_kernel_thread_return(k));
     enqueue(k, thread, EEP_THREAD_READY);
     return id_of(k, thread);
 }

@@ -13,7 +13,9 @@
  *
  * Failures stick, as a stream's do: a fault in the guest, a spent budget, a missing symbol or a host access
  * outside the guest's memory is kept until the next reset. Meanwhile calls do nothing, so it is enough to
- * ask once at the end. A machine belongs to one thread at a time. */
+ * ask once at the end. A machine belongs to one thread at a time.
+ *
+ * call.h has calls with any arguments, and debug.h has every register, stepping and breakpoints. */
 #ifndef EEPARITY_MACHINE_H
 #define EEPARITY_MACHINE_H
 
@@ -36,7 +38,7 @@ EEP_API void eep_machine_set_fpu(eep_machine *m, eep_fpu_model model);
  * carries it out and counts a warning. */
 EEP_API void eep_machine_set_lenient(eep_machine *m, bool lenient);
 
-/* Makes the present memory and heap the state that a reset returns to. */
+/* Makes the present memory, heap and kernel the state that a reset returns to. */
 EEP_API void eep_machine_checkpoint(eep_machine *m);
 
 /* Undoes every write since the checkpoint, at a cost that grows only with what was written, and clears the
@@ -79,8 +81,8 @@ EEP_API const uint8_t *eep_machine_view(eep_machine *m, uint32_t address, size_t
 /* The same for a NUL-terminated string; "" if it is outside the guest's memory or runs out of it. */
 EEP_API const char *eep_machine_text(eep_machine *m, uint32_t address);
 
-/* A zeroed block, 16-aligned and at least 16 bytes long, from a heap between 0x01000000 (or the program's
- * end, if that is higher) and the stack. Only a reset frees it. Fails the machine when the heap is full. */
+/* A zeroed block, 16-aligned and at least 16 bytes long, from a heap that starts at 0x01000000 unless the
+ * program is in the way. Only a reset frees it. Fails the machine when the heap is full. */
 EEP_API uint32_t eep_machine_alloc(eep_machine *m, uint32_t size);
 
 /* The address of a symbol of the program. If there is none, fails the machine, naming it. */
@@ -103,7 +105,8 @@ typedef struct {
 } eep_call;
 
 /* Runs the function at `address` from zeroed registers, with $gp set and the stack near the top of RAM,
- * until it returns or a hook ends it. Returns false if the machine has failed. Not for use in a hook. */
+ * until it returns or a hook ends it. Returns false if the machine has failed. In a hook, use
+ * eep_machine_invoke. */
 EEP_API bool eep_machine_call(eep_machine *m, uint32_t address, const eep_call *call);
 
 /* The low 64 bits of a general register, and a float register. */
@@ -138,7 +141,7 @@ EEP_API void eep_machine_hook(eep_machine *m, uint32_t address, eep_hook *hook, 
 /* Removes every hook at `address`; false if there was none. */
 EEP_API bool eep_machine_unhook(eep_machine *m, uint32_t address);
 
-/* eep_machine_hook at a symbol. Fails the machine if there is no such symbol. */
+/* eep_machine_hook at every function of this name. Fails the machine if there is no such symbol. */
 EEP_API void eep_machine_stub(eep_machine *m, const char *function, eep_hook *hook, void *data);
 
 /* Ready-made hooks: return 0; return eep_machine_alloc of the first argument, as operator new does. */

@@ -55,3 +55,21 @@ uint64_t guest_random_integer(uint64_t *state)
                                INT64_MAX + nudge};
     return values[guest_random(state) % EEP_COUNT(values)];
 }
+
+int guest_translating(void **state)
+{
+    *state = guest_machine(false);
+    return 0;
+}
+
+int guest_stepping(void **state)
+{
+    *state = guest_machine(true);
+    return 0;
+}
+
+int guest_destroy(void **state)
+{
+    eep_machine_destroy(*state);
+    return 0;
+}

@@ -70,6 +70,14 @@ enum {
 /* A machine with no program. One that is `stepped` has a tracer, so it never uses translated code. */
 eep_machine *guest_machine(bool stepped);
 
+/* Runs a test on both, with the machine as its state. */
+int guest_translating(void **state);
+int guest_stepping(void **state);
+int guest_destroy(void **state);
+#define BOTH_WAYS(test)                                                                                      \
+    cmocka_unit_test_setup_teardown(test, guest_translating, guest_destroy),                                 \
+        cmocka_unit_test_setup_teardown(test, guest_stepping, guest_destroy)
+
 /* The cause of the machine's failure, or "". */
 const char *guest_failure(const eep_machine *m);
 

@@ -101,7 +101,7 @@ static const row arithmetic[] = {
     {"tltu is not", {SPECIAL(0x33, 0, A0, A1)}, -1, 0, 0, NULL},
     {"tgei traps on equality", {REGIMM(0x08, A0, -5)}, -5, 0, 0, "trap"},
     {"break stops", {BREAK}, 0, 0, 0, "break instruction"},
-    {"syscall needs a kernel", {ADDIU(V1, ZERO, 60), SYSCALL}, 0, 0, 0, "system call 60, and there is no kernel"},
+    {"the kernel has no GS", {ADDIU(V1, ZERO, 2), SYSCALL}, 0, 0, 0, "system call 2 is out of scope"},
     {"the R5900 has no dmult", {SPECIAL(0x1C, 0, A0, A1)}, 0, 0, 0, "unknown instruction 0x0085001c"},
     {"nor ldc1", {I_TYPE(0x35, A2, 0, 0)}, 0, 0, 0, "unknown instruction 0xd4c00000: the EE has no double-precision floats"},
     {"nor add.d", {R_TYPE(0x11, 17, 0, 0, 0, 0)}, 0, 0, 0, "unknown instruction 0x46200000: the EE has no double-precision floats"},

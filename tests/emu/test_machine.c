@@ -301,7 +301,7 @@ static eep_hook_action call_again(eep_machine *m, void *data)
     return EEP_HOOK_CONTINUE;
 }
 
-static void a_hook_may_change_hooks_but_not_call(void **state)
+static void a_hook_may_change_hooks_but_not_use_eep_machine_call(void **state)
 {
     eep_machine *m = *state;
     sighting seen = {0};
@@ -406,8 +406,9 @@ static void a_kernel_can_switch_threads(void **state)
     eep_machine_set_context(m, &(eep_context){.pc = CODE});
     assert_true(eep_machine_run(m, 1000));
     assert_int_equal(other.pc, CODE);
-    assert_int_equal(eep_machine_quad(m, V0).u64[0], 102);
-    assert_int_equal(eep_machine_quad(m, V0).u64[1], 7);
+    eep_quad v0;
+    eep_machine_get_register(m, V0, &v0);
+    assert_true(v0.u64[0] == 102 && v0.u64[1] == 7);
     assert_int_equal(eep_machine_instructions(m), 15);
 }
 
@@ -432,28 +433,6 @@ static void a_kernel_can_answer_for_a_device(void **state)
     assert_false(guest_call(m, 0x04000000));
 }
 
-static int translating(void **state)
-{
-    *state = guest_machine(false);
-    return 0;
-}
-
-static int stepping(void **state)
-{
-    *state = guest_machine(true);
-    return 0;
-}
-
-static int destroy(void **state)
-{
-    eep_machine_destroy(*state);
-    return 0;
-}
-
-#define BOTH_WAYS(test)                                                                                      \
-    cmocka_unit_test_setup_teardown(test, translating, destroy),                                             \
-        cmocka_unit_test_setup_teardown(test, stepping, destroy)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -474,7 +453,7 @@ int main(void)
         BOTH_WAYS(hooks_see_every_pass_even_in_a_delay_slot),
         BOTH_WAYS(the_newest_hook_goes_first_and_decides),
         BOTH_WAYS(a_stub_stands_for_its_function),
-        BOTH_WAYS(a_hook_may_change_hooks_but_not_call),
+        BOTH_WAYS(a_hook_may_change_hooks_but_not_use_eep_machine_call),
         BOTH_WAYS(a_watch_sees_just_the_guest_stores_that_touch_it),
         BOTH_WAYS(leniency_carries_on_and_counts),
         BOTH_WAYS(coverage_grows_with_what_runs),
