@@ -1,66 +1,139 @@
 /* eeparity call: one function of any R5900 executable. */
 #include <inttypes.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "cli/emulator.h"
+#include "cli/values.h"
 
 enum {
-    FIRST_ARGUMENT = 2
+    FIRST_ARGUMENT = 2,
+    ROW_BYTES = 16,
 };
 
-/* Integers and floats each fill their own registers, in order. */
-static bool parse_arguments(const cli_args *args, const eep_program *program, eep_call *call, eep_error *err)
+/* The memory to print afterwards: the out: buffers, then each --dump. */
+typedef struct {
+    cli_range *ranges;
+    size_t count;
+} dumps;
+
+static bool parse_arguments(const cli_args *args, eep_machine *m, eep_value *values, dumps *shown,
+                            eep_error *err)
 {
-    size_t ints = 0;
-    size_t floats = 0;
-    for (size_t i = FIRST_ARGUMENT; i < args->operand_count; i++) {
-        cli_value_bits value;
-        if (!cli_parse_value(program, args->operands[i], &value, err)) {
-            return eep_fail_within(err, "argument %zu", i - FIRST_ARGUMENT + 1);
+    for (size_t i = 0; i + FIRST_ARGUMENT < args->operand_count; i++) {
+        cli_range *out = &shown->ranges[shown->count];
+        if (!cli_parse_value(m, args->operands[i + FIRST_ARGUMENT], &values[i], out, err)) {
+            return eep_fail_within(err, "argument %zu", i + 1);
         }
-        if (value.is_float ? floats == EEP_COUNT(call->floats) : ints == EEP_COUNT(call->ints)) {
-            return eep_fail(err, EEP_BAD_INPUT, "a call takes at most 8 integers and 8 floats");
-        }
-        if (value.is_float) {
-            call->floats[floats++].bits = (uint32_t)value.bits;
-        } else {
-            call->ints[ints++] = (int64_t)value.bits;
-        }
+        shown->count += out->size > 0;
     }
-    return true;
+    const char **texts = cli_values(args, "dump");
+    bool ok = true;
+    for (const char **text = texts; ok && *text; text++) {
+        ok = cli_parse_range(m, *text, &shown->ranges[shown->count++], err) ||
+             eep_fail_within(err, "--dump %s", *text);
+    }
+    free(texts);
+    return ok;
 }
 
-static void print_result(const cli_args *args, const eep_machine *m)
+static void add_hex(eep_buffer *out, const uint8_t *bytes, size_t size, const char *separator)
 {
-    uint64_t v0 = eep_machine_reg(m, EEP_REG_V0);
-    eep_f32 f0 = eep_machine_freg(m, 0);
-    if (cli_has(args, "json")) {
-        cli_print_json(json_pack("{so so sI sI}", "v0", json_sprintf("0x%016" PRIx64, v0), "f0",
-                                 json_sprintf("0x%08" PRIx32, f0.bits), "instructions",
-                                 (json_int_t)eep_machine_instructions(m), "warnings",
-                                 (json_int_t)eep_machine_warnings(m)));
-        return;
+    for (size_t i = 0; i < size; i++) {
+        eep_buffer_printf(out, "%s%02x", separator, bytes[i]);
     }
+}
+
+static void print_json(eep_machine *m, const eep_returned *result, const dumps *shown)
+{
+    json_t *memory = json_array();
+    for (const cli_range *range = shown->ranges; range < shown->ranges + shown->count; range++) {
+        eep_buffer hex = {0};
+        add_hex(&hex, eep_machine_view(m, range->address, range->size), range->size, "");
+        json_array_append_new(
+            memory,
+            json_pack("{so ss}", "address", json_sprintf("0x%08" PRIx32, range->address), "hex", hex.data));
+        eep_buffer_free(&hex);
+    }
+    cli_print_json(json_pack("{so so sI sI so so}", "v0", json_sprintf("0x%016" PRIx64, result->v0.u64[0]),
+                             "f0", json_sprintf("0x%08" PRIx32, result->f0.bits), "instructions",
+                             (json_int_t)eep_machine_instructions(m), "warnings",
+                             (json_int_t)eep_machine_warnings(m), "v0_upper",
+                             json_sprintf("0x%016" PRIx64, result->v0.u64[1]), "memory", memory));
+}
+
+static void print_memory(eep_machine *m, const cli_range *range)
+{
+    const uint8_t *bytes = eep_machine_view(m, range->address, range->size);
+    size_t length = strnlen((const char *)bytes, range->size);
+    eep_buffer line = {0};
+    eep_buffer_printable(&line, (const char *)bytes, length);
+    bool is_text = length > 0 && line.size == length;
+    printf("%s at 0x%08" PRIx32, range->text, range->address);
+    if (is_text) {
+        printf(" = \"%s\"", line.data);
+    }
+    puts("");
+    for (uint32_t at = 0; at < range->size; at += ROW_BYTES) {
+        eep_buffer_clear(&line);
+        add_hex(&line, bytes + at, EEP_MIN(range->size - at, ROW_BYTES), " ");
+        printf("  %08" PRIx32 " %s\n", range->address + at, line.data);
+    }
+    eep_buffer_free(&line);
+}
+
+static void print_text(eep_machine *m, const eep_returned *result, const dumps *shown)
+{
+    eep_quad v0 = result->v0;
+    eep_f32 f0 = result->f0;
     /* To the EE an exponent field of 255 is one more doubling, not an infinity. */
     bool top = (f0.bits >> 23 & 255) == 255;
     double value = top ? 2.0 * eep_f32_to_float((eep_f32){f0.bits - (1U << 23)}) : eep_f32_to_float(f0);
-    printf("v0 = 0x%016" PRIx64 " (%" PRId64 ")\n", v0, (int64_t)v0);
+    printf("v0 = 0x%016" PRIx64 " (%" PRId64 ")\n", v0.u64[0], v0.s64[0]);
     printf("f0 = 0x%08" PRIx32 " (%.9g)\n", f0.bits, value);
     printf("instructions = %" PRIu64 "\n", eep_machine_instructions(m));
+    if (v0.s64[0] != v0.s32[0]) {
+        memcpy(&value, &v0, sizeof value);
+        printf("v0 as a double = %.17g\n", value);
+    }
+    if (v0.u64[1]) {
+        printf("v0 with its upper half = 0x%016" PRIx64 "%016" PRIx64 "\n", v0.u64[1], v0.u64[0]);
+    }
+    for (size_t i = 0; i < shown->count; i++) {
+        print_memory(m, &shown->ranges[i]);
+    }
+}
+
+static void call_and_print(const cli_args *args, const cli_emulator *e, uint32_t address,
+                           const eep_value *values, const dumps *shown)
+{
+    eep_returned result;
+    bool json = cli_has(args, "json");
+    bool ok = eep_machine_invoke(e->machine, address, values, args->operand_count - FIRST_ARGUMENT, e->budget,
+                                 0, &result);
+    size_t size = 0;
+    const char *output = eep_machine_output(e->machine, &size);
+    fprintf(json ? stderr : stdout, "%s%s", output, size && output[size - 1] != '\n' ? "\n" : "");
+    if (ok) {
+        (json ? print_json : print_text)(e->machine, &result, shown);
+    }
 }
 
 static int call_function(const cli_args *args, const cli_emulator *e)
 {
     eep_error err;
     uint32_t address = 0;
-    eep_call call = {.budget = e->budget};
-    if (!cli_code_address(e->program, args->operands[1], &address, &err) ||
-        !parse_arguments(args, e->program, &call, &err) || !cli_code_segment(e->program, address, &err)) {
-        return cli_fail(&err);
+    eep_value *values = eep_alloc(args->operand_count, sizeof *values);
+    dumps shown = {.ranges = eep_alloc(args->operand_count + args->given_count, sizeof *shown.ranges)};
+    bool ok = cli_code_address(e->program, args->operands[1], &address, &err) &&
+              parse_arguments(args, e->machine, values, &shown, &err) &&
+              cli_code_segment(e->program, address, &err);
+    if (ok) {
+        call_and_print(args, e, address, values, &shown);
     }
-    if (eep_machine_call(e->machine, address, &call)) {
-        print_result(args, e->machine);
-    }
-    return CLI_EXIT_OK;
+    free(values);
+    free(shown.ranges);
+    return ok ? CLI_EXIT_OK : cli_fail(&err);
 }
 
 static int run(const cli_args *args)
@@ -72,7 +145,11 @@ static int run(const cli_args *args)
 }
 
 static const cli_option options[] = {
-    {"json", NULL, "print the result as JSON; a trace then goes to standard error", 0},
+    {"set", "WHERE=HEXBYTES", "write memory before the call; may be repeated", 0},
+    {"dump", "WHERE:SIZE", "print memory after the call; may be repeated", 0},
+    {"heap", "WHERE:SIZE", "where strings and buffers go (default: free RAM)", 0},
+    {"stack", "WHERE:SIZE", "where the stack goes (default: free RAM)", 0},
+    {"json", NULL, "print the result as JSON; a trace and the guest's output then go to standard error", 0},
     {0},
 };
 
@@ -81,11 +158,13 @@ const cli_command cli_command_call = {
     .operands = "ELF FUNCTION [ARG...]",
     .summary = "run one function of an R5900 executable",
     .details =
-        "FUNCTION is a linker name, a readable name like WORLD::Generate, or an address. An ARG is an\n"
-        "integer, a float like 1.5f, a float's bits like f:0x3fc00000, or a symbol for its address.\n"
-        "Integers go to registers 4 to 11 as 64 bits, and floats to $f12 to $f19.",
+        "FUNCTION and WHERE are a symbol (Generate__5WORLDFv, WORLD::Generate, table+4) or an address.\n"
+        "An ARG is a 64-bit integer, a 32-bit one like u32:0xffffffff, a float like 1.5f or f:0x3fc00000,\n"
+        "a double like d:2.5, a symbol for its address, or a pointer to str:TEXT, hex:BYTES or out:SIZE.\n"
+        "An out: buffer is printed afterwards. The executable says which convention it uses, EABI or n32.",
     .examples =
-        "eeparity call SLUS_202.67 fieldrand 100\n"
+        "eeparity call SLUS_202.67 fieldrand 100 --set seed=39300000 --dump seed:4\n"
+        "eeparity call game.elf sprintf out:32 str:%f d:2.5\n"
         "eeparity call game.elf lerp 1.0f 5.0f 0.25f --fpu manual --json\n"
         "eeparity call game.elf 0x005a4cd0 0x1000000 --overlay GCMN.PRG --stub 'operator new=new' --trace",
     .options = {cli_program_options, cli_machine_options, options},

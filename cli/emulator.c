@@ -1,18 +1,18 @@
 #include "cli/emulator.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <string.h>
-#include <unistd.h>
+#include <eeparity/debug.h>
 
-#include "base/file.h"
+#include <inttypes.h>
+#include <string.h>
+
 #include "base/memory.h"
-#include "base/text.h"
+#include "cli/values.h"
 #include "emu/disasm.h"
 
 const cli_option cli_program_options[] = {
-    {"overlay", "FILE", "load this Metrowerks overlay (.PRG) too", 0},
-    {"symbols", "FILE", "a .syms file or splat's symbol_addrs.txt; may be repeated (default: ELF.syms)", 0},
+    {"overlay", "FILE[@ADDRESS]", "load a Metrowerks overlay (.PRG) too, or raw code at an address", 0},
+    {"symbols", "FILE",
+     "splat's symbol_addrs.txt, PCSX2's .sym or a .syms file; may be repeated (default: ELF.syms)", 0},
     {0},
 };
 
@@ -26,73 +26,21 @@ const cli_option cli_machine_options[] = {
     {0},
 };
 
-static bool add_file(eep_program *program, const char *path, bool is_overlay, eep_error *err)
-{
-    eep_buffer file = {0};
-    const char *name = eep_file_name(path);
-    bool ok = eep_file_read(path, EEP_PROGRAM_FILE_LIMIT, &file, err) &&
-              (is_overlay ? eep_program_add_overlay(program, name, file.data, file.size, err)
-                          : eep_program_add_symbols(program, name, file.data, file.size, err));
-    eep_buffer_free(&file);
-    return ok;
-}
-
-static bool add_files(eep_program *program, const cli_args *args, eep_error *err)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < args->given_count; i++) {
-        ok = strcmp(args->given[i].option->name, "overlay") != 0 ||
-             add_file(program, args->given[i].value, true, err);
-    }
-    const char **paths = cli_values(args, "symbols");
-    for (const char **path = paths; ok && *path; path++) {
-        ok = add_file(program, *path, false, err);
-    }
-    char *beside = eep_format("%s.syms", args->operands[0]);
-    if (ok && !*paths && access(beside, F_OK) == 0) {
-        ok = add_file(program, beside, false, err);
-    }
-    free(beside);
-    free(paths);
-    return ok;
-}
-
 eep_program *cli_open_program(const cli_args *args, eep_error *err)
 {
-    eep_program *program = eep_program_open(args->operands[0], err);
-    if (program && !add_files(program, args, err)) {
-        eep_program_destroy(program);
-        return NULL;
-    }
+    const char **overlays = cli_values(args, "overlay");
+    const char **symbols = cli_values(args, "symbols");
+    eep_program *program = eep_program_open_with(args->operands[0], overlays, symbols, err);
+    free(overlays);
+    free(symbols);
     return program;
-}
-
-/* Maps and disassemblers print addresses as eight hexadecimal digits with no 0x. */
-static bool parse_address(const char *text, uint64_t *address)
-{
-    if (strlen(text) == 8 && *text == '0' && strspn(text, "0123456789abcdefABCDEF") == 8) {
-        *address = strtoull(text, NULL, 16);
-        return true;
-    }
-    return eep_parse_uint(text, address);
 }
 
 bool cli_code_address(const eep_program *program, const char *text, uint32_t *address, eep_error *err)
 {
-    uint64_t number = 0;
-    if (!parse_address(text, &number)) {
-        const eep_symbol *symbol = eep_program_require(program, text, err);
-        if (!symbol) {
-            return false;
-        }
-        number = symbol->address;
-    }
-    if (number > UINT32_MAX || number % 4) {
-        return eep_fail(err, EEP_BAD_INPUT, "%s is not the address of an instruction, a 32-bit multiple of 4",
-                        text);
-    }
-    *address = (uint32_t)number;
-    return true;
+    return eep_program_address(program, text, address, err) &&
+           (*address % 4 == 0 ||
+            eep_fail(err, EEP_BAD_INPUT, "%s is not the address of an instruction, a multiple of 4", text));
 }
 
 const eep_segment *cli_code_segment(const eep_program *program, uint32_t address, eep_error *err)
@@ -109,61 +57,38 @@ const eep_segment *cli_code_segment(const eep_program *program, uint32_t address
     return NULL;
 }
 
-static bool parse_float(const char *text, uint64_t *bits)
-{
-    if (strncasecmp(text, "f:", 2) == 0) {
-        return eep_parse_uint(text + 2, bits) && *bits <= UINT32_MAX;
-    }
-    char *end = NULL;
-    float value = strtof(text, &end);
-    *bits = eep_f32_from_float(value).bits;
-    bool marked = strcasecmp(end, "f") == 0 || (!*end && strchr(text, '.'));
-    return end > text && marked && isfinite(value);
-}
-
-bool cli_parse_value(const eep_program *program, const char *text, cli_value_bits *value, eep_error *err)
-{
-    int64_t negative = 0;
-    *value = (cli_value_bits){0};
-    if (eep_parse_uint(text, &value->bits)) {
-        return true;
-    }
-    if (eep_parse_int(text, &negative)) {
-        value->bits = (uint64_t)negative;
-        return true;
-    }
-    value->is_float = parse_float(text, &value->bits);
-    const eep_symbol *symbol = value->is_float ? NULL : eep_program_find(program, text);
-    if (symbol) {
-        value->bits = (uint64_t)(int64_t)(int32_t)symbol->address;
-    }
-    return value->is_float || symbol ||
-           eep_fail(err, EEP_BAD_INPUT, "\"%s\" is not a 64-bit integer, a float like 1.5f, or a symbol",
-                    text);
-}
-
 static eep_hook_action return_value(eep_machine *m, void *data)
 {
-    const cli_value_bits *value = data;
+    const eep_value *value = data;
     if (value->is_float) {
-        eep_machine_set_freg(m, 0, (eep_f32){(uint32_t)value->bits});
+        eep_machine_set_freg(m, 0, (eep_f32){value->bits.u32[0]});
     } else {
-        eep_machine_set_reg(m, EEP_REG_V0, value->bits);
+        eep_machine_set_register(m, EEP_REG_V0, &value->bits);
     }
     return EEP_HOOK_RETURN;
 }
 
-static bool add_stub(const cli_emulator *e, const char *text, cli_value_bits *result, eep_error *err)
+/* Static functions may share a name, and a stub covers them all. */
+static bool cover(eep_machine *m, const char *name, eep_hook *hook, void *data, eep_error *err)
+{
+    uint32_t address = 0;
+    if (eep_program_find_all(eep_machine_program(m), name, NULL, 0) > 1) {
+        eep_machine_stub(m, name, hook, data);
+    } else if (cli_code_address(eep_machine_program(m), name, &address, err)) {
+        eep_machine_hook(m, address, hook, data);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool add_stub(const cli_emulator *e, const char *text, eep_value *result, eep_error *err)
 {
     const char *equals = eep_program_find(e->program, text) ? NULL : strrchr(text, '='); /* operator== */
     char *name = eep_format("%.*s", (int)(equals ? (size_t)(equals - text) : strlen(text)), text);
     bool allocates = equals && strcmp(equals + 1, "new") == 0;
-    uint32_t address = 0;
-    bool ok = cli_code_address(e->program, name, &address, err) &&
-              (!equals || allocates || cli_parse_value(e->program, equals + 1, result, err));
-    if (ok) {
-        eep_machine_hook(e->machine, address, allocates ? eep_stub_new : return_value, result);
-    }
+    bool ok = (!equals || allocates || cli_parse_value(e->machine, equals + 1, result, NULL, err)) &&
+              cover(e->machine, name, allocates ? eep_stub_new : return_value, result, err);
     free(name);
     return ok || eep_fail_within(err, "--stub %s", text);
 }
@@ -226,6 +151,9 @@ static bool set_up(const cli_args *args, cli_emulator *e, eep_error *err)
     }
     eep_machine_set_fpu(e->machine, model);
     eep_machine_set_lenient(e->machine, cli_has(args, "lenient"));
+    if (!cli_lay_out_memory(args, e->machine, err)) {
+        return false;
+    }
     e->stub_results = eep_alloc(args->given_count, sizeof *e->stub_results);
     const char **stubs = cli_values(args, "stub");
     bool ok = true;

@@ -2,7 +2,7 @@
 #ifndef EEP_CLI_EMULATOR_H
 #define EEP_CLI_EMULATOR_H
 
-#include <eeparity/machine.h>
+#include <eeparity/call.h>
 
 #include "cli/cli.h"
 
@@ -23,18 +23,10 @@ bool cli_code_address(const eep_program *program, const char *text, uint32_t *ad
 const eep_segment *cli_code_segment(const eep_program *program, uint32_t address, eep_error *err);
 
 typedef struct {
-    bool is_float;
-    uint64_t bits;
-} cli_value_bits;
-
-/* An integer, a float like 1.5f, a float's bits like f:0x3fc00000, or a symbol for its address. */
-bool cli_parse_value(const eep_program *program, const char *text, cli_value_bits *value, eep_error *err);
-
-typedef struct {
     eep_program *program;
     eep_machine *machine;
     uint64_t budget;
-    cli_value_bits *stub_results;
+    eep_value *stub_results;
 } cli_emulator;
 
 /* Runs `job` on a machine set up as cli_machine_options say, and returns the exit status. The job returns

@@ -147,7 +147,7 @@ class Call(Compiled):
             (["identity", "1.5x"], 'argument 1: "1.5x"'),
             (["identity", "1e99f"], "1e99f"),
             (["identity", "0x10000000000000000"], "argument 1"),
-            (["identity", *range(9)], "at most 8"),
+            (["identity", *range(257)], "at most 256"),
             (["twice", "--stub", "absent=1"], "--stub absent=1"),
             (["twice", "--overlay", "a.c"], "a.c: not an overlay"),
             ([], "needs an executable and a function"),
