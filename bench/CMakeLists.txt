@@ -1,6 +1,10 @@
 # What bench.py runs.
 add_custom_target(benchmarks)
-add_dependencies(benchmarks eeparity)
+add_dependencies(benchmarks eeparity python)
 if(EEP_HAVE_STANDIN)
-  add_dependencies(benchmarks standin standin_bench)
+  add_custom_command(OUTPUT scripted.elf DEPENDS scripted.S VERBATIM
+                     COMMAND ${EEP_MIPS_GCC} -march=r5900 -mabi=eabi -mgp64 -msingle-float -mno-abicalls -fno-pic
+                             -nostdlib -static -no-pie -e mix ${CMAKE_CURRENT_SOURCE_DIR}/scripted.S -o scripted.elf)
+  add_custom_target(scripted_guest DEPENDS scripted.elf)
+  add_dependencies(benchmarks standin standin_bench scripted_guest)
 endif()

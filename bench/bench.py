@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the interpreter against qemu-user, and a sweep against the interpreter. See docs/speed.md."""
+"""Measures the interpreter against qemu-user, a sweep against it, and Python against Unicorn. See docs/speed.md."""
 
 import argparse
 import json
@@ -15,9 +15,12 @@ from pathlib import Path
 from typing import Any
 
 QEMU = "qemu-mipsel"
+# Debian installs Unicorn for its own Python, which need not be the first on the PATH.
+PYTHON = shutil.which("python3", path=os.defpath) or sys.executable
 SEED = "1"
 # At scale 1: enough for each run to take about half a second or more.
 FIELDS, DUNGEONS, ADDRESSES = 100, 2000, 600
+PYTHON_CALLS = 10000
 
 
 class BenchError(Exception):
@@ -105,6 +108,15 @@ def time_sweeps(build: Path, scale: float, rounds: int) -> list[dict[str, Any]]:
     return [min(column, key=lambda verdict: float(verdict["seconds"])) for column in zip(*verdicts)]
 
 
+def time_python(build: Path, scale: float, rounds: int) -> dict[str, Any]:
+    script = Path(__file__).with_name("against_unicorn.py")
+    output, _ = run(["env", f"PYTHONPATH={build / 'python'}", PYTHON, str(script),
+                     str(build / "bench" / "scripted.elf"), f"--count={max(1, round(PYTHON_CALLS * scale))}",
+                     f"--turns={5 * rounds}"])
+    results: dict[str, Any] = json.loads(output)
+    return results
+
+
 def processor() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
@@ -116,6 +128,7 @@ def measure(build: Path, scale: float, rounds: int) -> dict[str, Any]:
     load = os.getloadavg()[0]
     timings = time_generators(build, scale, rounds)
     one, two = time_sweeps(build, scale, rounds)
+    python = time_python(build, scale, rounds)
 
     def speed(generator: str, emulator: str, baseline: str) -> float:
         return timings[generator, baseline].seconds / timings[generator, emulator].seconds
@@ -126,6 +139,7 @@ def measure(build: Path, scale: float, rounds: int) -> dict[str, Any]:
         Ratio("field generator, console", "manual", speed("fields", "console", "manual"), 1 / 3),
         Ratio("time in the interpreter", "a whole sweep", one["interpreter_seconds"] / one["seconds"], 0.75),
         Ratio("sweep with -j 2", "-j 1", one["seconds"] / two["seconds"], 1.8),
+        *(Ratio(what, "Unicorn", row["ratio"], 1) for what, row in python["per_second"].items()),
     ]
     rates = {f"{generator}, {emulator}": timing.instructions / timing.seconds
              for (generator, emulator), timing in timings.items() if emulator != "qemu"}
@@ -133,6 +147,7 @@ def measure(build: Path, scale: float, rounds: int) -> dict[str, Any]:
     return {
         "machine": f"{processor()}, {os.cpu_count()} processors, load {load:.1f} at the start",
         "qemu": run([QEMU, "--version"])[0].splitlines()[0],
+        "python": python,
         "ratios": [asdict(ratio) for ratio in ratios],
         "instructions_per_second": rates,
         "addresses_per_second": [verdict["items_done"] / verdict["seconds"] for verdict in (one, two)],
@@ -140,7 +155,7 @@ def measure(build: Path, scale: float, rounds: int) -> dict[str, Any]:
 
 
 def show(results: dict[str, Any]) -> None:
-    print(f"{results['machine']}\n{results['qemu']}\n")
+    print(f"{results['machine']}\n{results['qemu']}\n{results['python']['versions']}\n")
     print(f"{'what':28}{'against':16}{'measured':>8}{'target':>8}")
     for ratio in results["ratios"]:
         verdict = "met" if ratio["measured"] >= ratio["target"] else "MISSED"
@@ -148,6 +163,9 @@ def show(results: dict[str, Any]) -> None:
     print("\nmillion instructions a second")
     for what, rate in results["instructions_per_second"].items():
         print(f"{what:28}{rate / 1e6:6.0f}")
+    print(f"\n{'thousands a second':28}{'eeparity':>8}{'Unicorn':>8}")
+    for what, row in results["python"]["per_second"].items():
+        print(f"{what:28}{row['eeparity'] / 1e3:8.0f}{row['unicorn'] / 1e3:8.0f}")
     print("\naddresses a second: {:.0f} with -j 1, {:.0f} with -j 2".format(*results["addresses_per_second"]))
 
 
