@@ -38,7 +38,7 @@ def from_bits(bits: int) -> float:
 
     0x7F800000 is 2**128. A denormal has its IEEE value, although the EE computes with it as zero.
     """
-    if not 0 <= bits <= 0xFFFFFFFF:
+    if not 0 <= operator.index(bits) <= 0xFFFFFFFF:
         raise ValueError(f"a float has 32 bits, from 0 to 0xffffffff; got {bits:#x}")
     if bits & _EXPONENT == _EXPONENT:
         return 2 * from_bits(bits - _EXPONENT_ONE)
