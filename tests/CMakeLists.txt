@@ -18,13 +18,29 @@ target_compile_definitions(eeparity_testing PUBLIC EEP_SOURCE_DIR="${PROJECT_SOU
 set(test_environment EEP_BUILD_DIR=${PROJECT_BINARY_DIR} EEP_SANITIZE=$<BOOL:${EEP_SANITIZE}>
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1)
 
+set(package_python ${Python3_EXECUTABLE})
+if(EEP_SANITIZE)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan_library
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
+                  OUTPUT_VARIABLE real_python)
+  set(package_python ${CMAKE_CURRENT_BINARY_DIR}/python-with-asan)
+  configure_file(support/sanitized/python.in ${package_python} @ONLY)
+  list(APPEND test_environment EEPARITY_PYTHON=${package_python})
+endif()
+
 eep_glob(test_files */test_*.c */test_*.py)
 foreach(file ${test_files})
   string(REGEX MATCH "([^/]+)/test_([^/]+)\\.(c|py)$" _ ${file})
   set(folder ${CMAKE_MATCH_1})
   set(name ${CMAKE_MATCH_2})
   if(CMAKE_MATCH_3 STREQUAL "py")
-    add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter ${file} -v)
+    file(STRINGS ${file} imports REGEX "(import|from) eeparity")
+    if(imports OR folder STREQUAL "python")
+      add_test(NAME ${folder}/${name} COMMAND ${package_python} ${file} -v)
+    else()
+      add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter ${file} -v)
+    endif()
   else()
     if(NOT TARGET helpers_${folder})
       eep_glob(helpers ${folder}/*.c)
