@@ -9,9 +9,10 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu python3 libsqlite3-dev
     zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev libarchive-dev nettle-dev libunistring-dev
     genisoimage)
-test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make qemu-user)
+test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make qemu-user python3-pip python3-venv
+    python3-unicorn)
 lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck)
-bench_packages=(libcmocka-dev qemu-user)
+bench_packages=(libcmocka-dev qemu-user python3-unicorn)
 fuzz_packages=(libcmocka-dev clang libclang-rt-dev)
 
 usage() {
@@ -85,7 +86,7 @@ lint() {
         *.h) c+=("$file") ;;
         tests/*.py) python+=("$file") ;;
         *.py) python+=("$file") typed+=("$file") ;;
-        x | .ci/run | *.sh | *.bash) shell+=("$file") ;;
+        x | .ci/run | cmake/prerm | *.sh | *.bash) shell+=("$file") ;;
         esac
     done
     ((${#c[@]} == 0)) || clang-format --dry-run --Werror "${c[@]}"

@@ -25,3 +25,4 @@ target_compile_definitions(eeparity PRIVATE EEP_PYTHON_FROM_BIN="${python_from_b
 file(RELATIVE_PATH library ${installed} ${CMAKE_INSTALL_FULL_LIBDIR}/libeeparity.so)
 file(CREATE_LINK ${library} ${CMAKE_CURRENT_BINARY_DIR}/libeeparity.so SYMBOLIC)
 install(FILES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/libeeparity.so DESTINATION lib/python3/dist-packages/eeparity)
+install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/install_pth.cmake)

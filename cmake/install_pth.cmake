@@ -1,0 +1,21 @@
+# Runs during an install. Debian's Python searches /usr/lib/python3/dist-packages, but under /usr/local and ~/.local
+# only a folder that is named for its version. A .pth file there leads it to the package.
+cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE packages)
+cmake_path(APPEND packages lib/python3/dist-packages)
+cmake_path(NORMAL_PATH packages)
+foreach(python /usr/bin/python3 python3)
+  execute_process(COMMAND ${python} -c "import site; print(*site.getsitepackages(), site.USER_SITE, sep=';', end='')"
+                  OUTPUT_VARIABLE searched ERROR_QUIET)
+  list(FIND searched ${packages} position)
+  if(position GREATER -1)
+    break()
+  endif()
+  foreach(folder ${searched})
+    file(RELATIVE_PATH way ${folder} ${packages})
+    if(way STREQUAL "../../python3/dist-packages")
+      message(STATUS "Installing: $ENV{DESTDIR}${folder}/eeparity.pth")
+      file(WRITE $ENV{DESTDIR}${folder}/eeparity.pth "${way}\n")
+      list(APPEND CMAKE_INSTALL_MANIFEST_FILES ${folder}/eeparity.pth)
+    endif()
+  endforeach()
+endforeach()
