@@ -183,12 +183,13 @@ class Machine(Guest):
         packed, buffers = b"", []
         for argument in arguments:
             if isinstance(argument, (bytes, bytearray)):
-                address = base + offsets[id(argument)]
+                bits, is_float = base + offsets[id(argument)], False
                 if isinstance(argument, bytearray):
-                    buffers.append((argument, address))
-                argument = address
-            bits, is_float = register_bits(self.symbol(argument) if isinstance(argument, str) else
-                                           0 if argument is None else argument)
+                    buffers.append((argument, bits))
+            elif isinstance(argument, str):
+                bits, is_float = register_bits(self.symbol(argument))
+            else:
+                bits, is_float = register_bits(0 if argument is None else argument)
             packed += pack_value(bits & MASK64, bits >> 64, is_float)
         return packed, buffers
 

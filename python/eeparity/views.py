@@ -56,7 +56,7 @@ class TypedView(Generic[T]):
 
     def __getitem__(self, address: Address) -> T:
         (value,) = self._element.unpack(self._machine.read(address, self._element.size))
-        return from_bits(value) if self._is_float else value  # type: ignore[return-value]
+        return from_bits(value) if self._is_float else value  # type: ignore[no-any-return]
 
     def __setitem__(self, address: Address, value: T) -> None:
         size = self._element.size
