@@ -66,11 +66,8 @@ target_link_libraries(eeparity PRIVATE eeparity_core)
 set_target_properties(eeparity PROPERTIES ENABLE_EXPORTS ON)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/eeparity)
 file(RELATIVE_PATH bin_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
-set(EEP_PYTHON_DIR lib/python3/dist-packages CACHE STRING "Where the Python package goes, within the prefix")
-cmake_path(ABSOLUTE_PATH EEP_PYTHON_DIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE python_folder)
-file(RELATIVE_PATH python_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${python_folder}/eeparity)
 set_property(SOURCE cli/home.c PROPERTY COMPILE_DEFINITIONS EEP_DATA_FROM_BIN="${data_from_bin}"
-             EEP_BIN_FROM_LIB="${bin_from_lib}" EEP_PYTHON_FROM_BIN="${python_from_bin}")
+             EEP_BIN_FROM_LIB="${bin_from_lib}")
 
 foreach(folder fpu emu ref/standin run/psz examples)
   add_subdirectory(${folder})

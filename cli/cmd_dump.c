@@ -66,6 +66,7 @@ static void add_snapshot(const eep_rig *rig, const eep_job *job, const eep_snaps
     if (ok) {
         eep_buffer_puts(out, ",\"fields\":");
         eep_snapshot_json(snapshot, job->kind->fields, out);
+        eep_types_json(snapshot, job->kind->fields, out);
     } else {
         add_member(out, ",\"fields\":{},\"message\":", eep_snapshot_message(snapshot));
     }

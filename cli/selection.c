@@ -12,6 +12,7 @@
 #include "cli/sides.h"
 #include "corpus/list.h"
 #include "reports/run.h"
+#include "run/field_names.h"
 
 const cli_option cli_selection_options[] = {
     {"cases", "FILE", "cases or addresses, one a line; - is standard input", 0},
@@ -226,7 +227,8 @@ bool cli_plan_make(const cli_args *args, eep_worker *worker, bool keep_repeats, 
     }
     if (!cli_check_kinds(rig, plan->kinds, err) || !read_shard(args, plan, err) ||
         !add_operands(args, worker, plan, words, err) || !add_files(args, worker, plan, err) ||
-        !add_failures(args, worker, plan, err) || !add_sets(args, worker, plan, words, err)) {
+        !add_failures(args, worker, plan, err) || !add_sets(args, worker, plan, words, err) ||
+        !eep_check_returned_names(worker, plan->listed.text.data, plan->listed.text.size, err)) {
         return false;
     }
     static const char *const named[] = {"cases", "failures", "story", "random",

@@ -7,12 +7,14 @@
 #include "cli/home.h"
 #include "cli/python.h"
 #include "cli/selection.h"
+#include "run/field_names.h"
 
 const cli_option cli_disc_options[] = {
     {"disc", "PATH",
      "an ISO image, an extracted folder or its executable (or EEPARITY_DISC; else the stand-in)", 0},
     {"require-game", NULL, "refuse any disc but the game's", 0},
-    {"symbols", "FILE", "symbols for a stripped executable: a .syms file or splat's symbol_addrs.txt", 0},
+    {"symbols", "FILE", "more symbols, as in a .syms file or splat's symbol_addrs.txt; may be repeated", 0},
+    {"overlay", "FILE[@ADDRESS]", "an overlay, for a target whose disc is one executable", 0},
     {"target", "NAME|FILE", "the game: hack (the default), psz, a Python file or a target library", 0},
     {"tables", "FILE", "the tables of a target that has no disc to read them from", 0},
     {"fpu", "MODEL", "manual, console or ieee, for the original and the built-in port", 0},
@@ -52,11 +54,13 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
         .supplied = args->supplied,
         .setup = {.disc = disc_of(args),
                   .symbols = cli_value(args, "symbols"),
+                  .symbol_files = cli_values(args, "symbols"),
                   .tables = cli_value(args, "tables"),
                   .server = cli_value(args, "server"),
                   .stubs = cli_values(args, "stub"),
                   .dropped_stubs = cli_values(args, "no-stub"),
                   .host_libc = cli_has(args, "host-libc")},
+        .overlays = cli_values(args, "overlay"),
         .fpu_given = cli_has(args, "fpu"),
         .require_game = cli_has(args, "require-game"),
         .port = {.command = cli_value(args, "port-cmd"),
@@ -86,7 +90,8 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
  * library's own `open` may have a use for any file. */
 static bool check_options_apply(const cli_args *args, const eep_rig *rig, eep_error *err)
 {
-    static const char *const of_the_original[] = {"stub", "no-stub", "host-libc", "symbols", "disc"};
+    static const char *const of_the_original[] = {"stub",    "no-stub", "host-libc",
+                                                  "overlay", "symbols", "disc"};
     bool opens_files = eep_rig_is_users(rig) && rig->target->open;
     size_t count =
         !rig->has_disc || rig->opened.program ? 0 : EEP_COUNT(of_the_original) - (opens_files ? 2 : 0);
@@ -95,6 +100,10 @@ static bool check_options_apply(const cli_args *args, const eep_rig *rig, eep_er
             return eep_fail(err, EEP_BAD_INPUT, "--%s: target %s has no original to run", of_the_original[i],
                             rig->target->name);
         }
+    }
+    if (cli_has(args, "overlay") && rig->target->open) {
+        return eep_fail(err, EEP_BAD_INPUT, "--overlay: target %s finds its own files on the disc",
+                        rig->target->name);
     }
     bool reads_tables = opens_files || (rig->target->open && !rig->opened.program && rig->has_disc);
     return !rig->setup.tables || reads_tables ||
@@ -118,6 +127,8 @@ bool cli_rig_open(const cli_args *args, eep_rig *rig, eep_error *err)
 void cli_rig_close(eep_rig *rig)
 {
     eep_rig_close(rig);
+    free((void *)rig->setup.symbol_files);
+    free((void *)rig->overlays);
     free((void *)rig->setup.stubs);
     free((void *)rig->setup.dropped_stubs);
     free((void *)rig->filter.only);
@@ -172,7 +183,9 @@ bool cli_one_job(const cli_args *args, eep_worker *worker, eep_job *job, eep_err
         cli_check_kinds(cases.rig, kinds, err) &&
         (eep_cases_add_line(&cases, worker, lines.data, err) ||
          eep_fail_within(err, "\"%.200s\"", lines.data)) &&
-        only_case(&cases, lines.data, err) && eep_worker_prepare(worker, cases.texts.data, job, err);
+        only_case(&cases, lines.data, err) &&
+        eep_check_returned_names(worker, cases.texts.data, cases.texts.size, err) &&
+        eep_worker_prepare(worker, cases.texts.data, job, err);
     eep_cases_free(&cases);
     eep_buffer_free(&lines);
     free(kinds);

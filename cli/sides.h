@@ -5,7 +5,8 @@
 #include "cli/cli.h"
 #include "run/worker.h"
 
-/* --target, --disc, --symbols, --tables, --server, --require-game, --fpu, --stub, --no-stub, --host-libc */
+/* --target, --disc, --symbols, --overlay, --tables, --server, --require-game, --fpu, --stub, --no-stub,
+ * --host-libc */
 extern const cli_option cli_disc_options[];
 /* --only, --ignore, --port-cmd, --port, --port-timeout, --with */
 extern const cli_option cli_port_options[];

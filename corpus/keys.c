@@ -22,6 +22,16 @@ bool eep_key_required(const eep_key *key)
     return !(key->flags & (EEP_KEY_OPTIONAL | EEP_KEY_SHOWN | EEP_KEY_DERIVED));
 }
 
+bool eep_key_swept(const eep_key *key)
+{
+    return eep_key_required(key) || key->flags & EEP_KEY_SWEPT;
+}
+
+static uint64_t step_of(const eep_key *key)
+{
+    return key->flags < EEP_KEY_STEP(1) ? 1 : key->flags / EEP_KEY_STEP(1);
+}
+
 static void write_number(const eep_key *key, int64_t number, char value[EEP_CASE_VALUE])
 {
     if (key->choices) {
@@ -35,7 +45,7 @@ static void write_number(const eep_key *key, int64_t number, char value[EEP_CASE
 
 void eep_key_nth(const eep_key *key, uint64_t number, char value[EEP_CASE_VALUE])
 {
-    write_number(key, (int64_t)(number + (key->choices ? 0 : (uint64_t)key->min)), value);
+    write_number(key, (int64_t)(key->choices ? number : number * step_of(key) + (uint64_t)key->min), value);
 }
 
 uint64_t eep_key_values(const eep_key *key)
@@ -47,13 +57,16 @@ uint64_t eep_key_values(const eep_key *key)
     while (key->choices && key->choices[count]) {
         count++;
     }
-    return key->choices ? count : (uint64_t)key->max - (uint64_t)key->min + 1;
+    return key->choices ? count : ((uint64_t)key->max - (uint64_t)key->min) / step_of(key) + 1;
 }
 
 static bool read_choice(const eep_key *key, const char *text, int64_t *number, eep_error *err)
 {
+    char decimal[24];
+    bool is_number = key->flags & EEP_KEY_NUMBERS && eep_parse_int(text, number);
+    snprintf(decimal, sizeof decimal, "%" PRId64, is_number ? *number : 0);
     for (*number = 0; key->choices[*number]; ++*number) {
-        if (strcasecmp(text, key->choices[*number]) == 0) {
+        if (strcasecmp(is_number ? decimal : text, key->choices[*number]) == 0) {
             return true;
         }
     }
@@ -81,6 +94,11 @@ static bool read_number(const eep_key *key, const char *text, int64_t *number, e
         return eep_fail(err, EEP_BAD_INPUT,
                         "%s is \"%s\"; expected a whole number from %" PRId64 " to %" PRId64, key->name, text,
                         key->min, key->max);
+    }
+    if (((uint64_t)*number - (uint64_t)key->min) % step_of(key)) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "%s is %s; expected %" PRId64 " to %" PRId64 " in steps of %" PRIu64, key->name, text,
+                        key->min, key->max, step_of(key));
     }
     return (*number >= key->min && *number <= key->max) ||
            eep_fail(err, EEP_BAD_INPUT, "%s=%s is out of range; expected %" PRId64 " to %" PRId64, key->name,

@@ -9,6 +9,9 @@ const eep_key *eep_key_find(const eep_key *keys, const char *name);
 /* Whether a case must have this key. */
 bool eep_key_required(const eep_key *key);
 
+/* Whether --all and --random go through its values. */
+bool eep_key_swept(const eep_key *key);
+
 /* Writes `typed` in the keys' order with canonical values: *full with every default filled in, *canonical
  * without the optional keys that are at their default. A derived key is refused unless `resolved`. */
 bool eep_keys_apply(const eep_key *keys, const void *game, const eep_case *typed, bool resolved,

@@ -86,7 +86,8 @@ static bool elements_equal(const eep_field *a, const eep_field *b, size_t i)
     if (is_text(a) || is_text(b)) {
         return is_text(a) && is_text(b) && texts_equal(eep_field_text(a, i), eep_field_text(b, i));
     }
-    return eep_field_int(a, i) == eep_field_int(b, i);
+    int64_t value = eep_field_int(a, i);
+    return value == eep_field_int(b, i) && (value >= 0 || (a->type == EEP_U64) == (b->type == EEP_U64));
 }
 
 static bool stored_alike(const eep_field *a, const eep_field *b)
@@ -131,7 +132,7 @@ static void describe(const eep_field_def *def, const eep_field *field, size_t i,
         snprintf(value, 96, "0x%08" PRIx64, number);
         eep_buffer_puts(text, value);
     } else {
-        snprintf(value, 96, "%" PRId64, number);
+        snprintf(value, 96, field->type == EEP_U64 ? "%" PRIu64 : "%" PRId64, number);
         eep_buffer_puts(text, value);
     }
 }
@@ -189,6 +190,30 @@ static void word_difference(const eep_field_def *def, const eep_field *original,
     eep_buffer_free(&text);
 }
 
+bool eep_compare_sorts(const eep_field_def *def, bool states_floats, const eep_field *port,
+                       eep_differences *out)
+{
+    bool floats = def->type == EEP_F32;
+    if (!states_floats || !eep_field_count(port) || !port->owner->states_floats || is_text(port) ||
+        def->type == EEP_TEXT || floats == (port->type == EEP_F32)) {
+        return true;
+    }
+    eep_differences_add(out, def->name, "%s: the original has %s, the port %s", def->name,
+                        floats ? "floats" : "integers", floats ? "integers" : "floats");
+    return false;
+}
+
+void eep_compare_extras(const eep_field_def *defs, const eep_filter *filter, const eep_snapshot *port,
+                        eep_differences *out)
+{
+    for (size_t i = 0; i < port->count; i++) {
+        const eep_field *field = port->fields[i];
+        if (!eep_field_def_find(defs, field->name) && eep_filter_admits(filter, field->name)) {
+            eep_compare_field(&(eep_field_def){.name = field->name}, NULL, field, out);
+        }
+    }
+}
+
 bool eep_compare_field(const eep_field_def *def, const eep_field *original, const eep_field *port,
                        eep_differences *out)
 {
@@ -200,6 +225,8 @@ bool eep_compare_field(const eep_field_def *def, const eep_field *original, cons
                                 port       ? "the original"
                                 : original ? "the port"
                                            : "both sides");
+    } else if (original->count && !eep_compare_sorts(def, original->owner->states_floats, port, out)) {
+        return false;
     } else if (stored_alike(original, port)) {
         return true;
     } else {
@@ -225,9 +252,10 @@ bool eep_compare_field(const eep_field_def *def, const eep_field *original, cons
     return false;
 }
 
-size_t eep_compare(const eep_field_def *defs, const eep_filter *filter, bool unlisted,
+size_t eep_compare(const eep_field_def *declared, const eep_filter *filter, bool unlisted,
                    const eep_snapshot *original, const eep_snapshot *port, eep_differences *out)
 {
+    const eep_field_def *defs = eep_field_defs(declared, original);
     size_t compared = 0;
     size_t listed = 0;
     for (const eep_field_def *def = defs; def->name; def++) {
@@ -245,6 +273,9 @@ size_t eep_compare(const eep_field_def *defs, const eep_filter *filter, bool unl
             eep_compare_field(&def, field, eep_snapshot_find(port, field->name), out);
             compared++;
         }
+    }
+    if (!declared->name) {
+        eep_compare_extras(defs, filter, port, out);
     }
     return compared;
 }

@@ -40,13 +40,22 @@ void eep_differences_free(eep_differences *list);
 /* Appends the name of a field's element, by its flat index: "heights[12][40]". */
 void eep_element_name(const eep_field_def *def, size_t i, eep_buffer *text);
 
+/* False if one side has floats and the other integers, and both say which they have. */
+bool eep_compare_sorts(const eep_field_def *def, bool states_floats, const eep_field *port,
+                       eep_differences *out);
+
+/* Adds a difference for each field of the port that the filter admits and `defs` lacks. */
+void eep_compare_extras(const eep_field_def *defs, const eep_filter *filter, const eep_snapshot *port,
+                        eep_differences *out);
+
 /* Compares one field; either may be NULL, for a side that left it out. Returns whether they are equal. */
 bool eep_compare_field(const eep_field_def *def, const eep_field *original, const eep_field *port,
                        eep_differences *out);
 
 /* Compares the listed fields that the filter admits, in their order, and returns how many that was. With
- * `unlisted`, whatever else the original has is compared too. Outcomes are the caller's to compare. */
-size_t eep_compare(const eep_field_def *defs, const eep_filter *filter, bool unlisted,
+ * `unlisted`, whatever else the original has is compared too. If none is declared, every field of either side
+ * is. Outcomes are the caller's to compare. */
+size_t eep_compare(const eep_field_def *declared, const eep_filter *filter, bool unlisted,
                    const eep_snapshot *original, const eep_snapshot *port, eep_differences *out);
 
 #endif

@@ -1,6 +1,7 @@
 /* The elements of one field of a snapshot. */
 #include "diff/snapshot.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -9,7 +10,7 @@ size_t eep_type_size(eep_type type)
 {
     static const uint8_t sizes[] = {
         [EEP_U8] = 1,  [EEP_I8] = 1,  [EEP_U16] = 2, [EEP_I16] = 2,  [EEP_U32] = 4,
-        [EEP_I32] = 4, [EEP_I64] = 8, [EEP_F32] = 4, [EEP_TEXT] = 4,
+        [EEP_I32] = 4, [EEP_I64] = 8, [EEP_F32] = 4, [EEP_TEXT] = 4, [EEP_U64] = 8,
     };
     return sizes[type];
 }
@@ -38,6 +39,7 @@ static int64_t load(eep_type type, const void *element)
         memcpy(&as, element, 2);
         return type == EEP_U16 ? as.u16 : as.i16;
     case EEP_I64:
+    case EEP_U64:
         memcpy(&as, element, 8);
         return as.i64;
     default:
@@ -120,6 +122,8 @@ eep_field *eep_snapshot_add(eep_snapshot *snapshot, const char *name, eep_type t
             memcpy(&text, from + i * stride, sizeof text);
             eep_field_add_text(field, text);
         }
+    } else if (type != field->type && (type == EEP_U64 || field->type == EEP_U64)) {
+        eep_snapshot_fail(snapshot, EEP_FAULT, "field %s has both EEP_U64 and another type", name);
     } else if (type != field->type) {
         for (size_t i = 0; i < count; i++) {
             eep_field_add_int(field, load(type, from + i * stride));
@@ -134,6 +138,35 @@ eep_field *eep_snapshot_add(eep_snapshot *snapshot, const char *name, eep_type t
         gather(extend(field, count), from, count, stride, size);
     }
     return field;
+}
+
+void eep_field_set_scalar(eep_field *field)
+{
+    field->scalar = true;
+}
+
+const char *eep_field_name(const eep_field *field)
+{
+    return field ? field->name : "";
+}
+
+eep_type eep_field_type(const eep_field *field)
+{
+    return field ? field->type : EEP_I64;
+}
+
+bool eep_field_is_scalar(const eep_field *field)
+{
+    return field && field->scalar;
+}
+
+void eep_field_print_int(const eep_field *field, size_t index, eep_buffer *out)
+{
+    if (field->type == EEP_U64) {
+        eep_buffer_printf(out, "%" PRIu64, (uint64_t)eep_field_int(field, index));
+    } else {
+        eep_buffer_int(out, eep_field_int(field, index));
+    }
 }
 
 size_t eep_field_count(const eep_field *field)

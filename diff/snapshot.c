@@ -43,6 +43,7 @@ void eep_snapshot_destroy(eep_snapshot *snapshot)
         free(field);
     }
     free(snapshot->fields);
+    free(snapshot->defs);
     eep_buffer_free(&snapshot->message);
     free(snapshot);
 }
@@ -51,6 +52,7 @@ void eep_snapshot_clear(eep_snapshot *snapshot)
 {
     snapshot->outcome = EEP_OK;
     snapshot->count = 0;
+    snapshot->states_floats = false;
     eep_buffer_clear(&snapshot->message);
 }
 
@@ -100,6 +102,16 @@ const eep_field *eep_snapshot_find(const eep_snapshot *snapshot, const char *nam
     return find(snapshot, name);
 }
 
+size_t eep_snapshot_count(const eep_snapshot *snapshot)
+{
+    return snapshot->count;
+}
+
+const eep_field *eep_snapshot_at(const eep_snapshot *snapshot, size_t index)
+{
+    return index < snapshot->count ? snapshot->fields[index] : NULL;
+}
+
 eep_field *eep_snapshot_field(eep_snapshot *snapshot, const char *name, eep_type type)
 {
     eep_field *field = find(snapshot, name);
@@ -116,6 +128,7 @@ eep_field *eep_snapshot_field(eep_snapshot *snapshot, const char *name, eep_type
     }
     field->owner = snapshot;
     field->type = type;
+    field->scalar = false;
     field->count = field->source_count = 0;
     eep_buffer_clear(&field->texts);
     return field;
@@ -130,10 +143,12 @@ void eep_snapshot_copy(eep_snapshot *to, const eep_snapshot *from)
 {
     eep_snapshot_clear(to);
     to->outcome = from->outcome;
+    to->states_floats = from->states_floats;
     eep_buffer_puts(&to->message, eep_snapshot_message(from));
     for (size_t i = 0; i < from->count; i++) {
         const eep_field *field = from->fields[i];
         eep_field *copy = eep_snapshot_field(to, field->name, field->type);
+        copy->scalar = field->scalar;
         if (field->type != EEP_TEXT) {
             eep_snapshot_add(to, field->name, field->type, field->data, field->count, 0);
         }
@@ -146,6 +161,21 @@ void eep_snapshot_copy(eep_snapshot *to, const eep_snapshot *from)
             copy->sources[copy->source_count] = field->sources[copy->source_count];
         }
     }
+}
+
+const eep_field_def *eep_field_defs(const eep_field_def *declared, const eep_snapshot *snapshot)
+{
+    if (declared->name || !snapshot->count) {
+        return declared;
+    }
+    eep_snapshot *room = snapshot->fields[0]->owner;
+    room->defs = eep_grow(room->defs, &room->def_capacity, room->count + 1, sizeof *room->defs);
+    for (size_t i = 0; i < room->count; i++) {
+        const eep_field *field = room->fields[i];
+        room->defs[i] = (eep_field_def){.name = field->name, .type = field->type, .scalar = field->scalar};
+    }
+    room->defs[room->count] = (eep_field_def){0};
+    return room->defs;
 }
 
 const eep_field_def *eep_field_def_find(const eep_field_def *defs, const char *name)

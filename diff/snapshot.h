@@ -17,6 +17,7 @@ struct eep_field {
     char *name;
     uint32_t name_tag; /* differs between most names, which spares a search their comparison */
     eep_type type;
+    bool scalar;
     size_t count;
     uint8_t *data; /* packed elements; for texts, 32-bit offsets into `texts` */
     size_t capacity;
@@ -30,6 +31,9 @@ struct eep_snapshot {
     eep_buffer message;
     eep_field **fields; /* in the order first written; those past `count` wait to be used again */
     size_t count, capacity;
+    bool states_floats;  /* floats are EEP_F32, so an integer field is not the bits of one */
+    eep_field_def *defs; /* the room for eep_field_defs */
+    size_t def_capacity;
 };
 
 /* The bytes that one element takes in a field. */
@@ -40,17 +44,24 @@ bool eep_outcome_parse(const char *name, eep_outcome *outcome);
 /* Makes `to` hold what `from` does. */
 void eep_snapshot_copy(eep_snapshot *to, const eep_snapshot *from);
 
-/* Records that the last `count` elements of the field came from the guest's memory. */
-void eep_field_note_source(eep_field *field, size_t count, uint32_t address, uint32_t stride, uint32_t size);
-
 /* Where in the guest's memory one element was read; false if it was computed. */
 bool eep_field_source(const eep_field *field, size_t index, uint32_t *address, uint32_t *size);
+
+/* A kind's `declared` fields or, if it declares none, those that the snapshot has, until that changes. */
+const eep_field_def *eep_field_defs(const eep_field_def *declared, const eep_snapshot *snapshot);
+
+/* Appends an integer element in decimal. */
+void eep_field_print_int(const eep_field *field, size_t index, eep_buffer *out);
 
 /* The row of `defs` with this name, or NULL. */
 const eep_field_def *eep_field_def_find(const eep_field_def *defs, const char *name);
 
 /* Appends the listed fields that the snapshot has, as one JSON object: the "fields" of `eeparity dump`. */
 void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, eep_buffer *out);
+
+/* For a kind that declares no fields, appends the members of a line that name its "floats" and its "texts".
+ */
+void eep_types_json(const eep_snapshot *snapshot, const eep_field_def *declared, eep_buffer *out);
 
 /* Appends one field's value in that form. */
 void eep_field_json(const eep_field *field, bool scalar, eep_buffer *out);

@@ -14,7 +14,7 @@ void eep_field_json(const eep_field *field, bool scalar, eep_buffer *out)
         if (field->type == EEP_TEXT) {
             eep_json_append(out, eep_json_text(eep_field_text(field, i)));
         } else {
-            eep_buffer_int(out, eep_field_int(field, i));
+            eep_field_print_int(field, i, out);
         }
     }
     eep_buffer_puts(out, bare ? "" : "]");
@@ -24,7 +24,7 @@ void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, 
 {
     const char *separator = "";
     eep_buffer_puts(out, "{");
-    for (const eep_field_def *def = defs; def->name; def++) {
+    for (const eep_field_def *def = eep_field_defs(defs, snapshot); def->name; def++) {
         const eep_field *field = eep_snapshot_find(snapshot, def->name);
         if (field) {
             eep_buffer_puts(out, separator);
@@ -35,4 +35,26 @@ void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, 
         }
     }
     eep_buffer_puts(out, "}");
+}
+
+static void add_names(const eep_snapshot *snapshot, eep_type type, const char *member, eep_buffer *out)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < snapshot->count; i++) {
+        if (snapshot->fields[i]->type == type) {
+            json_array_append_new(names, eep_json_text(snapshot->fields[i]->name));
+        }
+    }
+    eep_buffer_printf(out, ",\"%s\":", member);
+    eep_json_append(out, names);
+}
+
+void eep_types_json(const eep_snapshot *snapshot, const eep_field_def *declared, eep_buffer *out)
+{
+    if (!declared->name && snapshot->states_floats) {
+        add_names(snapshot, EEP_F32, "floats", out);
+    }
+    if (!declared->name) {
+        add_names(snapshot, EEP_TEXT, "texts", out);
+    }
 }

@@ -20,7 +20,7 @@ file(CREATE_LINK ../../libeeparity.so ${package}/libeeparity.so SYMBOLIC)
 
 set(installed ${CMAKE_INSTALL_PREFIX}/lib/python3/dist-packages/eeparity)
 file(RELATIVE_PATH python_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${installed})
-target_compile_definitions(eeparity PRIVATE EEP_PYTHON_FROM_BIN="${python_from_bin}")
+target_compile_definitions(eeparity_core PRIVATE EEP_PYTHON_FROM_BIN="${python_from_bin}")
 
 file(RELATIVE_PATH library ${installed} ${CMAKE_INSTALL_FULL_LIBDIR}/libeeparity.so)
 file(CREATE_LINK ${library} ${CMAKE_CURRENT_BINARY_DIR}/libeeparity.so SYMBOLIC)

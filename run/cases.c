@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "corpus/keys.h"
 #include "corpus/list.h"
 #include "corpus/sample.h"
@@ -87,12 +88,12 @@ bool eep_cases_add_line(eep_cases *cases, eep_worker *worker, const char *line, 
     return rig->target->expand(rig->opened.game, worker, line, cases, err);
 }
 
-/* How many combinations a kind's required keys have; UINT64_MAX if there is no counting them. */
+/* How many combinations a kind's swept keys have; UINT64_MAX if there is no counting them. */
 static uint64_t kind_size(const eep_kind *kind)
 {
     uint64_t size = 1;
     for (const eep_key *key = kind->keys; key->name; key++) {
-        if (eep_key_required(key) && (__builtin_mul_overflow(size, eep_key_values(key), &size) || !size)) {
+        if (eep_key_swept(key) && (__builtin_mul_overflow(size, eep_key_values(key), &size) || !size)) {
             return UINT64_MAX;
         }
     }
@@ -131,7 +132,7 @@ static bool add_combination(eep_cases *cases, const eep_kind *kind, uint64_t num
         eep_key element = *key;
         element.length = 0;
         uint64_t values = eep_key_values(&element);
-        for (unsigned i = 0; eep_key_required(key) && (i == 0 || i < key->length); i++) {
+        for (unsigned i = 0; eep_key_swept(key) && (i == 0 || i < key->length); i++) {
             uint64_t pick = at_random || !values ? eep_mix(number, picks++) : number / (weight /= values);
             char value[EEP_CASE_VALUE];
             eep_key_nth(key, values ? pick % values : pick, value);
@@ -166,4 +167,45 @@ bool eep_cases_add_item(eep_cases *cases, eep_worker *worker, eep_set set, uint6
         rest -= size;
     }
     return true;
+}
+
+/* The kinds take turns, so that a small one is not lost beside a large one; a kind drops out once all its
+ * cases are picked. */
+static bool add_in_turn(eep_cases *cases, uint64_t seed, uint64_t number, eep_error *err)
+{
+    const eep_kind *kinds = cases->rig->target->kinds;
+    uint64_t rounds = 0; /* that have gone by */
+    uint64_t left = 0;   /* kinds */
+    for (;;) {
+        uint64_t smallest = UINT64_MAX;
+        left = 0;
+        for (const eep_kind *kind = kinds; kind->name; kind++) {
+            uint64_t size = part_size(cases, kind, EEP_SET_RANDOM);
+            left += size > rounds;
+            smallest = size > rounds ? EEP_MIN(smallest, size) : smallest;
+        }
+        if (!left || number / left < smallest - rounds) {
+            break;
+        }
+        number -= (smallest - rounds) * left;
+        rounds = smallest;
+    }
+    uint64_t turn = 0;
+    for (const eep_kind *kind = kinds; left && kind->name; kind++) {
+        uint64_t size = part_size(cases, kind, EEP_SET_RANDOM);
+        if (size > rounds && turn++ == number % left) {
+            return add_combination(cases, kind, eep_shuffled(seed, rounds + number / left, size),
+                                   size == UINT64_MAX, err);
+        }
+    }
+    return true;
+}
+
+bool eep_cases_add_pick(eep_cases *cases, eep_worker *worker, uint64_t seed, uint64_t number, eep_error *err)
+{
+    if (cases->rig->supplied && !cases->rig->target->count) {
+        return add_in_turn(cases, seed, number, err);
+    }
+    uint64_t item = eep_shuffled(seed, number, eep_set_size(cases, EEP_SET_RANDOM));
+    return eep_cases_add_item(cases, worker, EEP_SET_RANDOM, item, err);
 }

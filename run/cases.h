@@ -29,4 +29,7 @@ uint64_t eep_set_size(const eep_cases *cases, eep_set set);
 
 bool eep_cases_add_item(eep_cases *cases, eep_worker *worker, eep_set set, uint64_t item, eep_error *err);
 
+/* Adds the item that --random picks as its `number`th. */
+bool eep_cases_add_pick(eep_cases *cases, eep_worker *worker, uint64_t seed, uint64_t number, eep_error *err);
+
 #endif

@@ -75,7 +75,7 @@ static void run_example(eep_worker *worker, const eep_kind *kind, eep_findings *
     eep_snapshot *original = eep_snapshot_create();
     eep_snapshot *port = eep_snapshot_create();
     eep_result result;
-    if (kind->port) {
+    if (kind->port || eep_rig_has_supplied_port(eep_worker_rig(worker))) {
         eep_judge(worker, &job, original, port, &result);
         report_example(&result, m ? eep_machine_warnings(m) : 0, findings);
         eep_result_free(&result);

@@ -56,7 +56,7 @@ static bool any_admitted(const eep_rig *rig, const eep_kind *kind)
             return true;
         }
     }
-    return false;
+    return !kind->fields->name;
 }
 
 static bool reads_field(const char *reads, const char *field)
@@ -82,7 +82,7 @@ typedef struct {
 static gaps find_gaps(const eep_rig *rig, const eep_kind *kind, const eep_snapshot *port)
 {
     gaps found = {0};
-    for (const eep_field_def *def = kind->fields; def->name; def++) {
+    for (const eep_field_def *def = eep_field_defs(kind->fields, port); def->name; def++) {
         if (!eep_filter_admits(&rig->filter, def->name) || !eep_snapshot_find(port, def->name)) {
             found.names = eep_grow(found.names, &found.capacity, found.count + 1, sizeof(char *));
             found.names[found.count++] = def->name;

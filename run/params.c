@@ -9,7 +9,7 @@
 static json_t *value_json(const eep_key *key, const eep_case *params, const char *name, const char *text)
 {
     int64_t numbers[EEP_CASE_VALUE / 2];
-    if (key && (key->choices || key->flags & EEP_KEY_WIDE)) {
+    if (key && ((key->choices && !(key->flags & EEP_KEY_NUMBERS)) || key->flags & EEP_KEY_WIDE)) {
         return eep_json_text(text);
     }
     if (!(key && key->length) && eep_parse_int(text, &numbers[0])) {

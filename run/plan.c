@@ -6,7 +6,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "corpus/list.h"
-#include "corpus/sample.h"
 #include "run/digest/expect.h"
 
 static const uint64_t MOST_ITEMS = UINT64_C(1) << 40;
@@ -200,10 +199,8 @@ bool eep_plan_item(const eep_plan *plan, eep_worker *worker, uint64_t item, eep_
         return true;
     }
     number -= plan->order_count;
-    if (plan->set == EEP_SET_RANDOM) {
-        number = eep_shuffled(plan->seed, number, plan->set_size);
-    }
-    if (!eep_cases_add_item(out, worker, plan->set, number, err)) {
+    if (plan->set == EEP_SET_RANDOM ? !eep_cases_add_pick(out, worker, plan->seed, number, err)
+                                    : !eep_cases_add_item(out, worker, plan->set, number, err)) {
         return false;
     }
     if (plan->order_count && !plan->keep_repeats) {

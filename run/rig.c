@@ -6,12 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "corpus/keys.h"
 #include "run/builtin.h"
 #include "run/digest/expect.h"
+#include "run/field_names.h"
 #include "run/outside/outside.h"
 #include "run/target_load.h"
 
@@ -67,13 +67,29 @@ bool eep_rig_find_target(eep_rig *rig, eep_error *err)
     return true;
 }
 
-static bool add_symbols(eep_program *program, const char *path, eep_error *err)
+static size_t append_all(const char **to, const char *const *from)
 {
-    eep_buffer text = {0};
-    bool ok = eep_file_read(path, 64 << 20, &text, err) &&
-              eep_program_add_symbols(program, path, eep_buffer_text(&text), text.size, err);
-    eep_buffer_free(&text);
-    return ok;
+    size_t count = 0;
+    for (; from && from[count]; count++) {
+        if (to) {
+            to[count] = from[count];
+        }
+    }
+    return count;
+}
+
+static eep_program *open_files(const eep_rig *rig, const char *path, eep_error *err)
+{
+    const eep_supplied_target *own = rig->supplied ? rig->supplied : &(eep_supplied_target){0};
+    const char *const *given = rig->setup.symbol_files;
+    const char **symbols =
+        eep_alloc(append_all(NULL, own->symbol_files) + append_all(NULL, given) + 1, sizeof *symbols);
+    append_all(symbols + append_all(symbols, own->symbol_files), given);
+    const char *const *overlays =
+        rig->overlays && *rig->overlays ? rig->overlays : (const char *[]){own->overlay, NULL};
+    eep_program *program = eep_program_open_with(path, overlays, symbols, err);
+    free(symbols);
+    return program;
 }
 
 /* The disc of a target that has no `open` is one executable. */
@@ -91,12 +107,13 @@ static bool open_program(eep_rig *rig, eep_error *err)
         snprintf(opened->name, sizeof opened->name, "none");
         return true;
     }
+    const char *named = setup->disc ? setup->disc : rig->target->program;
     char *path =
-        setup->disc ? eep_strdup(setup->disc) : eep_format("%s/%s", setup->data_folder, rig->target->program);
-    opened->program = rig->own_program = eep_program_open(path, err);
+        setup->disc || *named == '/' ? eep_strdup(named) : eep_format("%s/%s", setup->data_folder, named);
+    opened->program = rig->own_program = open_files(rig, path, err);
     snprintf(opened->name, sizeof opened->name, "%s", basename(path));
     free(path);
-    if (!opened->program || (setup->symbols && !add_symbols(rig->own_program, setup->symbols, err))) {
+    if (!opened->program) {
         return false;
     }
     eep_buffer image = {0};
@@ -182,26 +199,6 @@ static bool open_with_digests(eep_rig *rig, eep_error *err)
     return usable ? alias_expected_cases(rig, err) : !needed;
 }
 
-/* A misspelt name in --only would excuse every field. */
-static bool check_field_names(const eep_rig *rig, const char *option, const char *const *patterns,
-                              eep_error *err)
-{
-    for (; patterns && *patterns; patterns++) {
-        bool found = false;
-        for (const eep_kind *kind = rig->target->kinds; kind->name; kind++) {
-            for (const eep_field_def *def = kind->fields; def->name; def++) {
-                found |= eep_filter_names(*patterns, def->name);
-            }
-        }
-        if (!found) {
-            return eep_fail(err, EEP_BAD_INPUT,
-                            "%s %s: no kind of case has such a field (`eeparity dump` shows them)", option,
-                            *patterns);
-        }
-    }
-    return true;
-}
-
 static bool split_setting(const char *setting, eep_case *c, eep_error *err)
 {
     char *line = eep_format("with %s", setting);
@@ -248,8 +245,7 @@ static bool check_settings(const eep_rig *rig, eep_error *err)
 
 bool eep_rig_open(eep_rig *rig, eep_error *err)
 {
-    if (!eep_rig_find_target(rig, err) || !check_field_names(rig, "--only", rig->filter.only, err) ||
-        !check_field_names(rig, "--ignore", rig->filter.ignore, err) ||
+    if (!eep_rig_find_target(rig, err) || !eep_check_declared_names(rig, err) ||
         !(rig->expect ? open_with_digests(rig, err) : open_disc(rig, err)) || !check_settings(rig, err)) {
         return false;
     }

@@ -22,7 +22,8 @@ typedef struct {
     const char *target_name;             /* a built-in target or a library's path; NULL for the default */
     const eep_supplied_target *supplied; /* if set, it is the target */
     eep_setup setup;
-    bool fpu_given; /* else setup.fpu becomes that of the digests, or the target's */
+    const char *const *overlays; /* each --overlay, then NULL */
+    bool fpu_given;              /* else setup.fpu becomes that of the digests, or the target's */
     bool require_game;
     eep_port_spec port;
     const char *expect; /* a file of digests, which takes the original's place */

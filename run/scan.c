@@ -263,7 +263,8 @@ static bool add_element(eep_scan value, const eep_field_def *def, eep_field *fie
                         eep_error *err)
 {
     int64_t number = 0;
-    if (def->type != EEP_TEXT && scan_int(value, &number)) {
+    if (def->type == EEP_U64 ? eep_scan_uint(value, (uint64_t *)&number)
+                             : def->type != EEP_TEXT && scan_int(value, &number)) {
         eep_field_add_int(field, number);
         return true;
     }
@@ -280,6 +281,31 @@ static bool add_element(eep_scan value, const eep_field_def *def, eep_field *fie
                     advice(value, def));
 }
 
+bool eep_scan_lists(eep_scan names, const char *name)
+{
+    bool found = false;
+    eep_buffer text = {0};
+    bool is_list = names.at && take(&names, '[');
+    for (eep_scan element; is_list && !found && eep_scan_element(&names, &element);) {
+        found = eep_scan_text(element, &text) && strcmp(eep_buffer_text(&text), name) == 0;
+    }
+    eep_buffer_free(&text);
+    return found;
+}
+
+eep_field_def eep_scan_def(const char *name, eep_scan value, eep_scan floats)
+{
+    eep_field_def def = {.name = name, .type = eep_scan_lists(floats, name) ? EEP_F32 : EEP_I64};
+    def.scalar = !take(&value, '[');
+    for (eep_scan element; def.type == EEP_I64 && eep_scan_element(&value, &element);) {
+        uint64_t number = 0;
+        def.type = peek(&element) == '"'                                   ? EEP_TEXT
+                   : eep_scan_uint(element, &number) && number > INT64_MAX ? EEP_U64
+                                                                           : EEP_I64;
+    }
+    return def;
+}
+
 bool eep_scan_field(eep_scan value, const eep_field_def *def, eep_snapshot *out, eep_error *err)
 {
     char shown[128];
@@ -291,6 +317,7 @@ bool eep_scan_field(eep_scan value, const eep_field_def *def, eep_snapshot *out,
                         eep_scan_excerpt(value, shown));
     }
     eep_field *field = eep_snapshot_field(out, def->name, def->type);
+    field->scalar = def->scalar;
     eep_buffer text = {0};
     bool ok = true;
     for (eep_scan element; ok && eep_scan_element(&value, &element);) {

@@ -33,6 +33,13 @@ bool eep_scan_text(eep_scan value, eep_buffer *text);
 /* Adds a field to `out`, or leaves it out and says how the value is not of the field's shape and type. */
 bool eep_scan_field(eep_scan value, const eep_field_def *def, eep_snapshot *out, eep_error *err);
 
+/* Whether `names`, which may be absent, is an array that has this text. */
+bool eep_scan_lists(eep_scan names, const char *name);
+
+/* For a kind that declares no fields: the type and shape that a value has. `floats` is a line's list of the
+ * fields that are floats, which may be absent. */
+eep_field_def eep_scan_def(const char *name, eep_scan value, eep_scan floats);
+
 /* The beginning of some text, fit for a message. Returns `shown`. */
 const char *eep_scan_excerpt(eep_scan value, char shown[128]);
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "ref/host_libc.h"
 
@@ -102,30 +103,41 @@ static eep_hook *hook_for(const char *value)
     return !value ? eep_stub_return_zero : eep_parse_int(value, &number) ? return_value : NULL;
 }
 
+/* Every function that the stub covers: statics may share a name. The caller frees *addresses. */
+static size_t find_functions(const eep_program *program, const char *name, uint32_t **addresses,
+                             eep_error *err)
+{
+    size_t count = eep_program_find_all(program, name, NULL, 0);
+    const eep_symbol **found = eep_alloc(count + 1, sizeof(void *));
+    eep_program_find_all(program, name, found, count);
+    uint32_t *at = *addresses = eep_alloc(count + 1, sizeof **addresses);
+    for (size_t i = 0; i < count; i++) {
+        at[i] = found[i]->address;
+    }
+    free(found);
+    if (!count && !eep_program_address(program, name, at, err)) {
+        return 0;
+    }
+    if ((!count && eep_program_find(program, name)) || *at >= EEP_RAM_SIZE || *at % 4) {
+        return eep_fail(err, EEP_BAD_INPUT, "that is not a function");
+    }
+    return EEP_MAX(count, 1);
+}
+
 static bool add_user_stub(const eep_target *target, const eep_kind *kind, eep_machine *m, const char *text,
                           eep_error *err)
 {
     user_stub stub = read_user_stub(target, text);
-    uint64_t address = 0;
-    if (!eep_parse_uint(stub.function, &address)) {
-        const eep_symbol *symbol = eep_program_require(eep_machine_program(m), stub.function, err);
-        if (!symbol) {
-            return eep_fail_within(err, "--stub %s", text);
-        }
-        address = symbol->type == EEP_SYMBOL_OBJECT ? EEP_RAM_SIZE : symbol->address;
-    }
-    if (address >= EEP_RAM_SIZE || address % 4) {
-        return eep_fail(err, EEP_BAD_INPUT, "--stub %s: that is not a function", text);
-    }
+    uint32_t *addresses = NULL;
+    size_t count = find_functions(eep_machine_program(m), stub.function, &addresses, err);
     eep_hook *hook = hook_for(stub.value);
-    if (!hook) {
-        return eep_fail(err, EEP_BAD_INPUT,
-                        "--stub %s: expected a whole number, this, new or block after =", text);
+    bool ok = count &&
+              (hook || eep_fail(err, EEP_BAD_INPUT, "expected a whole number, this, new or block after ="));
+    for (size_t i = 0; ok && i < count && (!stub.kind || stub.kind == kind); i++) {
+        eep_machine_hook(m, addresses[i], hook, (void *)stub.value);
     }
-    if (!stub.kind || stub.kind == kind) {
-        eep_machine_hook(m, (uint32_t)address, hook, (void *)stub.value);
-    }
-    return true;
+    free(addresses);
+    return ok || eep_fail_within(err, "--stub %s", text);
 }
 
 static bool set_up(const eep_target *target, const eep_kind *kind, const eep_setup *setup,

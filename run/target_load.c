@@ -79,7 +79,7 @@ static bool check_key(const eep_key *key, eep_error *err)
 
 static bool check_keys(const eep_key *keys, eep_error *err)
 {
-    if (!keys || !keys->name) {
+    if (!keys) {
         return eep_fail(err, EEP_BAD_INPUT, "it has no keys");
     }
     if (!check_names(&(name_rule){"key", EEP_CASE_NAME, "_-."}, keys, sizeof *keys, err)) {
@@ -98,14 +98,14 @@ static bool check_keys(const eep_key *keys, eep_error *err)
 
 static bool check_fields(const eep_field_def *fields, eep_error *err)
 {
-    if (!fields || !fields->name) {
+    if (!fields) {
         return eep_fail(err, EEP_BAD_INPUT, "it has no fields");
     }
     if (!check_names(&(name_rule){"field", FIELD_NAME_SIZE, NULL}, fields, sizeof *fields, err)) {
         return false;
     }
     for (const eep_field_def *def = fields; def->name; def++) {
-        if ((unsigned)def->type > EEP_TEXT) {
+        if ((unsigned)def->type > EEP_U64) {
             return eep_fail(err, EEP_BAD_INPUT, "field \"%s\" has the unknown type %d", def->name,
                             (int)def->type);
         }
@@ -117,6 +117,9 @@ static bool check_fields(const eep_field_def *fields, eep_error *err)
 static bool names_a_field(const eep_target *target, const char *pattern)
 {
     for (const eep_kind *kind = target->kinds; kind->name; kind++) {
+        if (kind->fields && !kind->fields->name) {
+            return true;
+        }
         for (const eep_field_def *def = kind->fields; def && def->name; def++) {
             if (eep_filter_names(pattern, def->name)) {
                 return true;
@@ -171,6 +174,11 @@ static bool check_kind(const eep_target *target, const eep_kind *kind, eep_error
     if (kind->other_keys && !kind->resolve) {
         return eep_fail(err, EEP_BAD_INPUT, "it has `other_keys`, but no `resolve`");
     }
+    /* A kind with no keys has one case, which is its example. */
+    if ((kind->keys && !kind->keys->name && !(kind->example && strcmp(kind->example, kind->name) == 0)) ||
+        (kind->other_keys && !kind->other_keys->name)) {
+        return eep_fail(err, EEP_BAD_INPUT, "it has no keys");
+    }
     return check_keys(kind->keys, err) && (!kind->other_keys || check_keys(kind->other_keys, err)) &&
            check_fields(kind->fields, err) && check_rules(target, kind, err);
 }
@@ -186,11 +194,11 @@ static bool check_members(const eep_target *target, eep_error *err)
     if ((unsigned)target->fpu > EEP_FPU_IEEE) {
         return eep_fail(err, EEP_BAD_INPUT, "`fpu` is %d, which is no float model", (int)target->fpu);
     }
-    if (target->rng.state_size != 0 && target->rng.state_size != 4 && target->rng.state_size != 8) {
-        return eep_fail(err, EEP_BAD_INPUT, "`rng.state_size` is %u; expected 4 or 8",
+    if (target->rng.state_size > 8 || target->rng.state_size & (target->rng.state_size - 1)) {
+        return eep_fail(err, EEP_BAD_INPUT, "`rng.state_size` is %u; expected 1, 2, 4 or 8",
                         target->rng.state_size);
     }
-    if (target->rng.bound_register > 31) {
+    if (target->rng.bound_register > 31 && target->rng.bound_register != EEP_RNG_NO_BOUND) {
         return eep_fail(err, EEP_BAD_INPUT, "`rng.bound_register` is %u; expected 0 to 31",
                         target->rng.bound_register);
     }

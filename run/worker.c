@@ -176,6 +176,10 @@ bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_
 /* A snapshot that lacks a field must not pass for the truth: a port that lacks it too would match. */
 static void require_fields(const eep_kind *kind, eep_snapshot *out)
 {
+    out->states_floats = !kind->fields->name;
+    if (!kind->fields->name && !out->count) {
+        eep_snapshot_fail(out, EEP_FAULT, "the target read no field from the original");
+    }
     for (const eep_field_def *def = kind->fields; def->name && out->outcome == EEP_OK; def++) {
         if (!eep_snapshot_find(out, def->name)) {
             eep_snapshot_fail(out, EEP_FAULT, "the target did not read field %s from the original",

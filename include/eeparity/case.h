@@ -26,7 +26,13 @@ enum {
     EEP_KEY_SHOWN = 2,    /* has a default, and the canonical form always has it */
     EEP_KEY_WIDE = 4,     /* any 64 unsigned bits, written in hex; text in JSON, whose numbers are narrower */
     EEP_KEY_DERIVED = 8,  /* nobody types it: the kind's `resolve` adds it to the params */
+    EEP_KEY_SWEPT = 16,   /* --all and --random go through its values, although it has a default */
+    EEP_KEY_NUMBERS =
+        32, /* its choices are whole numbers in decimal: typed in any base, and numbers in JSON */
 };
+
+/* Among the flags: the key takes only every nth number from `min`. `n` is below 2^24. */
+#define EEP_KEY_STEP(n) ((unsigned)(n) << 8)
 
 /* One key of a kind of case. Lists of these end with a zeroed row; their order is the canonical one. */
 typedef struct {

@@ -24,6 +24,7 @@ typedef enum {
     EEP_I64,
     EEP_F32,  /* the bits of a float, in 32 unsigned bits */
     EEP_TEXT, /* in memory that is appended from: a const char *, where NULL stands for "" */
+    EEP_U64,  /* eep_field_add_int and eep_field_int pass its bits: cast them */
 } eep_type;
 
 /* What a kind of case promises about one of its fields. Lists of these end with a zeroed row. */
@@ -71,9 +72,25 @@ EEP_API eep_field *eep_snapshot_add(eep_snapshot *snapshot, const char *name, ee
 /* Appends one integer. */
 EEP_API void eep_snapshot_add_int(eep_snapshot *snapshot, const char *name, int64_t value);
 
+/* For a kind that declares no fields: shows a field of one element as a bare value, not as a list. */
+EEP_API void eep_field_set_scalar(eep_field *field);
+
+/* Records that the last `count` elements were read from the guest's memory, as eep_capture does: the first at
+ * `address`, each of `size` bytes. */
+EEP_API void eep_field_note_source(eep_field *field, size_t count, uint32_t address, uint32_t stride,
+                                   uint32_t size);
+
 /* Reading. A NULL field is empty, and an element that is not there is 0 or "". */
 
 EEP_API const eep_field *eep_snapshot_find(const eep_snapshot *snapshot, const char *name);
+
+/* The fields, in the order first written. Past the last is NULL. */
+EEP_API size_t eep_snapshot_count(const eep_snapshot *snapshot);
+EEP_API const eep_field *eep_snapshot_at(const eep_snapshot *snapshot, size_t index);
+
+EEP_API const char *eep_field_name(const eep_field *field);
+EEP_API eep_type eep_field_type(const eep_field *field);
+EEP_API bool eep_field_is_scalar(const eep_field *field);
 EEP_API size_t eep_field_count(const eep_field *field);
 EEP_API int64_t eep_field_int(const eep_field *field, size_t index);
 EEP_API const char *eep_field_text(const eep_field *field, size_t index);

@@ -29,7 +29,7 @@ typedef struct eep_findings eep_findings; /* what `doctor` prints */
 /* What the user asked for. Any pointer may be NULL. */
 typedef struct {
     const char *disc;                 /* --disc */
-    const char *symbols;              /* --symbols */
+    const char *symbols;              /* the last --symbols; see symbol_files */
     const char *tables;               /* --tables */
     const char *server;               /* --server, as typed */
     const char *data_folder;          /* where a target's own files are: beside its library, or eeparity's */
@@ -37,6 +37,7 @@ typedef struct {
     const char *const *dropped_stubs; /* each --no-stub, then NULL */
     bool host_libc;                   /* --host-libc */
     eep_fpu_model fpu;
+    const char *const *symbol_files; /* each --symbols, then NULL */
 } eep_setup;
 
 /* What `open` found. */
@@ -79,6 +80,8 @@ typedef struct {
     const eep_key *keys; /* the raw form */
     /* A second form, chosen when a case has the first of these keys, for `resolve` to turn into the raw. */
     const eep_key *other_keys;
+    /* If this list is empty, the fields are whatever `original` adds, case by case. The port must then have
+     * exactly those. */
     const eep_field_def *fields;
 
     /* Refuses what the keys' ranges alone let through. `c` is in either form, with its defaults. */
@@ -113,11 +116,14 @@ typedef struct {
 /* Where the original's RNG lives, by symbol. */
 typedef struct {
     const char *state;       /* a store to it is a draw, unless there is a counter */
-    unsigned state_size;     /* 4 or 8; 0 means 4 */
+    unsigned state_size;     /* 1, 2, 4 or 8; 0 means 4 */
     const char *counter;     /* a 32-bit count of draws: each rise is that many draws */
     const char *function;    /* inside it, a draw's bound is what `bound_register` held on entry */
     unsigned bound_register; /* 0 means EEP_REG_A0 */
 } eep_rng;
+
+/* The `bound_register` of a function that takes no bound. */
+#define EEP_RNG_NO_BOUND 0xFFFFFFFFU
 
 /* The sets of cases that a target can list. An item of a set is any number of cases that run together. */
 typedef enum {
@@ -141,7 +147,7 @@ typedef struct {
     void (*close)(void *game);
 
     /* Without these two, the story is each kind's example, and the other sets are every combination of the
-     * values of each kind's required keys. */
+     * values of each kind's required and EEP_KEY_SWEPT keys. */
     uint64_t (*count)(const void *game, eep_set set);
     bool (*list)(const void *game, eep_worker *worker, eep_set set, uint64_t item, eep_cases *out,
                  eep_error *err);

@@ -117,17 +117,20 @@ static bool has_symbols(const eep_program *program)
     return count > 0;
 }
 
-static bool load_symbols(const loader *l, const char *symbols, eep_error *err)
+static bool load_symbols(const loader *l, const char *const *symbols, eep_error *err)
 {
     eep_program *program = l->game->program;
     const char *name = eep_disc_executable(l->disc);
     l->game->is_stripped = !has_symbols(program);
-    return eep_disc_add_symbols(l->disc, program, symbols, err) &&
-           (has_symbols(program) ||
-            eep_fail(err, EEP_NOT_FOUND,
-                     "%s has no symbols: it is stripped, as volumes 2 to 4 are, or cut short. Put "
-                     "%s.syms beside it or beside the image, or name a file with --symbols",
-                     name, name));
+    bool ok = (symbols && *symbols) || eep_disc_add_symbols(l->disc, program, NULL, err);
+    for (; ok && symbols && *symbols; symbols++) {
+        ok = eep_program_open_symbols(program, *symbols, err);
+    }
+    return ok && (has_symbols(program) ||
+                  eep_fail(err, EEP_NOT_FOUND,
+                           "%s has no symbols: it is stripped, as volumes 2 to 4 are, or cut short. Put "
+                           "%s.syms beside it or beside the image, or name a file with --symbols",
+                           name, name));
 }
 
 static bool is_branch(uint32_t word)
@@ -204,7 +207,7 @@ static void find_addresses(eep_hack_game *game, eep_hack_problems *problems)
 }
 
 /* False if there is no whole program to look into. */
-static bool load_program(loader *l, const char *symbols)
+static bool load_program(loader *l, const char *const *symbols)
 {
     eep_error err;
     bool has_executable = load_executable(l, &err) || eep_hack_report(l->problems, &err);
@@ -218,7 +221,7 @@ static bool load_program(loader *l, const char *symbols)
     return false;
 }
 
-static void load_contents(loader *l, const char *symbols)
+static void load_contents(loader *l, const char *const *symbols)
 {
     eep_hack_game *game = l->game;
     eep_error err;
@@ -242,7 +245,7 @@ static void load_contents(loader *l, const char *symbols)
     eep_machine_destroy(m);
 }
 
-bool eep_hack_game_load(eep_hack_game *game, const char *path, const char *symbols,
+bool eep_hack_game_load(eep_hack_game *game, const char *path, const char *const *symbols,
                         eep_hack_problems *problems)
 {
     eep_error err;

@@ -46,9 +46,9 @@ typedef struct {
     eep_hack_pool pool; /* owns what `tables` and `scenes` point to */
 } eep_hack_game;
 
-/* Fills in a zeroed *game from the disc at `path`, with the symbol file `symbols` unless that is NULL.
+/* Fills in a zeroed *game from the disc at `path`, with the files `symbols`, which end with NULL.
  * Returns false if there was any problem. Release the game either way. */
-bool eep_hack_game_load(eep_hack_game *game, const char *path, const char *symbols,
+bool eep_hack_game_load(eep_hack_game *game, const char *path, const char *const *symbols,
                         eep_hack_problems *problems);
 void eep_hack_game_release(eep_hack_game *game);
 

@@ -16,6 +16,7 @@ enum {
 typedef struct {
     const eep_rig *rig;
     const eep_job *job;
+    const eep_field_def *defs;
     eep_snapshot *original, *port;
     eep_trace *port_trace;
     eep_observer *observer; /* NULL where the original cannot be run */
@@ -81,7 +82,7 @@ static void trace_original(inquiry *q)
         eep_buffer_printf(&out->notes, "The original cannot be traced: %s.\n", err.message);
         return;
     }
-    q->writes = eep_writes_watch(q->observer, q->job->kind->fields, q->differences, q->original, q->port);
+    q->writes = eep_writes_watch(q->observer, q->defs, q->differences, q->original, q->port);
     q->recording = eep_observer_run(q->observer, 0, 0);
     eep_writes_stop(q->writes);
     const char *blindness = eep_observer_blindness(q->observer);
@@ -150,6 +151,10 @@ static bool blame_writer(inquiry *q, eep_element element)
     }
     eep_writer *writer = &q->out->writer;
     eep_writes_describe(q->writes, element, writer);
+    if (!writer->store.pc) { /* stores wrote parts of it, but none gave it the value that was read */
+        *writer = (eep_writer){0};
+        return false;
+    }
     const eep_field *port = eep_snapshot_find(q->port, element.field->name);
     bool miscalculated = writer->computed.pc && (eep_elements_are_near(element.field, port, element.index) ||
                                                  !is_misplaced(port, element));
@@ -203,7 +208,7 @@ static bool has_ports_roundings(const inquiry *q, const eep_snapshot *other)
 /* What of the port's the original gives under the model; NULL for nothing. A port may use it only in part. */
 static const char *model_explains(const inquiry *q, eep_fpu_model model)
 {
-    const eep_field_def *defs = q->job->kind->fields;
+    const eep_field_def *defs = q->defs;
     eep_rig rig = *q->rig;
     rig.setup.fpu = model;
     eep_worker *worker = eep_worker_create(&rig);
@@ -230,7 +235,7 @@ static bool diagnose_floats(inquiry *q)
 {
     static const eep_fpu_model models[] = {EEP_FPU_IEEE, EEP_FPU_MANUAL, EEP_FPU_CONSOLE};
     eep_fpu_model own = q->rig->setup.fpu;
-    bool is_field = eep_field_def_find(q->job->kind->fields, q->differences->items[0].field) != NULL;
+    bool is_field = eep_field_def_find(q->defs, q->differences->items[0].field) != NULL;
     for (size_t i = 0; q->observer && is_field && i < EEP_COUNT(models); i++) {
         const char *what = models[i] == own ? NULL : model_explains(q, models[i]);
         if (what) {
@@ -250,8 +255,8 @@ static bool diagnose_values(inquiry *q)
     if (q->differences->count == 0 || q->port->outcome != EEP_OK) {
         return false;
     }
-    return diagnose_floats(q) || eep_diagnose_shape(q->job->kind->fields, q->differences->items[0].field,
-                                                    q->original, q->port, &q->out->diagnosis);
+    return diagnose_floats(q) || eep_diagnose_shape(q->defs, q->differences->items[0].field, q->original,
+                                                    q->port, &q->out->diagnosis);
 }
 
 static bool differs_by_rounding(const inquiry *q)
@@ -275,7 +280,7 @@ static const char *last_bits_hint(const inquiry *q)
 static eep_agreement agreement_of(const inquiry *q)
 {
     for (size_t i = 0; i < q->differences->count; i++) {
-        const eep_field_def *def = eep_field_def_find(q->job->kind->fields, q->differences->items[i].field);
+        const eep_field_def *def = eep_field_def_find(q->defs, q->differences->items[i].field);
         if (!def || !def->scalar) {
             return EEP_VALUES_DIFFER;
         }
@@ -363,7 +368,7 @@ static void explain_by_values(inquiry *q)
     } else if (q->port->outcome != EEP_OK) {
         eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "The port gave no result.");
     } else if (!eep_snapshot_find(q->port, q->differences->items[0].field) &&
-               eep_field_def_find(q->job->kind->fields, q->differences->items[0].field)) {
+               eep_field_def_find(q->defs, q->differences->items[0].field)) {
         eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN,
                      "The port leaves out %s; --ignore would excuse that.", q->differences->items[0].field);
     } else {
@@ -419,6 +424,7 @@ void eep_bisect(eep_worker *worker, const eep_job *job, eep_bisection *out)
     if (out->result.verdict == EEP_ERROR || out->result.verdict == EEP_SKIPPED) {
         out->draws = eep_logs_compare_from(&out->original_log, &out->port_log, EEP_NOWHERE, 0, 0);
     } else {
+        q.defs = eep_field_defs(job->kind->fields, q.original);
         investigate(&q);
     }
     eep_recording_free(&q.recording);

@@ -67,8 +67,12 @@ void eep_stack_text(const eep_program *program, const uint32_t *pcs, size_t coun
 
 static uint64_t read_state(const eep_observer *o)
 {
-    return o->state_size == 8 ? eep_machine_load64(o->m, o->state_address)
-                              : eep_machine_load32(o->m, o->state_address);
+    uint64_t state = 0;
+    const uint8_t *bytes = eep_machine_view(o->m, o->state_address, o->state_size);
+    if (bytes) {
+        memcpy(&state, bytes, o->state_size);
+    }
+    return state;
 }
 
 /* Where a store was made. The frames of the RNG's function, and of whatever that calls, are left out. */
@@ -193,7 +197,8 @@ static eep_hook_action on_entry(eep_machine *m, void *data)
 {
     eep_observer *o = data;
     if (o->nudge && o->state_address) {
-        eep_machine_store32(m, o->state_address, eep_machine_load32(m, o->state_address) + o->nudge);
+        uint64_t state = read_state(o) + o->nudge;
+        eep_machine_write(m, o->state_address, &state, EEP_MIN(o->state_size, 4));
         o->nudge = 0;
     }
     if (o->counter_address) {
@@ -210,7 +215,7 @@ static eep_hook_action on_entry(eep_machine *m, void *data)
 static eep_hook_action on_rng_entry(eep_machine *m, void *data)
 {
     eep_observer *o = data;
-    uint64_t bound = eep_machine_reg(m, o->bound_register);
+    uint64_t bound = o->bound_register == EEP_RNG_NO_BOUND ? 0 : eep_machine_reg(m, o->bound_register);
     /* The ABI sign-extends a 32-bit argument, even an unsigned one. */
     o->bound = bound == (uint64_t)(int32_t)bound ? (uint32_t)bound : bound;
     o->has_drawn = false;
@@ -242,7 +247,7 @@ static void watch_rng(eep_observer *o, const eep_rng *rng)
     o->bound_register = rng->bound_register ? rng->bound_register : EEP_REG_A0;
     if (state) {
         o->state_address = state->address;
-        o->state_size = rng->state_size == 8 ? 8 : 4;
+        o->state_size = rng->state_size ? rng->state_size : 4;
         eep_machine_watch(o->m, o->state_address, o->state_size, on_state, o);
     }
     if (counter) {

@@ -11,11 +11,12 @@ enum {
     STORES_COUNTED = 64, /* different instructions that write one field */
 };
 
-/* The last store to one byte. */
+/* The last store to one byte that left it as the target read it: memory may have changed since. */
 typedef struct {
     uint32_t pc; /* 0 for none */
     uint32_t draws;
     uint8_t value;
+    bool was_read; /* as `value`, for a number; otherwise that is what was stored */
 } byte_write;
 
 struct eep_writes {
@@ -32,6 +33,7 @@ struct eep_writes {
     /* While one element is being described */
     eep_writer *writer;
     uint32_t address, size;
+    eep_element element;
     eep_origins *origins;
 };
 
@@ -83,11 +85,25 @@ static void describe_store(const eep_writes *w)
     out->computed.pc = w->origins ? eep_origin_of(w->origins, w->address) : 0;
 }
 
+/* Whether the store left its part of the element being described as the target read it. */
+static bool stored_element(const eep_writes *w, uint32_t address, uint32_t size)
+{
+    uint32_t start = EEP_MAX(address, w->address);
+    uint32_t end = EEP_MIN(address + size, w->address + w->size);
+    uint64_t value = (uint64_t)eep_field_int(w->element.field, w->element.index);
+    for (uint32_t at = start; at < end && w->element.field->type != EEP_TEXT; at++) {
+        if (eep_machine_load8(w->m, at) != (uint8_t)(value >> 8 * (at - w->address))) {
+            return false;
+        }
+    }
+    return start < end;
+}
+
 static void on_store(eep_machine *m, uint32_t address, uint32_t size, void *data)
 {
     eep_writes *w = data;
     address = in_ram(address);
-    if (w->writer && address < w->address + w->size && w->address < address + size) {
+    if (w->writer && stored_element(w, address, size)) {
         describe_store(w);
     }
     if (!w->noting) {
@@ -96,8 +112,25 @@ static void on_store(eep_machine *m, uint32_t address, uint32_t size, void *data
     uint32_t pc = 0;
     eep_machine_stack(m, &pc, 1);
     for (uint32_t at = EEP_MAX(address, w->start); at < address + size && at < w->end; at++) {
-        w->bytes[at - w->start] =
-            (byte_write){pc, (uint32_t)eep_observer_draws(w->observer), eep_machine_load8(m, at)};
+        byte_write *write = &w->bytes[at - w->start];
+        uint8_t value = eep_machine_load8(m, at);
+        if (!write->was_read || write->value == value) {
+            *write = (byte_write){pc, (uint32_t)eep_observer_draws(w->observer), value, write->was_read};
+        }
+    }
+}
+
+static void note_values(eep_writes *w, const eep_field *field)
+{
+    for (size_t n = 0; field && field->type != EEP_TEXT && n < field->source_count; n++) {
+        const eep_source *source = &field->sources[n];
+        for (size_t i = 0; i < source->count; i++) {
+            size_t at = in_ram(source->address) + i * source->stride;
+            if (at >= w->start && at < w->end && !w->bytes[at - w->start].was_read) {
+                uint8_t value = (uint8_t)eep_field_int(field, source->first + i);
+                w->bytes[at - w->start] = (byte_write){.value = value, .was_read = true};
+            }
+        }
     }
 }
 
@@ -132,6 +165,9 @@ eep_writes *eep_writes_watch(eep_observer *observer, const eep_field_def *defs,
     }
     if (w->start < w->end) {
         w->bytes = eep_alloc(w->end - w->start, sizeof *w->bytes);
+        for (size_t i = 0; i < differences->count; i++) {
+            note_values(w, eep_snapshot_find(original, differences->items[i].field));
+        }
         eep_machine_watch(w->m, w->start, w->end - w->start, on_store, w);
     }
     return w;
@@ -144,7 +180,7 @@ void eep_writes_stop(eep_writes *writes)
     const uint8_t *ram =
         writes->bytes ? eep_machine_view(writes->m, writes->start, writes->end - writes->start) : NULL;
     for (uint32_t i = 0; ram && i < writes->end - writes->start; i++) {
-        if (writes->bytes[i].pc && writes->bytes[i].value != ram[i]) {
+        if (writes->bytes[i].pc && !writes->bytes[i].was_read && writes->bytes[i].value != ram[i]) {
             writes->bytes[i].pc = 0;
         }
     }
@@ -292,6 +328,7 @@ void eep_writes_describe(eep_writes *writes, eep_element element, eep_writer *ou
     eep_field_source(element.field, element.index, &writes->address, &writes->size);
     writes->address = in_ram(writes->address);
     writes->writer = out;
+    writes->element = element;
     writes->origins = element.field->type == EEP_F32 ? eep_origins_create(writes->m) : NULL;
     eep_recording run = eep_observer_run(writes->observer, 0, 0);
     eep_recording_free(&run);

@@ -29,8 +29,9 @@ struct eep_expectations {
     eep_expectations_origin origin;
     line *lines;
     size_t line_count, line_capacity;
-    eep_names names; /* the cases in order, and then their aliases */
-    size_t count;    /* of cases */
+    eep_names fields; /* of the kinds that declare none */
+    eep_names names;  /* the cases in order, and then their aliases */
+    size_t count;     /* of cases */
     struct {
         size_t index;      /* the case of this name */
         size_t first_line; /* if it is not an alias */
@@ -87,13 +88,17 @@ static bool check_repeat(const eep_expectations *e, size_t earlier, const eep_di
     eep_digest first;
     read_again(e, earlier, &first);
     const char *conflict = eep_digests_conflict(&first, digest);
+    bool ok = !conflict || eep_fail(err, EEP_BAD_INPUT, "line %zu has the same case, %s, and disagrees on %s",
+                                    e->lines[earlier].number, digest->text, conflict);
     eep_digest_free(&first);
-    return !conflict || eep_fail(err, EEP_BAD_INPUT, "line %zu has the same case, %s, and disagrees on %s",
-                                 e->lines[earlier].number, digest->text, conflict);
+    return ok;
 }
 
 static bool add_line(eep_expectations *e, const eep_lines *lines, const eep_digest *digest, eep_error *err)
 {
+    for (size_t i = 0; digest->named && i < digest->named->count; i++) {
+        eep_names_add(&e->fields, digest->defs[i].name);
+    }
     size_t at = e->line_count++;
     e->lines = eep_grow(e->lines, &e->line_capacity, e->line_count, sizeof *e->lines);
     e->lines[at] = (line){(size_t)(lines->line - e->text.data), lines->length, lines->number, NONE};
@@ -196,6 +201,7 @@ void eep_expectations_free(eep_expectations *expectations)
     if (expectations) {
         eep_buffer_free(&expectations->text);
         eep_names_free(&expectations->names);
+        eep_names_free(&expectations->fields);
         free(expectations->lines);
         free(expectations->named);
         free(expectations);
@@ -205,6 +211,11 @@ void eep_expectations_free(eep_expectations *expectations)
 const eep_expectations_origin *eep_expectations_origin_of(const eep_expectations *expectations)
 {
     return &expectations->origin;
+}
+
+const eep_names *eep_expectations_fields(const eep_expectations *expectations)
+{
+    return &expectations->fields;
 }
 
 size_t eep_expectations_count(const eep_expectations *expectations)

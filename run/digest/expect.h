@@ -2,6 +2,7 @@
 #ifndef EEP_RUN_DIGEST_EXPECT_H
 #define EEP_RUN_DIGEST_EXPECT_H
 
+#include "base/names.h"
 #include "run/worker.h"
 
 /* Appends the line of `dump --digest`, without its newline. */
@@ -45,5 +46,8 @@ void eep_expectations_snapshot(const eep_expectations *expectations, size_t inde
 /* Compares each field that the line names and the filter admits, and returns how many that was. */
 size_t eep_expectations_compare(const eep_expectations *expectations, size_t index, const eep_filter *filter,
                                 const eep_snapshot *port, eep_differences *out);
+
+/* Every field that a line has, of the kinds that declare none. */
+const eep_names *eep_expectations_fields(const eep_expectations *expectations);
 
 #endif

@@ -21,7 +21,7 @@ eep_summary eep_summarise(const eep_field *field)
     for (size_t i = 0; i < field->count; i++) {
         eep_buffer_add(&joined, ",", i > 0);
         if (field->type != EEP_TEXT) {
-            eep_buffer_int(&joined, eep_field_int(field, i));
+            eep_field_print_int(field, i, &joined);
             continue;
         }
         const char *text = eep_field_text(field, i);
@@ -55,7 +55,7 @@ static void add_number(eep_buffer *object, const char *name, uint64_t number)
     eep_buffer_int(object, (int64_t)number);
 }
 
-static void add_fields(const eep_field_def *defs, const eep_filter *filter, const eep_snapshot *snapshot,
+static void add_fields(const eep_field_def *declared, const eep_filter *filter, const eep_snapshot *snapshot,
                        eep_buffer *line)
 {
     enum {
@@ -67,7 +67,8 @@ static void add_fields(const eep_field_def *defs, const eep_filter *filter, cons
     };
     static const char *const names[OBJECTS] = {"values", "crc32", "lengths", "splits"};
     eep_buffer objects[OBJECTS] = {0};
-    for (const eep_field_def *def = defs; def->name && snapshot->outcome == EEP_OK; def++) {
+    for (const eep_field_def *def = eep_field_defs(declared, snapshot);
+         def->name && snapshot->outcome == EEP_OK; def++) {
         const eep_field *field = eep_snapshot_find(snapshot, def->name);
         if (!field || !eep_filter_admits(filter, def->name)) {
             continue;
@@ -98,7 +99,8 @@ void eep_digest_line(const eep_rig *rig, const eep_job *job, const eep_snapshot 
     eep_json_append(out, eep_json_text(job->text));
     eep_buffer_printf(out, ",\"outcome\":\"%s\"", eep_outcome_name(snapshot->outcome));
     add_fields(job->kind->fields, &rig->filter, snapshot, out);
-    if (job->params.count) {
+    eep_types_json(snapshot, job->kind->fields, out);
+    if (job->params.count || !job->kind->keys->name) {
         eep_buffer_puts(out, ",\"params\":");
         eep_json_append(out, eep_params_json(job));
     }
@@ -144,7 +146,7 @@ size_t eep_digest_compare(const eep_digest *digest, const eep_filter *filter, co
                           eep_differences *out)
 {
     size_t compared = 0;
-    const eep_field_def *defs = digest->kind->fields;
+    const eep_field_def *defs = digest->defs;
     for (size_t i = 0; defs[i].name; i++) {
         const eep_field *whole = eep_snapshot_find(digest->values, defs[i].name);
         if (!(whole || digest->summaries[i].present) || !eep_filter_admits(filter, defs[i].name)) {
@@ -153,18 +155,22 @@ size_t eep_digest_compare(const eep_digest *digest, const eep_filter *filter, co
         const eep_field *field = eep_snapshot_find(port, defs[i].name);
         if (whole) {
             eep_compare_field(&defs[i], whole, field, out);
-        } else {
+        } else if (eep_compare_sorts(&defs[i], digest->values->states_floats, field, out)) {
             compare_summary(&defs[i], &digest->summaries[i], field, out);
         }
         compared++;
     }
+    if (!digest->kind->fields->name) {
+        eep_compare_extras(defs, filter, port, out);
+    }
     return compared;
 }
 
-static eep_summary summary_at(const eep_digest *digest, size_t index)
+static eep_summary summary_of(const eep_digest *digest, const char *name)
 {
-    const eep_field *whole = eep_snapshot_find(digest->values, digest->kind->fields[index].name);
-    return whole ? eep_summarise(whole) : digest->summaries[index];
+    const eep_field *whole = eep_snapshot_find(digest->values, name);
+    const eep_field_def *def = eep_field_def_find(digest->defs, name);
+    return whole ? eep_summarise(whole) : def ? digest->summaries[def - digest->defs] : (eep_summary){0};
 }
 
 static bool same_params(const eep_case *a, const eep_case *b)
@@ -186,11 +192,11 @@ const char *eep_digests_conflict(const eep_digest *a, const eep_digest *b)
     if (a->origin.has_params && b->origin.has_params && !same_params(&a->params, &b->params)) {
         return "params";
     }
-    for (size_t i = 0; a->kind->fields[i].name; i++) {
-        eep_summary first = summary_at(a, i);
-        eep_summary second = summary_at(b, i);
+    for (const eep_field_def *def = a->defs; def->name; def++) {
+        eep_summary first = summary_of(a, def->name);
+        eep_summary second = summary_of(b, def->name);
         if (first.present && second.present && !eep_summaries_agree(&first, &second)) {
-            return a->kind->fields[i].name;
+            return def->name;
         }
     }
     return NULL;

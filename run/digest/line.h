@@ -26,7 +26,9 @@ typedef struct {
     char text[EEP_CASE_TEXT];
     const eep_kind *kind;
     eep_snapshot *values;           /* the outcome, and the fields that are there in full */
-    eep_summary *summaries;         /* the others: one for each of the kind's fields */
+    const eep_field_def *defs;      /* the kind's fields or, if it declares none, the line's */
+    eep_snapshot *named;            /* the line's in that case, each empty */
+    eep_summary *summaries;         /* the fields that are not there in full: one for each of `defs` */
     eep_case params;                /* if origin.has_params */
     eep_expectations_origin origin; /* all but file_hash */
 } eep_digest;

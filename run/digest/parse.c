@@ -17,6 +17,8 @@ enum {
     CRCS,
     LENGTHS,
     SPLITS,
+    FLOATS,
+    TEXTS,
     PARAMS,
     DISC,
     DISC_HASH,
@@ -26,8 +28,8 @@ enum {
 };
 
 static const char *const member_names[MEMBERS] = {
-    "format", "case",   "outcome", "fields",    "values",  "crc32", "lengths",
-    "splits", "params", "disc",    "disc_hash", "is_game", "fpu",
+    "format", "case",  "outcome", "fields", "values",    "crc32",   "lengths", "splits",
+    "floats", "texts", "params",  "disc",   "disc_hash", "is_game", "fpu",
 };
 
 enum {
@@ -138,7 +140,7 @@ static bool read_field(int member, const eep_field_def *def, eep_scan value, eep
     if (member == FIELDS || member == VALUES) {
         return eep_scan_field(value, def, digest->values, err);
     }
-    eep_summary *summary = &digest->summaries[def - digest->kind->fields];
+    eep_summary *summary = &digest->summaries[def - digest->defs];
     bool *given = member == CRCS      ? &summary->present
                   : member == LENGTHS ? &summary->has_length
                                       : &summary->has_splits;
@@ -166,7 +168,7 @@ static bool read_fields(const eep_scan *members, int member, eep_digest *digest,
     char shown[128];
     for (eep_scan value; ok && eep_scan_member(&object, &name, &value);) {
         const char *text = eep_buffer_text(&name);
-        const eep_field_def *def = eep_field_def_find(digest->kind->fields, text);
+        const eep_field_def *def = eep_field_def_find(digest->defs, text);
         ok = def ? read_field(member, def, value, digest, err)
                  : eep_fail(err, EEP_BAD_INPUT, "a case of kind \"%s\" has no field \"%s\"",
                             digest->kind->name, eep_scan_excerpt((eep_scan){text, text + name.size}, shown));
@@ -175,10 +177,33 @@ static bool read_fields(const eep_scan *members, int member, eep_digest *digest,
     return ok;
 }
 
+/* For a kind that declares no fields. Whatever is wrong with a member is left for read_fields to say. */
+static void name_fields(const eep_scan *members, eep_digest *digest)
+{
+    digest->named = eep_snapshot_create();
+    eep_buffer name = {0};
+    for (int member = FIELDS; member <= CRCS; member++) {
+        eep_scan object = members[member];
+        bool is_object = object.at && eep_scan_take(&object, '{');
+        for (eep_scan value; is_object && eep_scan_member(&object, &name, &value);) {
+            eep_field_def def = eep_scan_def(eep_buffer_text(&name), value, members[FLOATS]);
+            eep_type type = eep_scan_lists(members[TEXTS], def.name) ? EEP_TEXT : def.type;
+            eep_snapshot_field(digest->named, def.name, type)->scalar = def.scalar && member != CRCS;
+        }
+    }
+    eep_buffer_free(&name);
+    digest->defs = eep_field_defs(digest->defs, digest->named);
+    digest->values->states_floats = members[FLOATS].at != NULL;
+}
+
 static bool read_results(const eep_scan *members, eep_digest *digest, eep_error *err)
 {
+    digest->defs = digest->kind->fields;
+    if (!digest->defs->name) {
+        name_fields(members, digest);
+    }
     size_t count = 0;
-    while (digest->kind->fields[count].name) {
+    while (digest->defs[count].name) {
         count++;
     }
     digest->summaries = eep_alloc(count + 1, sizeof *digest->summaries);
@@ -215,5 +240,6 @@ bool eep_digest_parse(const eep_target *target, const char *line, size_t size, e
 void eep_digest_free(eep_digest *digest)
 {
     eep_snapshot_destroy(digest->values);
+    eep_snapshot_destroy(digest->named);
     free(digest->summaries);
 }

@@ -225,7 +225,7 @@ bool eep_hack_context_load(eep_hack_context *context, const eep_setup *setup, ee
             standin);
     }
     eep_hack_game *game = &context->game;
-    eep_hack_game_load(game, path, setup->symbols, problems);
+    eep_hack_game_load(game, path, setup->symbol_files, problems);
     if (game->program) {
         need_stubs(game->program, setup, problems);
     }

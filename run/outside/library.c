@@ -86,14 +86,14 @@ static bool add_field(const eep_kind *kind, const received_frame *frame, eep_sna
 {
     size_t size = frame->head.data_size;
     eep_type type = (eep_type)frame->head.number;
-    if (frame->head.number > EEP_TEXT || (type == EEP_TEXT && size && frame->data[size - 1])) {
+    if (frame->head.number > EEP_U64 || (type == EEP_TEXT && size && frame->data[size - 1])) {
         return garbled(out);
     }
-    const eep_field_def *def = eep_field_def_find(kind->fields, frame->text);
-    if (def && type != EEP_TEXT) {
-        eep_snapshot_add(out, def->name, type, frame->data, size / eep_type_size(type), 0);
-    } else if (def) {
-        eep_field *field = eep_snapshot_field(out, def->name, type);
+    bool wanted = !kind->fields->name || eep_field_def_find(kind->fields, frame->text);
+    if (wanted && type != EEP_TEXT) {
+        eep_snapshot_add(out, frame->text, type, frame->data, size / eep_type_size(type), 0);
+    } else if (wanted) {
+        eep_field *field = eep_snapshot_field(out, frame->text, type);
         for (size_t at = 0; at < size; at += strlen(frame->data + at) + 1) {
             eep_field_add_text(field, frame->data + at);
         }

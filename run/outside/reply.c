@@ -12,13 +12,15 @@ enum {
     MESSAGE,
     VERSION,
     FIELDS,
+    FLOATS,
     DRAWS,
     MEMBERS
 };
 
-static const char *const member_names[MEMBERS] = {"case", "outcome", "message", "version", "fields", "draws"};
+static const char *const member_names[MEMBERS] = {"case",   "outcome", "message", "version",
+                                                  "fields", "floats",  "draws"};
 
-static bool read_fields(eep_scan fields, const eep_field_def *defs, const eep_filter *filter,
+static bool read_fields(eep_scan fields, eep_scan floats, const eep_field_def *defs, const eep_filter *filter,
                         eep_snapshot *out, eep_error *err)
 {
     if (!fields.at || !eep_scan_take(&fields, '{')) {
@@ -26,8 +28,11 @@ static bool read_fields(eep_scan fields, const eep_field_def *defs, const eep_fi
     }
     bool ok = true;
     eep_buffer name = {0};
+    out->states_floats = floats.at != NULL;
     for (eep_scan value; ok && eep_scan_member(&fields, &name, &value);) {
-        const eep_field_def *def = eep_field_def_find(defs, eep_buffer_text(&name));
+        const char *text = eep_buffer_text(&name);
+        eep_field_def own = defs->name ? (eep_field_def){0} : eep_scan_def(text, value, floats);
+        const eep_field_def *def = defs->name ? eep_field_def_find(defs, text) : &own;
         /* A half-written port may put anything in a field that is not compared. */
         ok = !def || eep_scan_field(value, def, out, err) || !eep_filter_admits(filter, def->name);
     }
@@ -113,7 +118,8 @@ bool eep_reply_parse(const eep_job *job, const eep_filter *filter, const char *l
               (!members[VERSION].at || read_version(members[VERSION], &text, version, &err)) &&
               read_outcome(members[OUTCOME], &text, &outcome, &err) &&
               (!trace || !members[DRAWS].at || read_draws(members[DRAWS], trace, &err)) &&
-              (outcome != EEP_OK || read_fields(members[FIELDS], job->kind->fields, filter, out, &err));
+              (outcome != EEP_OK ||
+               read_fields(members[FIELDS], members[FLOATS], job->kind->fields, filter, out, &err));
     if (ok && outcome != EEP_OK) {
         eep_scan_text(members[MESSAGE], &text);
         eep_outside_outcome(out, outcome, eep_buffer_text(&text));
