@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "emu/system.h"
 #include "ref/host_libc.h"
 
 typedef struct {
@@ -134,7 +135,7 @@ static bool add_user_stub(const eep_target *target, const eep_kind *kind, eep_ma
     bool ok = count &&
               (hook || eep_fail(err, EEP_BAD_INPUT, "expected a whole number, this, new or block after ="));
     for (size_t i = 0; ok && i < count && (!stub.kind || stub.kind == kind); i++) {
-        eep_machine_hook(m, addresses[i], hook, (void *)stub.value);
+        eep_machine_override(m, addresses[i], hook, (void *)stub.value);
     }
     free(addresses);
     return ok || eep_fail_within(err, "--stub %s", text);

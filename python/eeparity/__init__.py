@@ -5,10 +5,12 @@
 """
 
 from . import fpu
+from ._port import draw
 from .errors import Error, Fault, GuestError, Hang, SymbolError
 from .machine import Handle, Machine
+from .target import Kind, Rng, Target, Verdict
 from .values import Double, Int64, Int128
 from .views import Array
 
-__all__ = ["Array", "Double", "Error", "Fault", "GuestError", "Handle", "Hang", "Int64", "Int128", "Machine",
-           "SymbolError", "fpu"]
+__all__ = ["Array", "Double", "Error", "Fault", "GuestError", "Handle", "Hang", "Int64", "Int128", "Kind",
+           "Machine", "Rng", "SymbolError", "Target", "Verdict", "draw", "fpu"]

@@ -132,11 +132,13 @@ static void a_text_is_kept_as_whole_printable_characters(void **state)
 static void unlisted_fields_count_only_when_asked(void **state)
 {
     pair *p = *state;
-    const eep_field_def none[] = {{0}};
+    const eep_field_def listed[] = {{.name = "f"}, {0}};
+    eep_snapshot_add_int(p->original, "f", 0);
+    eep_snapshot_add_int(p->port, "f", 0);
     eep_snapshot_add_int(p->original, "extra", 1);
     eep_snapshot_add_int(p->port, "extra", 2);
-    assert_int_equal(eep_compare(none, NULL, false, p->original, p->port, &p->found), 0);
-    assert_int_equal(eep_compare(none, NULL, true, p->original, p->port, &p->found), 1);
+    assert_int_equal(eep_compare(listed, NULL, false, p->original, p->port, &p->found), 1);
+    assert_int_equal(eep_compare(listed, NULL, true, p->original, p->port, &p->found), 2);
     assert_string_equal(p->found.items[0].field, "extra");
 }
 

@@ -88,7 +88,7 @@ class Refusals(ToyTest):
             ("no fields", "no fields"), ("field twice", 'field "one" is listed twice'),
             ("field type", "type 99"),
             ("empty invariant", "no `holds`"), ("empty rate", "no `count`"), ("fpu", "no float model"),
-            ("state size", "expected 4 or 8"),
+            ("state size", "expected 1, 2, 4 or 8"),
         ]:
             with self.subTest(flaw):
                 self.refused(["check", "--target", TARGET], "toy_target.so", cause, **flawed(flaw))

@@ -1,0 +1,13 @@
+/* A second static function named `helper`. */
+
+extern int cell;
+
+static int helper(void)
+{
+    return cell + 2;
+}
+
+int second_helper(void)
+{
+    return helper();
+}
