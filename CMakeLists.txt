@@ -49,7 +49,9 @@ list(FILTER core_sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(eeparity_core OBJECT ${core_sources})
 target_include_directories(eeparity_core PUBLIC include .)
 target_compile_definitions(eeparity_core PUBLIC EEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(eeparity_core PUBLIC PkgConfig::DEPS Threads::Threads ${CMAKE_DL_LIBS} unistring m)
+target_link_libraries(eeparity_core PUBLIC PkgConfig::DEPS Threads::Threads ${CMAKE_DL_LIBS} unistring iberty m)
+# libiberty is a static library, whose functions are not ours to export.
+target_link_options(eeparity_core INTERFACE LINKER:--exclude-libs,libiberty.a)
 
 # A run records which built-in port it checked, so that it is neither resumed nor merged with another.
 eep_glob(port_sources port/*/*.[ch] fpu/*.[ch])

@@ -8,7 +8,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu python3 libsqlite3-dev
     zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev libarchive-dev nettle-dev libunistring-dev
-    genisoimage)
+    libiberty-dev genisoimage)
 test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make qemu-user python3-pip python3-venv
     python3-unicorn)
 lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck)

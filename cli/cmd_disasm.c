@@ -90,7 +90,9 @@ static void print_program(listing *out)
     size_t count = 0;
     const eep_segment *segments = eep_program_segments(out->program, &count);
     for (size_t i = 0; i < count; i++) {
-        uint32_t header = i + 1 == count && eep_program_overlay(out->program) ? OVERLAY_HEADER_SIZE : 0;
+        bool has_header =
+            segments[i].size >= OVERLAY_HEADER_SIZE && memcmp(segments[i].bytes, "MWo3", 4) == 0;
+        uint32_t header = has_header ? OVERLAY_HEADER_SIZE : 0;
         print_range(out, &segments[i], (segments[i].address + header + 3) & ~3U, end_of(&segments[i]), true);
     }
 }

@@ -1,4 +1,4 @@
-/* Readable names for the symbols of Metrowerks CodeWarrior's C++. */
+/* Readable names for the symbols of C++, as CodeWarrior, GCC 2.9x and today's GCC mangle them. */
 #ifndef EEP_EMU_DEMANGLE_H
 #define EEP_EMU_DEMANGLE_H
 
@@ -7,7 +7,7 @@
 typedef enum {
     EEP_NOT_MANGLED, /* a C name, or another compiler's */
     EEP_MANGLED_FUNCTION,
-    EEP_MANGLED_OBJECT,
+    EEP_MANGLED_OTHER, /* an object, or the name does not tell */
 } eep_mangling;
 
 /* Replaces the content of *readable with `name` as its source spells it, without parameters:

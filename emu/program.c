@@ -40,16 +40,10 @@ bool eep_program_add_segment(eep_program *program, eep_segment segment, eep_erro
     return true;
 }
 
-void eep_program_index(eep_program *program)
-{
-    eep_symbols_index(&program->symbols, program->overlay, program->segments, program->segment_count);
-}
-
 eep_program *eep_program_load(const char *name, const void *bytes, size_t size, eep_error *err)
 {
     eep_program *program = eep_alloc(1, sizeof *program);
     program->name = eep_strdup(name);
-    program->overlay = EEP_RESIDENT;
     if (!eep_program_check_size(size, err) || !eep_program_read_elf(program, bytes, size, err)) {
         eep_fail_within(err, "%s", name);
         eep_program_destroy(program);
@@ -70,6 +64,7 @@ void eep_program_destroy(eep_program *program)
     eep_program_drop_image(program);
     free(program->segments);
     free(program->slots);
+    free(program->empty_sections);
     eep_symbols_free(&program->symbols);
     free(program->name);
     free(program);

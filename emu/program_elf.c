@@ -25,6 +25,7 @@ typedef struct {
     Elf_Data *symbols; /* NULL when stripped */
     size_t symbol_count;
     size_t symbol_names; /* a section's index */
+    GElf_Shdr mdebug;    /* zeroed if there is none */
 } elf_file;
 
 static bool check_identity(const uint8_t *bytes, size_t size, eep_error *err)
@@ -100,6 +101,8 @@ static void find_tables(elf_file *file)
         gelf_getshdr(section, &header);
         if (header.sh_type == SHT_MIPS_REGINFO) {
             read_reginfo(file, header.sh_offset);
+        } else if (header.sh_type == SHT_MIPS_DEBUG) {
+            file->mdebug = header;
         } else if (header.sh_type == SHT_SYMTAB && !file->symbols) {
             bool whole = header.sh_offset + header.sh_size <= file->size;
             file->symbols = whole ? elf_getdata(section, NULL) : NULL;
@@ -125,13 +128,10 @@ static bool *occupied_sections(const elf_file *file)
 }
 
 /* An overlay's section has an address but no bytes. So has the odd empty section of an ordinary executable,
- * but that one has an ordinary name and nothing in it. */
-static bool is_overlay(const GElf_Shdr *header, const char *name, bool occupied)
+ * so with an ordinary name and no symbols it could be either. */
+static bool is_surely_overlay(const char *name, bool occupied)
 {
     const char *ending = strrchr(name, '.');
-    if (header->sh_type != SHT_PROGBITS || !header->sh_addr || header->sh_size) {
-        return false;
-    }
     return !*name || occupied || (ending && strcasecmp(ending, ".prg") == 0);
 }
 
@@ -140,16 +140,28 @@ static uint32_t *read_sections(elf_file *file)
 {
     uint32_t *owners = eep_alloc(file->section_count, sizeof *owners);
     bool *occupied = occupied_sections(file);
+    eep_program *program = file->program;
+    size_t capacity = 0;
     for (size_t i = 0; i < file->section_count; i++) {
         GElf_Shdr header = {0};
         gelf_getshdr(elf_getscn(file->elf, i), &header);
         const char *name = elf_strptr(file->elf, file->header.e_shstrndx, header.sh_name);
         name = name ? name : "";
-        if (is_overlay(&header, name, occupied[i]) && file->program->slot_count < SEGMENT_LIMIT) {
-            owners[i] = add_slot(file->program, (uint32_t)header.sh_addr, name);
+        bool in_memory = header.sh_size && (header.sh_addr || (header.sh_flags & SHF_ALLOC));
+        owners[i] = in_memory ? EEP_RESIDENT : UNUSED_SECTION;
+        if (header.sh_type != SHT_PROGBITS || !header.sh_addr || header.sh_size) {
+            continue;
+        }
+        if (is_surely_overlay(name, occupied[i]) && program->slot_count < SEGMENT_LIMIT) {
+            owners[i] = add_slot(program, (uint32_t)header.sh_addr, name);
         } else {
-            bool in_memory = header.sh_size && (header.sh_addr || (header.sh_flags & SHF_ALLOC));
-            owners[i] = in_memory ? EEP_RESIDENT : UNUSED_SECTION;
+            program->empty_sections =
+                eep_grow(program->empty_sections, &capacity, program->empty_section_count + 1,
+                         sizeof *program->empty_sections);
+            program->empty_sections[program->empty_section_count++] =
+                (eep_overlay_slot){.address = (uint32_t)header.sh_addr,
+                                   .owner = eep_symbols_owner(&program->symbols, name),
+                                   .named = true};
         }
     }
     free(occupied);
@@ -243,6 +255,16 @@ static bool read_segments(elf_file *file, eep_error *err)
     return total || eep_fail(err, EEP_BAD_INPUT, "has no segment with anything to load");
 }
 
+static bool read_mdebug(const elf_file *file, eep_error *err)
+{
+    if (file->mdebug.sh_offset + file->mdebug.sh_size > file->size) {
+        file->program->cut_short = true;
+        return true;
+    }
+    return eep_program_read_mdebug(file->program, file->bytes + file->mdebug.sh_offset, file->mdebug.sh_size,
+                                   err);
+}
+
 bool eep_program_read_elf(eep_program *program, const void *bytes, size_t size, eep_error *err)
 {
     if (!check_identity(bytes, size, err)) {
@@ -262,7 +284,7 @@ bool eep_program_read_elf(eep_program *program, const void *bytes, size_t size, 
     program->cut_short = file.header.e_shnum && !file.section_count;
     find_tables(&file);
     uint32_t *owners = read_sections(&file);
-    bool ok = read_symbols(&file, owners, err) && read_segments(&file, err);
+    bool ok = read_symbols(&file, owners, err) && read_segments(&file, err) && read_mdebug(&file, err);
     free(owners);
     elf_end(file.elf);
     return ok;

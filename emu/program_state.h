@@ -14,6 +14,14 @@ typedef struct {
     bool named;
 } eep_overlay_slot;
 
+typedef struct {
+    uint32_t owner;
+    uint32_t address;
+    uint32_t size; /* of its memory, or of the empty segment that it fills */
+} eep_loaded_overlay;
+
+#define EEP_OVERLAY_LIMIT 64
+
 struct eep_program {
     char *name;
     uint32_t entry;
@@ -26,13 +34,26 @@ struct eep_program {
     eep_overlay_slot *slots;
     size_t slot_count;
     size_t slot_capacity;
-    uint32_t overlay; /* the owner whose symbols are visible; EEP_RESIDENT until an overlay is added */
+    eep_overlay_slot *empty_sections; /* nothing marks them as slots, but an overlay may prove one to be */
+    size_t empty_section_count;
+    eep_loaded_overlay overlays[EEP_OVERLAY_LIMIT]; /* theirs are the last segments */
+    size_t overlay_count;
     eep_symbols symbols;
     atomic_int image; /* 1 + the file that its machines share (image.c), or 0 */
 };
 
 /* Fills an empty program from an ELF file. Messages do not name the file. */
 bool eep_program_read_elf(eep_program *program, const void *bytes, size_t size, eep_error *err);
+
+/* Adds the names in a .mdebug section, once the segments are read. Fails only past a limit. */
+bool eep_program_read_mdebug(eep_program *program, const uint8_t *bytes, size_t size, eep_error *err);
+
+/* Whether the symbol is the executable's or a loaded overlay's. */
+bool eep_program_shows(const eep_program *program, const eep_symbol_entry *entry);
+
+/* Gives a type to each visible symbol that came without one, and returns whether any changed. The entries are
+ * in order of address. */
+bool eep_program_type_symbols(eep_program *program);
 
 /* Copies the segment's bytes. Fails if it does not fit in the console's memory. */
 bool eep_program_add_segment(eep_program *program, eep_segment segment, eep_error *err);

@@ -9,7 +9,6 @@
 #include "emu/program_state.h"
 
 enum {
-    NAME_LIMIT = 16384,
     NAME_BYTES_LIMIT = 64 << 20,
 };
 
@@ -29,10 +28,10 @@ uint32_t eep_symbols_owner(eep_symbols *symbols, const char *name)
 
 bool eep_symbols_add(eep_symbols *symbols, const eep_symbol *symbol, uint32_t owner, eep_error *err)
 {
-    size_t length = strnlen(symbol->name, NAME_LIMIT + 1);
-    if (length > NAME_LIMIT) {
+    size_t length = strnlen(symbol->name, EEP_NAME_LIMIT + 1);
+    if (length > EEP_NAME_LIMIT) {
         return eep_fail(err, EEP_TOO_LARGE, "a symbol's name is longer than the limit of %d bytes",
-                        NAME_LIMIT);
+                        EEP_NAME_LIMIT);
     }
     if (symbols->count >= EEP_SYMBOL_LIMIT || symbols->name_bytes + length > NAME_BYTES_LIMIT) {
         return eep_fail(err, EEP_TOO_LARGE, "more than the limit of %u symbols or %d MB of names",
@@ -43,6 +42,7 @@ bool eep_symbols_add(eep_symbols *symbols, const eep_symbol *symbol, uint32_t ow
         .address = symbol->address, .size = symbol->size, .owner = owner, .type = symbol->type};
     entry.name = entry.readable = (uint32_t)eep_names_add(&symbols->names, symbol->name);
     if (eep_demangle(symbol->name, &symbols->scratch) != EEP_NOT_MANGLED) {
+        symbols->name_bytes += symbols->scratch.size;
         entry.readable = (uint32_t)eep_names_add(&symbols->names, eep_buffer_text(&symbols->scratch));
     }
     symbols->entries = eep_grow(symbols->entries, &symbols->capacity, symbols->count + 1, sizeof entry);
@@ -93,9 +93,14 @@ static void add_visible(eep_symbols *symbols, const eep_symbol_entry *entry)
         named->linked = symbol;
     }
     eep_symbol_meaning *meaning = &symbols->meanings[entry->readable];
-    if (symbol->type == EEP_SYMBOL_FUNCTION && !meaning->function) {
+    const eep_symbol *other = meaning->function;
+    if (symbol->type == EEP_SYMBOL_OBJECT || (other && other->type < symbol->type)) {
+        return;
+    }
+    if (!other || symbol->type < other->type) {
         meaning->function = symbol;
-    } else if (symbol->type == EEP_SYMBOL_FUNCTION && meaning->function->name != symbol->name) {
+        meaning->ambiguous = false;
+    } else if (other->name != symbol->name && other->address != symbol->address) {
         meaning->ambiguous = true;
     }
 }
@@ -128,24 +133,40 @@ static void index_ranges(eep_symbols *symbols, eep_symbol_type type, const eep_s
     symbols->range_count[type] = count;
 }
 
-void eep_symbols_index(eep_symbols *symbols, uint32_t overlay, const eep_segment *segments,
-                       size_t segment_count)
+bool eep_program_shows(const eep_program *program, const eep_symbol_entry *entry)
 {
+    bool covered = false;
+    for (size_t i = 0; i < program->overlay_count; i++) {
+        const eep_loaded_overlay *overlay = &program->overlays[i];
+        if (entry->owner == overlay->owner) {
+            return true;
+        }
+        covered |= entry->address - overlay->address < overlay->size;
+    }
+    return entry->owner == EEP_RESIDENT || (entry->in_executable && !covered);
+}
+
+void eep_program_index(eep_program *program)
+{
+    eep_symbols *symbols = &program->symbols;
     free_index(symbols);
     if (symbols->unsorted) {
         qsort(symbols->entries, symbols->count, sizeof *symbols->entries, by_address);
         symbols->unsorted = false;
     }
+    if (symbols->count && eep_program_type_symbols(program)) {
+        qsort(symbols->entries, symbols->count, sizeof *symbols->entries, by_address);
+    }
     symbols->visible = eep_alloc(symbols->count, sizeof *symbols->visible);
     symbols->visible_count = 0;
     symbols->meanings = eep_alloc(symbols->names.count, sizeof *symbols->meanings);
     for (size_t i = 0; i < symbols->count; i++) {
-        if (symbols->entries[i].owner == EEP_RESIDENT || symbols->entries[i].owner == overlay) {
+        if (eep_program_shows(program, &symbols->entries[i])) {
             add_visible(symbols, &symbols->entries[i]);
         }
     }
-    index_ranges(symbols, EEP_SYMBOL_FUNCTION, segments, segment_count);
-    index_ranges(symbols, EEP_SYMBOL_OBJECT, segments, segment_count);
+    index_ranges(symbols, EEP_SYMBOL_FUNCTION, program->segments, program->segment_count);
+    index_ranges(symbols, EEP_SYMBOL_OBJECT, program->segments, program->segment_count);
 }
 
 void eep_symbols_free(eep_symbols *symbols)

@@ -9,6 +9,8 @@
 /* The owner of a symbol that is in no overlay. Any other owner comes from eep_symbols_owner. */
 #define EEP_RESIDENT UINT32_MAX
 
+#define EEP_NAME_LIMIT 16384
+
 typedef struct {
     uint32_t name; /* numbers in eep_symbols.names */
     uint32_t readable;
@@ -16,6 +18,8 @@ typedef struct {
     uint32_t size;
     uint32_t owner;
     eep_symbol_type type;
+    bool untyped;       /* its file gave no type, so its bytes decide */
+    bool in_executable; /* its owner may be a part of the executable, which has this address */
 } eep_symbol_entry;
 
 typedef struct {
@@ -27,9 +31,9 @@ typedef struct {
 typedef struct {
     const eep_symbol *linked;   /* the best symbol with this linker name */
     const eep_symbol *last;     /* the one with the highest address */
-    const eep_symbol *function; /* a function with this readable name */
+    const eep_symbol *function; /* a function or untyped symbol with this readable name */
     bool repeated;              /* several symbols have this linker name */
-    bool ambiguous;             /* functions with several linker names have this readable name */
+    bool ambiguous;             /* and another has it too, by another linker name and address */
 } eep_symbol_meaning;
 
 /* A zeroed table is empty and ready. */
@@ -53,12 +57,8 @@ typedef struct {
 /* The number of an overlay, the same for "gcmn", "gcmn.prg" and "DATA/GCMN.PRG;1". */
 uint32_t eep_symbols_owner(eep_symbols *symbols, const char *name);
 
-/* Fails only past a limit. Ignores `readable`. The index is stale until eep_symbols_index is called. */
+/* Fails only past a limit. Ignores `readable`. The index is stale until eep_program_index is called. */
 bool eep_symbols_add(eep_symbols *symbols, const eep_symbol *symbol, uint32_t owner, eep_error *err);
-
-/* Makes the resident symbols and those of `overlay` visible. */
-void eep_symbols_index(eep_symbols *symbols, uint32_t overlay, const eep_segment *segments,
-                       size_t segment_count);
 
 void eep_symbols_free(eep_symbols *symbols);
 

@@ -18,33 +18,45 @@ const eep_symbol *eep_program_find(const eep_program *program, const char *name)
     return meaning->ambiguous ? NULL : meaning->function;
 }
 
-static void explain_overloads(const eep_program *program, const char *name, eep_error *err)
+/* Returns false if nothing has this readable name. */
+static bool explain_readable(const eep_symbols *symbols, const char *name, bool ambiguous, eep_error *err)
 {
     eep_buffer list = {0};
-    for (size_t i = 0; i < program->symbols.visible_count && list.size < sizeof err->message; i++) {
-        const eep_symbol *symbol = &program->symbols.visible[i];
-        if (symbol->type == EEP_SYMBOL_FUNCTION && strcmp(symbol->readable, name) == 0) {
+    for (size_t i = 0; i < symbols->visible_count && list.size < sizeof err->message; i++) {
+        const eep_symbol *symbol = &symbols->visible[i];
+        if ((symbol->type != EEP_SYMBOL_OBJECT) == ambiguous && strcmp(symbol->readable, name) == 0) {
             eep_buffer_printf(&list, "%s%s", list.size ? ", " : "", symbol->name);
         }
     }
-    eep_fail(err, EEP_NOT_FOUND, "%s names several functions; choose from %s", name, eep_buffer_text(&list));
+    eep_fail(err, EEP_NOT_FOUND, "%s %s %s", name,
+             ambiguous ? "names several functions; choose from" : "is an object; give its linker name,",
+             eep_buffer_text(&list));
+    bool found = list.size > 0;
     eep_buffer_free(&list);
+    return found;
+}
+
+static void explain_hidden(const eep_program *program, const char *name, uint32_t owner, eep_error *err)
+{
+    const char *overlay = eep_names_at(&program->symbols.owners, owner);
+    eep_fail(err, EEP_NOT_FOUND, "the symbol %s is in the overlay %s, which is not loaded", name, overlay);
+    if (program->overlay_count && !program->slot_count) {
+        eep_fail(err, EEP_NOT_FOUND, "%s (%s is; a raw overlay takes the name of its file)", err->message,
+                 eep_program_overlay(program));
+    }
 }
 
 static void explain_missing(const eep_program *program, const char *name, eep_error *err)
 {
     const eep_symbols *symbols = &program->symbols;
     size_t number = eep_names_find(&symbols->names, name);
-    if (number != EEP_NO_NAME && symbols->meanings[number].ambiguous) {
-        explain_overloads(program, name, err);
+    if (number != EEP_NO_NAME && explain_readable(symbols, name, symbols->meanings[number].ambiguous, err)) {
         return;
     }
     for (size_t i = 0; i < symbols->count; i++) {
         const eep_symbol_entry *entry = &symbols->entries[i];
-        bool hidden = entry->owner != EEP_RESIDENT && entry->owner != program->overlay;
-        if (hidden && (entry->name == number || entry->readable == number)) {
-            eep_fail(err, EEP_NOT_FOUND, "the symbol %s is in the overlay %s, which is not loaded", name,
-                     eep_names_at(&symbols->owners, entry->owner));
+        if ((entry->name == number || entry->readable == number) && !eep_program_shows(program, entry)) {
+            explain_hidden(program, name, entry->owner, err);
             return;
         }
     }
@@ -83,9 +95,10 @@ size_t eep_program_find_all(const eep_program *program, const char *name, const 
     return symbol ? namesakes(&program->symbols, symbol, false, found, capacity) : 0;
 }
 
-static bool check_unique(const eep_program *program, const char *name, const eep_symbol *symbol, bool objects,
+static bool check_unique(const eep_program *program, const char *name, const eep_symbol *symbol,
                          eep_error *err)
 {
+    bool objects = symbol->type == EEP_SYMBOL_OBJECT;
     const eep_symbol *found[48];
     size_t count = namesakes(&program->symbols, symbol, objects, found, EEP_COUNT(found));
     if (count < 2) {
@@ -109,7 +122,8 @@ const eep_symbol *eep_program_require(const eep_program *program, const char *na
         explain_missing(program, name, err);
         eep_fail_within(err, "%s", program->name);
     }
-    return symbol && check_unique(program, name, symbol, false, err) ? symbol : NULL;
+    bool ok = symbol && (symbol->type == EEP_SYMBOL_OBJECT || check_unique(program, name, symbol, err));
+    return ok ? symbol : NULL;
 }
 
 /* Maps and disassemblers print addresses as eight hexadecimal digits with no 0x. */
@@ -134,7 +148,7 @@ static bool symbol_address(const eep_program *program, const char *text, uint64_
         sign > 0 && !eep_program_find(program, text) && eep_parse_uint(text + sign + 1, &offset);
     char *name = eep_format("%.*s", (int)(has_offset ? sign : length), text);
     const eep_symbol *symbol = eep_program_require(program, name, err);
-    bool ok = symbol && (symbol->type != EEP_SYMBOL_OBJECT || check_unique(program, name, symbol, true, err));
+    bool ok = symbol && (symbol->type != EEP_SYMBOL_OBJECT || check_unique(program, name, symbol, err));
     if (ok) {
         offset = has_offset ? EEP_MIN(offset, UINT64_C(1) << 32) : 0;
         *address = text[sign] == '-' ? symbol->address - offset : symbol->address + offset;

@@ -1,6 +1,6 @@
-/* A PlayStation 2 program: an executable, at most one overlay, and the symbols of both.
+/* A PlayStation 2 program: an executable, its overlays, and their symbols.
  *
- * Load the executable, add the overlay, then add any symbol files. After that a program is only read, so
+ * Load the executable, add any overlays, then add any symbol files. After that a program is only read, so
  * machines on several threads can share it. It must outlive them. Adding to a program moves its symbols and
  * segments; an addition that fails leaves it as it was. */
 #ifndef EEPARITY_PROGRAM_H
@@ -52,7 +52,8 @@ EEP_API void eep_program_destroy(eep_program *program);
 EEP_API eep_program *eep_program_open_with(const char *path, const char *const *overlays,
                                            const char *const *symbol_files, eep_error *err);
 
-/* Adds a Metrowerks overlay (MWo3). Its symbols become visible; those of other overlays never are. */
+/* Adds a Metrowerks overlay (MWo3). Its symbols become visible; those of overlays that are not added never
+ * are. Overlays must not overlap. */
 EEP_API bool eep_program_add_overlay(eep_program *program, const char *name, const void *bytes, size_t size,
                                      eep_error *err);
 
@@ -63,10 +64,12 @@ EEP_API bool eep_program_add_raw_overlay(eep_program *program, const char *name,
 /* `spec` is FILE for a Metrowerks overlay, or FILE@ADDRESS for a raw one. */
 EEP_API bool eep_program_open_overlay(eep_program *program, const char *spec, eep_error *err);
 
-/* The overlay's name from its header, in lower case and without an ending: "gcmn". NULL if there is none. */
+/* The last overlay's name, from its header or its file, in lower case and without an ending: "gcmn". NULL if
+ * there is none. */
 EEP_API const char *eep_program_overlay(const eep_program *program);
 
-/* Adds the symbols of a .syms file or of splat's symbol_addrs.txt. */
+/* Adds the symbols of a .syms file, splat's symbol_addrs.txt or PCSX2's .sym. It may be empty. A symbol that
+ * has no type becomes a function if its bytes are code. */
 EEP_API bool eep_program_add_symbols(eep_program *program, const char *name, const char *text, size_t size,
                                      eep_error *err);
 EEP_API bool eep_program_open_symbols(eep_program *program, const char *path, eep_error *err);
@@ -98,7 +101,7 @@ EEP_API const eep_symbol *eep_program_symbol_at(const eep_program *program, uint
 /* The visible symbols, by address. */
 EEP_API const eep_symbol *eep_program_symbols(const eep_program *program, size_t *count);
 
-/* In the order to load them; the overlay is last. */
+/* In the order to load them; the overlays are last. */
 EEP_API const eep_segment *eep_program_segments(const eep_program *program, size_t *count);
 
 EEP_API uint32_t eep_program_entry(const eep_program *program);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "emu/demangle.h"
+#include "emu/program_state.h"
 
 enum {
     MAIN = 0x100000,
@@ -396,6 +396,11 @@ static void symbol_files_are_read_as_people_save_them(void **state)
          "// symbols\nseed = 0x00100200; // type:u32 size:0x4 segment:SLUS\n"
          "Init__5WORLDFv = 0x400840; // type:func segment:demo\nInit__5WORLDFv = 0x400850; // ignore:True\n"
          "Init__5WORLDFv = 0x00400880; // type:func size:0x20 segment:gcmn rom:0x80\n"},
+        {"PCSX2",
+         "00000000 0\n00100200 .dbl:0004\n00100200 seed\n; note\n00400880 Init__5WORLDFv,0020\n\x1A"},
+        {"PCSX2 in a spreadsheet",
+         "Address;Name;Size\r\n100200;seed;\r\n;;\r\n\"400880\";\"Init__5WORLDFv\";20\r\n"},
+        {"PCSX2 by hand", "  0x00100200\tseed,1  ; the RNG\n00400880   Init__5WORLDFv, 20 // fields\n"},
         {"splat with no types", "/* two\r\nlines = 1 */\r\nseed=0x100200;//size:4\r\n\tInit__5WORLDFv  = "
                                 "0x400880 ; // size: 32\r\n"},
     };
@@ -416,7 +421,9 @@ static void symbol_files_are_read_as_people_save_them(void **state)
                               : s->type == EEP_SYMBOL_OBJECT ? "data"
                                                              : "");
         }
-        if (strcmp(eep_buffer_text(&got), "seed 100200 4 data;WORLD::Init 400880 32 code;") != 0) {
+        bool sizes_data = strncmp(rows[i].rule, "PCSX2", 5) != 0;
+        if (strcmp(eep_buffer_text(&got), sizes_data ? "seed 100200 4 data;WORLD::Init 400880 32 code;"
+                                                     : "seed 100200 0 ;WORLD::Init 400880 32 code;") != 0) {
             fail_msg("%s: %s", rows[i].rule, eep_buffer_text(&got));
         }
         eep_buffer_free(&got);
@@ -442,7 +449,8 @@ static void a_bad_symbol_file_is_refused_whole(void **state)
         {TEXT("good = 00100200;"), "lacks its 0x"},
         {TEXT("\xFF\xFEm\0a\0i\0n\0"), "UTF-16"},
         {TEXT("# nothing\nDear diary\n"), "a.syms: no symbols"},
-        {TEXT(""), "a.syms: no symbols"},
+        {TEXT("00100200 good\n1.00E+05 x"), "a.syms:2: expected"},
+        {TEXT("00100200 good\n00100000 T main"), "a.syms:2: expected NAME or NAME,SIZE"},
     };
     (void)state;
     executable file = make_executable();
@@ -457,34 +465,238 @@ static void a_bad_symbol_file_is_refused_whole(void **state)
     eep_program_destroy(program);
 }
 
-static void names_are_demangled(void **state)
+static void add_symbols(eep_program *program, const char *text)
 {
-    static const char *const rows[][2] = {
-        {"Generate__5WORLDFv", "WORLD::Generate"},
-        {"SimGenerateCode__9WORLD_MANFiii", "WORLD_MAN::SimGenerateCode"},
-        {"__ct__4FOOTFiii", "FOOT::FOOT"},
-        {"__dt__7ccClumpFv", "ccClump::~ccClump"},
-        {"__nw__FUi", "operator new"},
-        {"__dla__FPv", "operator delete[]"},
-        {"__as__3VecFRC3Vec", "Vec::operator="},
-        {"_AnimateForward__5ccAnmFUi", "ccAnm::_AnimateForward"},
-        {"Size__Q23std4listCFv", "std::list::Size"},
-        {"__ct__9list<i,f>Fv", "list<i,f>::list"},
-        {"count__5WORLD", "WORLD::count"},
-        {"odd__name___Fv", "odd__name_"},
-        {"sceVu0ApplyMatrix", "sceVu0ApplyMatrix"},
-        {"__main", "__main"},
-        {"my__Function", "my__Function"},
-        {"short__99A", "short__99A"},
-        {"_ZN5WORLD3a__Fv", "_ZN5WORLD3a__Fv"},
+    eep_error err;
+    if (!eep_program_add_symbols(program, "a.txt", text, strlen(text), &err)) {
+        fail_msg("%s", err.message);
+    }
+}
+
+static void a_file_may_have_no_symbols(void **state)
+{
+    static const char *const texts[] = {
+        "",         "\xEF\xBB\xBF\r\n",          "// later\n/* x = 1; */",          "# none\n",
+        "; none\n", "x = 0x8; // ignore:true\n", "00000000 0\n00100000 .byt:0004\n"};
+    (void)state;
+    executable file = make_stripped();
+    eep_program *program = load(&file, sizeof file, false);
+    for (size_t i = 0; i < EEP_COUNT(texts); i++) {
+        add_symbols(program, texts[i]);
+        assert_missing(program, "x", "stripped");
+    }
+    eep_program_destroy(program);
+}
+
+static void a_shared_name_is_never_one_function(void **state)
+{
+    (void)state;
+    executable file = make_executable();
+    eep_program *program = load(&file, sizeof file, false);
+    add_symbols(program, "twice = 0x100060;\ntwice = 0x1000a0;\nHelp__Fv = 0x1000b0;\nHelp__Fv = 0x1000c0;\n"
+                         "_ZN1AC1Ev = 0x1000d0;\n_ZN1AC2Ev = 0x1000d0;\n_ZN1A1nE = 0x100300; // type:s32\n");
+    const eep_symbol *found[4] = {0};
+    assert_int_equal(eep_program_find_all(program, "twice", found, 2), 3);
+    assert_int_equal(found[0]->address, MAIN + 0x50);
+    assert_int_equal(found[1]->address, MAIN + 0x60);
+    assert_null(found[2]);
+    assert_missing(program, "twice",
+                   "3 functions; give the address of the one you mean: 0x00100050, 0x00100060, 0x001000a0");
+    assert_int_equal(eep_program_find_all(program, "Help", NULL, 0), 2);
+    assert_missing(program, "Help", "0x001000b0, 0x001000c0");
+    assert_int_equal(eep_program_find_all(program, "Box::Set", NULL, 0), 0);
+    assert_int_equal(eep_program_find_all(program, "table", NULL, 0), 0);
+    assert_int_equal(eep_program_find_all(program, "fieldrand", found, 4), 1);
+    assert_int_equal(found[0]->address, MAIN + 0x20);
+    assert_int_equal(address_of(program, "A::A"), MAIN + 0xD0);
+    assert_missing(program, "A::n", "give its linker name, _ZN1A1nE");
+    eep_program_destroy(program);
+}
+
+static void addresses_are_read(void **state)
+{
+    static const struct {
+        const char *text;
+        uint32_t address;
+        const char *message;
+    } rows[] = {
+        {"4096", 0x1000, NULL},
+        {"0xffffffff", 0xFFFFFFFF, NULL},
+        {"00100020", MAIN + 0x20, NULL},
+        {"table+0x10", MAIN + 0x38, NULL},
+        {"table-8", MAIN + 0x20, NULL},
+        {"V::operator+", MAIN + 0xA0, NULL},
+        {"V::operator++4", MAIN + 0xA4, NULL},
+        {"table-4", MAIN + 0xB0, NULL},
+        {"0x100000000", 0, "not a 32-bit address"},
+        {"table-0x200000", 0, "not a 32-bit address"},
+        {"table+0xffffffffffffffff", 0, "not a 32-bit address"},
+        {"absent+4", 0, "no symbol absent"},
+        {"", 0, "no symbol"},
+        {"twice+4", 0, "2 functions"},
+        {"buffer", 0, "2 objects"},
     };
     (void)state;
-    eep_buffer readable = {0};
+    eep_error err;
+    uint32_t address = 0;
+    executable file = make_executable();
+    eep_program *program = load(&file, sizeof file, false);
+    add_symbols(program, "__pl__1VFi = 0x1000a0;\ntable-4 = 0x1000b0;\n"
+                         "buffer = 0x100300; // size:4\nbuffer = 0x100310; // size:4\n");
     for (size_t i = 0; i < EEP_COUNT(rows); i++) {
-        eep_demangle(rows[i][0], &readable);
-        assert_string_equal(eep_buffer_text(&readable), rows[i][1]);
+        assert_int_equal(eep_program_address(program, rows[i].text, &address, &err), !rows[i].message);
+        if (rows[i].message) {
+            assert_contains(err.message, rows[i].message);
+        } else {
+            assert_int_equal(address, rows[i].address);
+        }
     }
-    eep_buffer_free(&readable);
+    assert_false(eep_program_address(NULL, "table", &address, &err));
+    eep_program_destroy(program);
+}
+
+static void the_header_gives_the_convention_and_the_room_for_overlays(void **state)
+{
+    (void)state;
+    executable file = make_executable();
+    eep_program *program = load(&file, sizeof file, false);
+    assert_int_equal(eep_program_abi(program), EEP_ABI_EABI);
+    assert_int_equal(program->slots[0].size, 0x3000);
+    eep_program_destroy(program);
+    file.header.e_flags = 0x20920021; /* as ps2sdk's GCC 11 writes it */
+    program = load(&file, sizeof file, false);
+    assert_int_equal(eep_program_abi(program), EEP_ABI_N32);
+    eep_program_destroy(program);
+}
+
+static void an_overlay_needs_no_symbols_or_known_ending(void **state)
+{
+    (void)state;
+    eep_error err;
+    executable file = make_executable();
+    file.sections[IN_DEMO].sh_name = add_string(&file, ".title.bin");
+    for (size_t i = 0; i < EEP_COUNT(file.symbols); i++) {
+        file.symbols[i].st_name *= file.symbols[i].st_shndx != IN_DEMO;
+        file.symbols[i].st_size *= file.symbols[i].st_shndx != IN_DEMO;
+    }
+    overlay title = make_overlay();
+    memcpy(title.name, "title.bin", sizeof "title.bin");
+    title.address += 0x80;
+    eep_program *program = load(&file, sizeof file, false);
+    assert_false(eep_program_add_overlay(program, "T", &title, sizeof title, &err));
+    assert_contains(err.message, "where 0x00400800 was expected");
+    title.address = OVERLAY;
+    assert_true(eep_program_add_overlay(program, "T", &title, sizeof title, &err));
+    assert_missing(program, "WORLD::Generate", "in the overlay gcmn");
+    eep_program_destroy(program);
+}
+
+static void raw_overlays_go_where_there_is_room(void **state)
+{
+    static const struct {
+        const char *name;
+        uint32_t address, size;
+        const char *message;
+    } rows[] = {
+        {"a.bin", MAIN + 8, 16, "a.bin: at 0x00100008 it would overwrite the executable"},
+        {"a.bin", 0x20000000 + MAIN, 16, "would overwrite the executable"},
+        {"a.bin", 0x1FFFFF8, 16, "do not fit"},
+        {"a.bin", HEAP, 0, "the file is empty"},
+        {"GCMN.BIN", HEAP, 0x100, "SLUS has this overlay at 0x00400800"},
+        {"GCMN.BIN", OVERLAY, 0x40, "its function Generate__5WORLDFv"},
+        {"DATA/GCMN.BIN", OVERLAY, 0x100, NULL},
+        {"b.bin", OVERLAY + 0xFC, 16, "gcmn is loaded already"},
+        {"zeros.bin", MAIN + 0x80, 16, NULL},
+    };
+    (void)state;
+    const uint8_t bytes[0x100] = {1, 2, 3};
+    executable file = make_executable();
+    eep_program *program = load(&file, sizeof file, false);
+    eep_error err;
+    overlay gcmn = make_overlay();
+    assert_false(eep_program_add_raw_overlay(program, "G", HEAP, &gcmn, sizeof gcmn, &err));
+    assert_contains(err.message, "a Metrowerks overlay, which loads at 0x00400800");
+    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
+        bool ok =
+            eep_program_add_raw_overlay(program, rows[i].name, rows[i].address, bytes, rows[i].size, &err);
+        assert_int_equal(ok, !rows[i].message);
+        if (!ok) {
+            assert_contains(err.message, rows[i].message);
+        }
+    }
+    size_t count = 0;
+    const eep_segment *segments = eep_program_segments(program, &count);
+    assert_int_equal(count, 3);
+    assert_int_equal(segments[1].address, OVERLAY);
+    assert_memory_equal(segments[1].bytes, bytes, sizeof bytes);
+    assert_int_equal(address_of(program, "WORLD::Generate"), OVERLAY + 0x80);
+    assert_string_equal(eep_program_overlay(program), "zeros");
+    eep_program_destroy(program);
+}
+
+/* Here the overlays go into the executable's own bss. */
+static void a_segment_is_an_overlay_unless_the_executable_has_it(void **state)
+{
+    static const char text[] = "own = 0x100200; // segment:game\n"
+                               "init = 0x100800; // type:func segment:title\n"
+                               "init = 0x100808; // type:func segment:battle\n"
+                               "fight = 0x100900; // type:func segment:battle\n"
+                               "foes = 0x100804; // segment:battle\n";
+    (void)state;
+    const uint8_t bytes[16] = {0};
+    executable file = make_stripped();
+    for (int symbols_first = 0; symbols_first < 2; symbols_first++) {
+        eep_error err;
+        eep_program *program = load(&file, sizeof file, false);
+        add_symbols(program, symbols_first ? text : "");
+        assert_true(
+            eep_program_add_raw_overlay(program, "TITLE.BIN", MAIN + 0x800, bytes, sizeof bytes, &err));
+        add_symbols(program, symbols_first ? "" : text);
+        assert_int_equal(address_of(program, "own"), MAIN + 0x200);
+        assert_int_equal(eep_program_require(program, "init", &err)->address, MAIN + 0x800);
+        assert_missing(program, "fight", "in the overlay battle, which is not loaded");
+        assert_missing(program, "foes", "in the overlay battle, which is not loaded");
+        eep_program_destroy(program);
+    }
+}
+
+static void untyped_symbols_are_typed_by_their_bytes(void **state)
+{
+    enum {
+        LI = 0x24020001,
+        JR_RA = 0x03E00008,
+        J_MAIN = 0x08040000
+    };
+    static const uint32_t code[] = {LI, JR_RA, LI, 0, LI, LI, JR_RA, 0, J_MAIN, LI, 8, 1, JR_RA, 0, JR_RA, 0};
+    static const struct {
+        const char *row;
+        eep_symbol_type type;
+    } rows[] = {
+        {"returns = 0x100000; // size:0xC", EEP_SYMBOL_FUNCTION},
+        {"unsized = 0x100010;", EEP_SYMBOL_FUNCTION},
+        {"jumps_away = 0x100020; // size:8", EEP_SYMBOL_FUNCTION},
+        {"numbers = 0x100028; // size:8", EEP_SYMBOL_OBJECT},
+        {"two_returns = 0x100030; // size:16", EEP_SYMBOL_FUNCTION},
+        {"label = 0x100038;", EEP_SYMBOL_OTHER},
+        {"in_bss = 0x100400; // size:8", EEP_SYMBOL_OBJECT},
+        {"not_loaded = 0x500000; // size:8", EEP_SYMBOL_OTHER},
+    };
+    (void)state;
+    executable file = make_stripped();
+    memcpy(file.code, code, sizeof code);
+    eep_program *program = load(&file, sizeof file, false);
+    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
+        add_symbols(program, rows[i].row);
+    }
+    size_t count = 0;
+    const eep_symbol *typed = eep_program_symbols(program, &count);
+    assert_int_equal(count, EEP_COUNT(rows));
+    for (size_t i = 0; i < count; i++) {
+        if (typed[i].type != rows[i].type) {
+            fail_msg("%s: type %d", rows[i].row, typed[i].type);
+        }
+    }
+    eep_program_destroy(program);
 }
 
 int main(void)
@@ -500,7 +712,14 @@ int main(void)
         cmocka_unit_test(a_stripped_executable_still_knows_its_overlays_address),
         cmocka_unit_test(symbol_files_are_read_as_people_save_them),
         cmocka_unit_test(a_bad_symbol_file_is_refused_whole),
-        cmocka_unit_test(names_are_demangled),
+        cmocka_unit_test(a_file_may_have_no_symbols),
+        cmocka_unit_test(a_shared_name_is_never_one_function),
+        cmocka_unit_test(addresses_are_read),
+        cmocka_unit_test(the_header_gives_the_convention_and_the_room_for_overlays),
+        cmocka_unit_test(an_overlay_needs_no_symbols_or_known_ending),
+        cmocka_unit_test(raw_overlays_go_where_there_is_room),
+        cmocka_unit_test(a_segment_is_an_overlay_unless_the_executable_has_it),
+        cmocka_unit_test(untyped_symbols_are_typed_by_their_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

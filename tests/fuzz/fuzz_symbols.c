@@ -1,4 +1,4 @@
-/* A .syms file or splat's symbol_addrs.txt. A refused one adds nothing, and line endings change nothing. */
+/* A symbol file of any form. A refused one adds nothing, and line endings change nothing. */
 #include "tests/fuzz/support.h"
 
 /* Appends the symbols that the text gives a stripped executable. */

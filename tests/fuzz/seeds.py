@@ -70,14 +70,29 @@ def executables():
 
 def overlays():
     whole = (DISC / "DATA" / "GCMN.PRG").read_bytes()
-    return [whole, whole[:12] + struct.pack("<2I", 32, 32) + whole[20:128]]
+    return [whole, whole[:12] + struct.pack("<2I", 32, 32) + whole[20:128], whole[8:12] + whole[64:256]]
 
 
 def symbol_files():
     some = [symbol for symbol in SYMBOLS if symbol.name][::12]
     syms = symbol_lists.syms_file(some)
     return [syms, syms.replace("\t", ","), syms.replace("\t", "  "), symbol_lists.splat_file(some),
+            "00000000 0\n00100000 .byt:0004\n" + "".join(f"{s.address:08X} {s.name},{s.size:04X}\n" for s in some),
+            "".join(f"{s.address:08X} f{i % 9}\n" for i, s in enumerate(some)),
             '/* a\n b */ f__1AFv = 0x100000; // segment:gcmn ignore:false type:label\n"main";"100";4;FUNC;"f"\n']
+
+
+def mdebug():
+    """One file with one function, and one external variable."""
+    address = next(symbol.address for symbol in SYMBOLS if symbol.kind == elf32.FUNC)
+    tables = {3: (2, struct.pack("<6I", 0, address, 6 | 1 << 6, 0, 8, 8 | 1 << 6)), 6: (4, b"run\0"),
+              7: (4, b"var\0"), 8: (1, struct.pack("<6I48x", address, 0, 0, 4, 0, 2)),
+              10: (1, struct.pack("<4I", 0, 0, address + 8, 1 | 2 << 6))}
+    header, body = struct.pack("<2I", 0x7009, 0), b""
+    for count, content in (tables.get(i, (0, b"")) for i in range(11)):
+        header += struct.pack("<2I", count, 0x1060 + len(body))
+        body += content
+    return header + body
 
 
 def scenes():
@@ -126,10 +141,12 @@ def seeds():
         "case": cases,
         "case_file": [*cases[:6], "sep=;\nA title\n" + ADDRESSES[4] + "\n\n" + ADDRESSES[0] + " # note\n",
                       f'case\n"{cases[0]}",,\n', "words=0,13,26 server=1\n"],
-        "demangle": [symbol.name for symbol in SYMBOLS[::8]] + ["__dt__Q21A4B<i>Fv", "__apl__1ACFi"],
+        "demangle": [symbol.name for symbol in SYMBOLS[::8]] + [
+            "__dt__Q21A4B<i>Fv", "__apl__1ACFi", "__t4List2ZPUcim1", "_$_1A", "_1A$n", "f__H1Zi_X01_v", "_ZN1A1fIiEEvT_"],
         "digests": [*digests, digests[0] + lines[0] + "\n" + digests[0], *lines, *captures(results["psz"][0])],
         "elf": executables(),
         "json": [lines[0], digests[0], compact(extras), '{"a\\n": [-1.5e3, "\\u00e9", true, {"b": [[]]}]}'],
+        "mdebug": [mdebug()],
         "overlay": overlays(),
         "psz_captures": captures(results["psz"][0]),
         "psz_tables": [tables, tables.replace(" ", ";").replace(".", ",")],

@@ -91,6 +91,10 @@ static void check_symbol(const eep_program *program, const eep_symbol *symbol)
     REQUIRE(named && strcmp(named->name, symbol->name) == 0);
     eep_error err = {0};
     fuzz_accepted(eep_program_require(program, symbol->readable, &err), &err);
+    size_t sharers = eep_program_find_all(program, symbol->name, NULL, 0);
+    REQUIRE(sharers > 0 || symbol->type == EEP_SYMBOL_OBJECT);
+    REQUIRE(sharers < 2 || named->type == EEP_SYMBOL_OBJECT ||
+            !eep_program_require(program, symbol->name, &err));
     const eep_symbol *holder = eep_program_symbol_at(program, symbol->address);
     REQUIRE(holder ? holder->address <= symbol->address : symbol->type == EEP_SYMBOL_OTHER);
 }
