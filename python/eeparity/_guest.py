@@ -39,6 +39,7 @@ class Guest:
         self._pointer = pointer
         self._program: int = lib.eep_machine_program(pointer)
         self._symbols: dict[str, int] = {}
+        self._quad = (ctypes.c_int64 * 2)()  # where a register is read into
         # Held while the pointer is in use, and for the whole of a call.
         self._lock = threading.RLock()
 

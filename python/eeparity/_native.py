@@ -78,7 +78,6 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "machine_place_heap": (c_bool, c_void_p, c_uint32, c_uint32),
     "machine_place_stack": (c_bool, c_void_p, c_uint32, c_uint32),
     "machine_begin": (c_bool, c_void_p, c_uint32, c_char_p, c_size_t, c_uint64, c_uint),
-    "machine_resume": (c_int, c_void_p, c_uint64, c_void_p),
     "machine_return": (c_bool, c_void_p),
     "machine_end": (c_bool, c_void_p, c_char_p),
     "machine_call_depth": (c_uint, c_void_p),

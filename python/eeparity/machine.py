@@ -29,7 +29,9 @@ FloatType = Literal["f32", "f64"]
 # Instructions between two chances for signals and other threads: a few milliseconds.
 _SLICE = 1 << 20
 _RAM_SIZE, _MIRROR = 0x02000000, 0x10000000
-_resume = lib.eep_machine_resume
+# Without a prototype, and with arguments converted beforehand: converting them would be a third of a hook's time.
+_resume = lib["eep_machine_resume"]
+_WHOLE_SLICE = ctypes.c_uint64.from_param(_SLICE)
 _Returned = ctypes.c_char * RETURNED_SIZE
 
 
@@ -195,8 +197,8 @@ class Machine(Guest):
 
     def _go(self, steps: int | None = None) -> bool:
         """Runs the guest and its hooks. Returns whether the call has finished."""
-        pointer, hit, handlers = self._pointer, self._hit, self._handlers
-        at_hit = ctypes.addressof(hit)
+        pointer, hit, handlers = ctypes.c_void_p.from_param(self._pointer), self._hit, self._handlers
+        at_hit = ctypes.byref(hit)
         until = None if steps is None else self.instructions + steps
         outer_stopping = self._stopping
         self._depth += 1
@@ -204,10 +206,10 @@ class Machine(Guest):
             self._stopping = False
             while not self._stopping:
                 if until is None:
-                    stop = _resume(pointer, _SLICE, at_hit)
+                    stop = _resume(pointer, _WHOLE_SLICE, at_hit)
                 else:
                     left = max(until - self.instructions, 0)
-                    stop = _resume(pointer, min(left, _SLICE), at_hit)
+                    stop = _resume(pointer, ctypes.c_uint64(min(left, _SLICE)), at_hit)
                     if stop == _native.STEPPED and left <= _SLICE:
                         return False
                 if stop == BREAKPOINT:

@@ -43,12 +43,6 @@ def within(value: SupportsIndex, bits: int) -> int:
     return number & ((1 << bits) - 1)
 
 
-def signed(value: int, bits: int) -> int:
-    """The low bits of `value`, as a signed number."""
-    sign = 1 << bits - 1
-    return ((value & (2 * sign - 1)) ^ sign) - sign
-
-
 def register_bits(value: Number) -> tuple[int, bool]:
     """What a register holds for this value, and whether that is a float register."""
     if isinstance(value, float):

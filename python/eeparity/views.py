@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar
 from . import _native
 from ._native import lib
 from .fpu import from_bits, to_bits
-from .values import register_bits, signed, within
+from .values import register_bits, within
 
 if TYPE_CHECKING:
     from ._guest import Address, Guest
@@ -104,6 +104,20 @@ def _kind(index: int) -> str:
     return "vector" if index < _native.REG_VI0 or index == _native.REG_VU_ACC else "word"
 
 
+_get_register = lib["eep_machine_get_register"]  # without a prototype, which is faster
+_as_pointer = ctypes.c_void_p.from_param
+
+
+def _integer_register(index: int) -> property:
+    def read(registers: Registers) -> Any:
+        machine = registers._machine
+        with machine._lock:
+            _get_register(_as_pointer(machine._open()), index, machine._quad)
+            return machine._quad[0]
+
+    return property(read)
+
+
 class Registers:
     """The registers by name.
 
@@ -116,7 +130,7 @@ class Registers:
     _machine: Guest
 
     def __init__(self, machine: Guest) -> None:
-        object.__setattr__(self, "_machine", machine)
+        self.__dict__["_machine"] = machine
 
     def __getitem__(self, name: str) -> int:
         quad = ctypes.create_string_buffer(16)
@@ -131,9 +145,13 @@ class Registers:
 
     def __getattr__(self, name: str) -> Any:
         kind, bits = _kind(_find(name)), self[name]
+        if kind == "integer":
+            # Hooks read these all the time, and a property is several times faster than coming here.
+            setattr(Registers, name, _integer_register(_find(name)))
+            return getattr(self, name)
         if kind == "vector":
             return tuple(from_bits(bits >> shift & 0xFFFFFFFF) for shift in range(0, 128, 32))
-        return signed(bits, 64) if kind == "integer" else from_bits(bits) if kind == "float" else bits
+        return from_bits(bits) if kind == "float" else bits
 
     def __setattr__(self, name: str, value: Any) -> None:
         kind = _kind(_find(name))
