@@ -29,7 +29,7 @@ def _metadata() -> dict[str, bytes]:
         "METADATA": fields.encode() + (SOURCE / "README.md").read_bytes(),
         "LICENSE": (SOURCE / "LICENSE").read_bytes(),
         "WHEEL": f"Wheel-Version: 1.0\nGenerator: eeparity\nRoot-Is-Purelib: false\nTag: {TAG}\n".encode(),
-        "entry_points.txt": b"[console_scripts]\neeparity = eeparity._program:main\n",
+        "entry_points.txt": b"[console_scripts]\neeparity = eeparity.__main__:main\n",
     }
 
 
