@@ -7,6 +7,7 @@
  * template: "t", a counted name, a digit and that many arguments. */
 #include "emu/demangle.h"
 
+#include <ctype.h>
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 #include <string.h>
@@ -157,9 +158,13 @@ static bool start_in_scope(parser *p, const char *text)
     return ok;
 }
 
+/* Checks the letters up to the first counted name, which tells a C name like Heap__Free from a mangled one.
+ */
 static bool starts_parameters(const char *text)
 {
-    return is_one_of(*text, "vbcsilxfdrweUSCVPRAQMG123456789") || (*text == 't' && is_count(text[1]));
+    const char *next = text + strspn(text, "vbcsilxfdrweUSCVPRMGFO");
+    bool numbered = is_one_of(*next, "AQITNXt") && is_one_of(next[1], DIGITS "_");
+    return numbered || is_count(*next) || (next > text && !isalpha((unsigned char)*next));
 }
 
 static bool is_signature(const char *text)

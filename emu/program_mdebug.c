@@ -122,7 +122,8 @@ static bool add(const mdebug *m, const symbol_record *record, const char *name, 
     const eep_segment *segment =
         eep_segment_at(m->program->segments, m->program->segment_count, symbol.address);
     bool placed = record->class == CLASS_ABSOLUTE || (segment && (segment->size || !is_function(record)));
-    return !*name || !placed || eep_symbols_add(&m->program->symbols, &symbol, EEP_RESIDENT, err);
+    bool named = *name && *name != '$'; /* $LC0 and its like are the compiler's own labels */
+    return !named || !placed || eep_symbols_add(&m->program->symbols, &symbol, EEP_RESIDENT, err);
 }
 
 static bool read_locals(mdebug *m, const file_record *file, eep_error *err)

@@ -1,4 +1,5 @@
-/* Symbol files need not say what is a function, so the bytes decide: a function returns, or ends in a jump.
+/* Symbol files need not say what is a function, so the bytes decide: a function returns, opens a stack frame
+ * or ends in a jump.
  */
 #include <string.h>
 
@@ -11,8 +12,12 @@ enum {
     ERET = 0x42000018,
     OPCODE_J = 2,
     OPCODE_JAL = 3,
-    BRANCH_BACK = 0x10008000 >> 15,
+    SYSCALL = 0x0000000C,
+    BRANCH = 0x1000,               /* the upper half of b */
+    LOAD_V1 = 0x2403,              /* of li $v1, which numbers a system call */
+    OPEN_FRAME = 0x27BD8000 >> 15, /* addiu $sp, $sp, -N */
     LONGEST_PADDING = 64,
+    LONGEST_PROLOGUE = 16,
 };
 
 typedef struct {
@@ -31,14 +36,22 @@ static uint32_t word_at(const eep_segment *segment, uint64_t address)
     return word;
 }
 
-static bool is_jump(const eep_program *program, uint32_t word)
+/* Whether the word at `at` can end a function that starts at `start`. */
+static bool is_jump(const eep_program *program, const eep_segment *code, uint64_t start, uint64_t at)
 {
+    uint32_t word = word_at(code, at);
+    if (word >> 16 == BRANCH) {
+        return (int16_t)word < 0 && (int64_t)(at - start) + 4 + 4 * (int64_t)(int16_t)word >= 0;
+    }
+    if (word == SYSCALL) {
+        return word_at(code, at - 4) >> 16 == LOAD_V1;
+    }
     if (word >> 26 == OPCODE_J || word >> 26 == OPCODE_JAL) {
         uint32_t target = word << 6 >> 4;
         const eep_segment *segment = eep_segment_at(program->segments, program->segment_count, target);
         return segment && target - segment->address < segment->size;
     }
-    return word == JR_RA || word == JR_T9 || word == ERET || word >> 15 == BRANCH_BACK;
+    return word == JR_RA || word == JR_T9 || word == ERET;
 }
 
 /* The address of the last word before `end` that is not padding; 0 if there is none near. */
@@ -55,8 +68,18 @@ static uint64_t last_word(const eep_segment *segment, uint64_t end)
 /* Whether the word at `last` is a jump, or the delay slot of one, from `start` on. */
 static bool ends_in_jump(const survey *s, const eep_segment *segment, uint64_t start, uint64_t last)
 {
-    return (last >= start && is_jump(s->program, word_at(segment, last))) ||
-           (last >= start + 4 && is_jump(s->program, word_at(segment, last - 4)));
+    return (last >= start && is_jump(s->program, segment, start, last)) ||
+           (last >= start + 4 && is_jump(s->program, segment, start, last - 4));
+}
+
+static bool opens_frame(const eep_segment *segment, uint64_t start, uint64_t end)
+{
+    for (uint64_t at = start; at < EEP_MIN(end, start + LONGEST_PROLOGUE); at += 4) {
+        if (word_at(segment, at) >> 15 == OPEN_FRAME) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_code(survey *s, const eep_segment *segment, uint32_t start, uint64_t end)
@@ -67,7 +90,8 @@ static bool is_code(survey *s, const eep_segment *segment, uint32_t start, uint6
         s->searched += 4;
     }
     bool returns = s->searched < end && word_at(segment, s->searched) == JR_RA;
-    return returns || ends_in_jump(s, segment, start, last_word(segment, end));
+    return returns || opens_frame(segment, start, end) ||
+           ends_in_jump(s, segment, start, last_word(segment, end));
 }
 
 /* `next` is the address of the next symbol. */

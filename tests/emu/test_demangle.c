@@ -31,6 +31,7 @@ static void codewarrior(void **state)
         {"odd__name___Fv", "odd__name_"},
         {"sceVu0ApplyMatrix", "sceVu0ApplyMatrix"},
         {"__main", "__main"},
+        {"Heap__FreeAll", "Heap__FreeAll"},
         {"my__Function", "my__Function"},
         {"short__99A", "short__99A"},
     };

@@ -667,7 +667,15 @@ static void untyped_symbols_are_typed_by_their_bytes(void **state)
         JR_RA = 0x03E00008,
         J_MAIN = 0x08040000
     };
-    static const uint32_t code[] = {LI, JR_RA, LI, 0, LI, LI, JR_RA, 0, J_MAIN, LI, 8, 1, JR_RA, 0, JR_RA, 0};
+    static const uint32_t code[][4] = {
+        {LI, JR_RA, LI, 0},
+        {LI, LI, JR_RA, 0},
+        {J_MAIN, LI, 8, 12},
+        {JR_RA, 0, JR_RA, 0},
+        {0x24030004, 12, 0x10008000, 0x1000D400}, /* li $v1, 4; syscall; two hardware addresses */
+        {LI, 0x1000FFFE, 0, 0},                   /* b back */
+        {LI, 0x27BDFFF0, 0x34, 0},                /* addiu $sp, $sp, -16; teq */
+    };
     static const struct {
         const char *row;
         eep_symbol_type type;
@@ -678,6 +686,10 @@ static void untyped_symbols_are_typed_by_their_bytes(void **state)
         {"numbers = 0x100028; // size:8", EEP_SYMBOL_OBJECT},
         {"two_returns = 0x100030; // size:16", EEP_SYMBOL_FUNCTION},
         {"label = 0x100038;", EEP_SYMBOL_OTHER},
+        {"exits = 0x100040; // size:8", EEP_SYMBOL_FUNCTION},
+        {"registers = 0x100048; // size:8", EEP_SYMBOL_OBJECT},
+        {"loops = 0x100050; // size:16", EEP_SYMBOL_FUNCTION},
+        {"traps = 0x100060; // size:12", EEP_SYMBOL_FUNCTION},
         {"in_bss = 0x100400; // size:8", EEP_SYMBOL_OBJECT},
         {"not_loaded = 0x500000; // size:8", EEP_SYMBOL_OTHER},
     };
