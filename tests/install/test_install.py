@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import unittest
 
 from harness import BUILD, SANITIZED, SOURCE, CommandTest, main
@@ -12,17 +13,55 @@ from harness import BUILD, SANITIZED, SOURCE, CommandTest, main
 ADDRESS = "bursting passed over aqua field"
 OUTSIDE = SOURCE / "tests" / "install" / "outside"
 FIFTHS = "3e4ccccc 3e4ccccd\n"  # 1/5, truncated and as a console gives it
+IMPORT = """
+import eeparity, eeparity.fpu as fpu
+print(*(f"{fpu.to_bits(model.div(1, 5)):x}" for model in (fpu.manual, fpu.console)))
+print(eeparity.__file__)
+"""
+DEBIAN_PYTHON = "/usr/bin/python3"
+LOOT = BUILD / "examples/loot.elf"
+TARGET = f"""
+import sys, eeparity
+target = eeparity.Target("where", program={str(LOOT)!r})
+
+@target.kind(n=range(1))
+def where(m, n):
+    open("seen.txt", "w").write(sys.prefix + "\\n" + eeparity.__file__)
+    return {{"n": n}}
+
+@where.port
+def _(n):
+    return {{"n": n}}
+"""
 
 
 @unittest.skipIf(SANITIZED, "a sanitized build is not for installing")
 class Install(CommandTest):
     def do(self, *command, status=0, **variables):
         done = subprocess.run(list(map(str, command)), cwd=self.dir, text=True, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, env={**os.environ, **variables})
+                              stderr=subprocess.STDOUT, env={**os.environ, "PYTHONPATH": "", **variables})
         self.assertEqual(done.returncode, status, done.stdout[-4000:])
         return done.stdout
 
+    def assert_imports(self, folder, python=sys.executable, first="", **variables):
+        """The package is found in `folder`, and its library works."""
+        said = self.do(python, "-c", first + IMPORT, **variables)
+        self.assertEqual(said, f"{FIFTHS}{folder}/eeparity/__init__.py\n")
+        self.assertTrue((folder / "eeparity/py.typed").exists())
+
+    def assert_runs_targets(self, program, folder):
+        """The program gives a Python target the package in `folder`. Returns the prefix of the Python that ran."""
+        self.assertIn("MATCH", self.do(program, "check", "--all", "--target", self.write("where.py", TARGET)))
+        prefix, package = (self.dir / "seen.txt").read_text().splitlines()
+        self.assertTrue((folder / "eeparity/__init__.py").samefile(package), package)
+        return prefix
+
     def assert_usable(self, prefix):
+        packages = prefix / "lib/python3/dist-packages"
+        self.assertEqual(list(prefix.rglob("__pycache__")), [])
+        self.assertIn(prefix, (packages / "eeparity/libeeparity.so").resolve().parents)
+        self.assert_imports(packages, PYTHONPATH=str(packages))
+        self.assert_runs_targets(prefix / "bin/eeparity", packages)
         self.assertRegex(self.do(prefix / "bin/eeparity", "check", ADDRESS), "MATCH: .*stand-in")
         self.do("cmake", "-S", OUTSIDE, "-B", "outside", f"-DCMAKE_PREFIX_PATH={prefix}")
         self.do("cmake", "--build", "outside")
@@ -45,6 +84,20 @@ class Install(CommandTest):
                       f'COMP_CWORD={len(typed.split())}; _eeparity; echo "${{COMPREPLY[@]}}"')
             self.assertEqual(self.do("bash", "-c", script, "-", prefix), offered + "\n")
 
+    def test_the_build_tree_has_the_python_package(self):
+        self.assert_imports(BUILD / "python", PYTHONPATH=str(BUILD / "python"))
+        self.assertEqual(*({path.name: path.read_bytes() for path in tree.glob("python/eeparity/*.py")}
+                           for tree in (BUILD, SOURCE)))
+
+    @unittest.skipUnless(shutil.which("dpkg-deb"), "not Debian")
+    def test_debians_python_searches_where_an_install_puts_the_package(self):
+        self.do("cmake", "--install", BUILD, "--prefix", "/usr/local", DESTDIR=str(self.dir))
+        staged = f"import site\nfor folder in site.getsitepackages(): site.addsitedir({str(self.dir)!r} + folder)"
+        self.assert_imports(self.dir / "usr/local/lib/python3/dist-packages", DEBIAN_PYTHON,
+                            "import sys; sys.path = [p for p in sys.path if '-packages' not in p]; " + staged)
+        self.do("cmake", "--install", BUILD, "--prefix", self.dir / ".local", HOME=str(self.dir))
+        self.assert_imports(self.dir / ".local/lib/python3/dist-packages", DEBIAN_PYTHON, HOME=str(self.dir))
+
     def test_an_installed_tree_works_after_it_is_moved(self):
         self.do("cmake", "--install", BUILD, "--prefix", self.dir / "first")
         self.assert_usable((self.dir / "first").rename(self.dir / "moved"))
@@ -53,7 +106,9 @@ class Install(CommandTest):
     def test_the_package_works_and_names_what_it_needs(self):
         self.do("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.dir)
         [package] = self.dir.glob("eeparity_*.deb")
-        self.assertIn("libsqlite3", self.do("dpkg-deb", "--field", package, "Depends"))
+        for needed in "libsqlite3", "python3":
+            self.assertIn(needed, self.do("dpkg-deb", "--field", package, "Depends"))
+        self.assertNotIn(".pth", self.do("dpkg-deb", "--contents", package))
         self.do("dpkg-deb", "--extract", package, "root")
         self.assert_usable(self.dir / "root/usr")
 
@@ -68,6 +123,26 @@ class Install(CommandTest):
         self.assertIn("HELD", self.do(build / "eeparity", "check", "--target", "psz"))
         self.do("cmake", "-UEEP_MIPS_GCC", build)
         self.assertRegex(self.do(self.dir / "my clone/x", "run", "check", ADDRESS), "MATCH: .*stand-in")
+
+    def test_pip_names_the_missing_packages(self):
+        said = self.do(sys.executable, "-m", "pip", "wheel", "--no-index", SOURCE, status=1, PKG_CONFIG_LIBDIR="none")
+        self.assertRegex(said, "sudo apt install .*libcapstone-dev")
+
+    @unittest.skipUnless((SOURCE / ".git").exists(), "not a git checkout")
+    def test_pip_installs_from_a_git_url(self):
+        self.do(sys.executable, "-m", "venv", "my env")
+        scripts = self.dir / "my env/bin"
+        # Unoptimized, because that compiles several times faster.
+        self.do(scripts / "pip", "install", "--no-index", f"git+{SOURCE.as_uri()}",
+                CMAKE_ARGS="-DCMAKE_BUILD_TYPE=None")
+        [packages] = scripts.parent.glob("lib/*/site-packages")
+        self.assert_imports(packages, scripts / "python")
+        self.assertEqual(self.assert_runs_targets(scripts / "eeparity", packages), str(scripts.parent))
+        self.assertRegex(self.do(scripts / "eeparity", "check", ADDRESS), "MATCH: .*stand-in")
+        version = self.do(scripts / "eeparity", "--version").split()[1]
+        self.assertIn(f"Version: {version}\n", self.do(scripts / "pip", "show", "eeparity"))
+        self.do(scripts / "pip", "uninstall", "--yes", "eeparity")
+        self.assertEqual([*packages.glob("eeparity*"), *scripts.glob("eeparity*")], [])
 
 
 main()
