@@ -65,6 +65,7 @@ static bool take(parser *p, char c)
     return found;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): templates nest, to DEPTH_LIMIT */
 static bool parse_scope(parser *p, int depth);
 
 /* Only the types that are usual as template arguments. */
@@ -147,6 +148,7 @@ static bool parse_scope(parser *p, int depth)
     }
     return ok;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 /* Starts the readable name afresh, with the scope at `text`. */
 static bool start_in_scope(parser *p, const char *text)
@@ -204,11 +206,14 @@ static eep_mangling demangle_member(parser *p, span member, const char *rest)
         add_member(p, member);
         return *p->at || is_const ? EEP_MANGLED_FUNCTION : EEP_MANGLED_OTHER;
     }
+    bool is_template = *rest == 'H';
+    if (!is_template && !is_signature(rest)) {
+        return EEP_NOT_MANGLED;
+    }
     eep_buffer_clear(p->out);
     add_member(p, member);
     p->at = rest + 1;
-    bool is_template = *rest == 'H' && parse_arguments(p, 0) && *p->at == '_';
-    return is_template || is_signature(rest) ? EEP_MANGLED_FUNCTION : EEP_NOT_MANGLED;
+    return !is_template || (parse_arguments(p, 0) && *p->at == '_') ? EEP_MANGLED_FUNCTION : EEP_NOT_MANGLED;
 }
 
 /* The names of GCC 2.9x that start with their class: constructors, destructors and static members. */
@@ -233,7 +238,7 @@ static eep_mangling demangle_nameless(parser *p, const char *name)
 
 static eep_mangling demangle_old(const char *name, eep_buffer *readable)
 {
-    parser p = {.out = readable};
+    parser p = {.out = readable, .last_class = {"", 0}};
     eep_mangling kind = demangle_nameless(&p, name);
     const char *split = strstr(name + strspn(name, "_"), "__");
     for (; kind == EEP_NOT_MANGLED && split; split = strstr(split + 1, "__")) {

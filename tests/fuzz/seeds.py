@@ -142,7 +142,8 @@ def seeds():
         "case_file": [*cases[:6], "sep=;\nA title\n" + ADDRESSES[4] + "\n\n" + ADDRESSES[0] + " # note\n",
                       f'case\n"{cases[0]}",,\n', "words=0,13,26 server=1\n"],
         "demangle": [symbol.name for symbol in SYMBOLS[::8]] + [
-            "__dt__Q21A4B<i>Fv", "__apl__1ACFi", "__t4List2ZPUcim1", "_$_1A", "_1A$n", "f__H1Zi_X01_v", "_ZN1A1fIiEEvT_"],
+            "__dt__Q21A4B<i>Fv", "__apl__1ACFi", "__t4List2ZPUcim1", "_$_1A", "_1A$n", "f__H1Zi_X01_v",
+            "_ZN1A1fIiEEvT_"],
         "digests": [*digests, digests[0] + lines[0] + "\n" + digests[0], *lines, *captures(results["psz"][0])],
         "elf": executables(),
         "json": [lines[0], digests[0], compact(extras), '{"a\\n": [-1.5e3, "\\u00e9", true, {"b": [[]]}]}'],
