@@ -45,6 +45,10 @@ static void add_names(const eep_snapshot *snapshot, eep_type type, const char *m
             json_array_append_new(names, eep_json_text(snapshot->fields[i]->name));
         }
     }
+    if (type == EEP_TEXT && !json_array_size(names)) { /* no floats is a statement, and no texts is not */
+        json_decref(names);
+        return;
+    }
     eep_buffer_printf(out, ",\"%s\":", member);
     eep_json_append(out, names);
 }

@@ -12,7 +12,8 @@ enum {
 
 const eep_group_section eep_group_sections[] = {
     {EEP_MISMATCHED, "Mismatches, by what differs first"},
-    {EEP_ERROR, "The original itself hung or faulted: findings about the disc's code, not about the port"},
+    {EEP_ERROR,
+     "The original gave no result: findings about the disc's code or the target, not about the port"},
     {EEP_SKIPPED, "Skipped, and so not checked"},
     {0},
 };

@@ -31,7 +31,7 @@ static void add_options(eep_buffer *out, const char *option, const char *const *
     }
 }
 
-static bool list_adjustments(const eep_rig *rig, eep_buffer *out, eep_error *err)
+static bool list_adjustments(const eep_rig *rig, const char *port_id, eep_buffer *out, eep_error *err)
 {
     add_options(out, "--only", rig->filter.only);
     add_options(out, "--ignore", rig->filter.ignore);
@@ -43,7 +43,7 @@ static bool list_adjustments(const eep_rig *rig, eep_buffer *out, eep_error *err
         eep_buffer_printf(out, " --expect sha256:%.*s", SHORT_HASH,
                           eep_expectations_origin_of(rig->expectations)->file_hash);
     }
-    if (rig->supplied && rig->supplied->id) {
+    if (rig->supplied && rig->supplied->id && strcmp(rig->supplied->id, port_id) != 0) {
         eep_buffer_printf(out, " --target %s", rig->supplied->id);
     }
     /* A built-in target has its tables in the disc's hash; another may have left them out. */
@@ -103,7 +103,7 @@ bool eep_identity_make(const eep_plan *plan, const char *port_id, eep_identity *
     } else if (rig->port.library && !add_file_hash("", rig->port.library, &identity->port_id, err)) {
         return false;
     }
-    if (!list_adjustments(rig, &identity->adjustments, err)) {
+    if (!list_adjustments(rig, eep_buffer_text(&identity->port_id), &identity->adjustments, err)) {
         return false;
     }
     identity->is = (eep_run_identity){

@@ -117,6 +117,7 @@ eep_item *eep_item_check(eep_item_checker *checker, uint64_t number, const _Atom
         item->failure = memcpy(eep_alloc(1, sizeof why), &why, sizeof why);
         return item;
     }
+    eep_worker_heed(checker->worker, abandon);
     item->results = eep_alloc(cases->count, sizeof *item->results);
     for (const char *text = NULL; !*abandon && (text = eep_cases_next(cases, text));) {
         check_case(checker, text, item);

@@ -25,6 +25,10 @@ static void use_folder_of(eep_rig *rig, const char *file)
 static bool take_supplied(eep_rig *rig, eep_error *err)
 {
     const eep_supplied_target *supplied = rig->supplied;
+    if (rig->target_name && !(supplied->file && strcmp(rig->target_name, supplied->file) == 0)) {
+        return eep_fail(err, EEP_BAD_INPUT, "--target %s: the caller has chosen the target",
+                        rig->target_name);
+    }
     if (!eep_target_check(supplied->target, err)) {
         return supplied->file && eep_fail_within(err, "%s", supplied->file);
     }

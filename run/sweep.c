@@ -183,7 +183,7 @@ static bool tick(void *data)
            (sweep->time_limit <= 0 || s->progress.seconds < sweep->time_limit);
 }
 
-/* A port that hangs can hold its thread up for a while yet, so what is done is made safe first. */
+/* A long case can hold its thread up for a while yet, so what is done is made safe first. */
 static void stopping(void *data)
 {
     sweeping *s = data;

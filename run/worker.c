@@ -74,6 +74,13 @@ void eep_worker_cover(eep_worker *worker)
     worker->covering = true;
 }
 
+void eep_worker_heed(eep_worker *worker, const _Atomic bool *abandon)
+{
+    if (worker->outside) {
+        eep_outside_heed(worker->outside, abandon);
+    }
+}
+
 eep_machine *eep_worker_peek(const eep_worker *worker, const eep_kind *kind)
 {
     return worker->machines[kind - worker->rig->target->kinds];

@@ -28,6 +28,9 @@ eep_effort eep_worker_effort(eep_worker *worker);
 /* Makes every machine that is made from now on record its coverage. */
 void eep_worker_cover(eep_worker *worker);
 
+/* Once *abandon is set, an outside port is no longer waited for. Such a case's result is of no use. */
+void eep_worker_heed(eep_worker *worker, const _Atomic bool *abandon);
+
 /* The kind's machine if it has been made, else NULL. */
 eep_machine *eep_worker_peek(const eep_worker *worker, const eep_kind *kind);
 

@@ -206,24 +206,25 @@ class Binding:
         if target.fpu not in _MODELS:
             raise Error(f"the target's fpu is {target.fpu!r}; expected manual, console or ieee")
         folder = Path(sources.path).parent if sources else Path.cwd()
+        file, identity = (sources.file, sources.id) if sources else (None, None)
         row = _Target(_TARGET_VERSION, _encode(target.name),
                       _ended(_Kind, [self._kind_row(kind) for kind in target.kinds.values()]),
                       _MODELS.index(target.fpu), target.lenient, _rng_row(target.rng),
                       _encode(target.program and folder / target.program))
         # The port's processes inherit this file, which holds the code as it was loaded.
         with open(os.memfd_create("eeparity-target", 0), "wb") as handover:
-            yield _Supplied(ctypes.pointer(row), _encode(sources and sources.file), _encode(sources and sources.id),
-                            _encode(self._port_command(handover)), _words([folder / file for file in target.symbols]),
+            yield _Supplied(ctypes.pointer(row), _encode(file), _encode(identity),
+                            _encode(self._port_command(handover)), _words([folder / path for path in target.symbols]),
                             _encode(target.overlay and folder / target.overlay), _Abandon(self._abandon))
 
     def _port_command(self, handover: Any) -> str | None:
         target = self._target
-        if not any(kind._port for kind in target.kinds.values()):
+        if not target._ported():
             return None
         names = [name for name, value in target._globals.items() if value is target]
         if not target._sources or not names:
             raise Error(f"target {target.name} must be a global variable of a file, as its port's processes import it")
-        pickle.dump((target._sources, names[0]), handover)
+        pickle.dump((target._sources, names[0], target._ported()), handover)
         handover.flush()
         runner = Path(__file__).with_name("_runner.py")
         return "exec " + shlex.join([sys.executable, str(runner), "port", str(handover.fileno())])

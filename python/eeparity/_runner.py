@@ -61,9 +61,11 @@ def _run_port(handover: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    sources, name = pickle.loads(os.pread(handover, os.fstat(handover).st_size, 0))
+    sources, name, ported = pickle.loads(os.pread(handover, os.fstat(handover).st_size, 0))
     try:
         target = vars(sources.run())[name]
+        if missing := set(ported) - set(target._ported()):
+            target = f"importing {sources.file} does not define the port of {', '.join(sorted(missing))}"
     except BaseException as error:
         target = describe(error)
     serve(target, requests, replies)

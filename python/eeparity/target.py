@@ -178,6 +178,9 @@ class Target:
 
         return add
 
+    def _ported(self) -> list[str]:
+        return [kind.name for kind in self.kinds.values() if kind._port]
+
     def check(self, *words: object) -> Verdict:
         """Runs `eeparity check` with these options, as in `check("--random", 500)`, and prints nothing.
 

@@ -355,7 +355,12 @@ static void explain_with_parted_draws(inquiry *q, const eep_edit *edit, const ee
                      "%s is already wrong before the draws part, and may be why they do.%s",
                      q->out->writer.element, last_bits_hint(q));
     } else {
+        bool narrowed = edit->in_a_run && blame_earliest_writer(q, edit->at + 1) && q->out->writer.draws;
         *d = *by_draws;
+        if (narrowed) {
+            eep_diagnose(d, d->cause, "%s %s is already wrong after draw %zu, so look there or just before.",
+                         by_draws->explanation, q->out->writer.element, q->out->writer.draws - 1);
+        }
     }
 }
 

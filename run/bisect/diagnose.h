@@ -39,6 +39,7 @@ typedef struct {
     bool by_state;   /* the bounds agree there */
     size_t agreed;   /* draws after it */
     bool is_whole;   /* nothing else differs, to the end of both */
+    bool in_a_run;   /* of draws that look the same, so the gap may lie earlier */
     bool may_follow; /* from values that already differed, which would then be the cause */
 } eep_edit;
 

@@ -183,11 +183,11 @@ static void explain_gap(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
     if (length > 1) {
         snprintf(more, sizeof more, ", and %zu more after it,", length - 1);
     }
-    bool in_a_run = at > 0 && side->tokens[at - 1] == side->tokens[at + length - 1] &&
-                    side->calls[at - 1].function == side->calls[at + length - 1].function;
+    edit->in_a_run = at > 0 && side->tokens[at - 1] == side->tokens[at + length - 1] &&
+                     side->calls[at - 1].function == side->calls[at + length - 1].function;
     eep_diagnose(d, edit->cause, "The %s makes %s%s that the %s does not.%s", missing ? "original" : "port",
                  draw_phrase(side, at).text, more, missing ? "port" : "original",
-                 in_a_run ? " The draws before it look the same, so it may be one of those." : "");
+                 edit->in_a_run ? " The draws before it look the same, so it may be one of those." : "");
     eep_blame(d, missing ? function_at(p->a, at) : ports_function(p, at, at, at + length));
 }
 

@@ -52,6 +52,8 @@ static void print_verdict(const eep_bisection *b, const eep_rig *rig, eep_buffer
     }
     if (result->message && result->verdict != EEP_MISMATCHED) {
         add_line(out, "  ", result->message);
+    } else if (result->message && strchr(result->message, '\n')) { /* a difference has its first line */
+        add_line(out, "", strchr(result->message, '\n') + 1);
     }
     if (result->port_errors) {
         add_line(out, "\nThe end of the port's standard error:\n", result->port_errors);

@@ -106,6 +106,9 @@ bool eep_outside_receive(eep_outside *port, bool traced, eep_snapshot *out)
                                 limit >> 20);
     }
     while (child->received.size == before) {
+        if (port->abandon && *port->abandon) {
+            return eep_outside_fail(out, "the port was stopped", "the run has ended");
+        }
         eep_child_state state = eep_child_pump(child, 1);
         if (state == EEP_CHILD_ENDED) {
             return ended(port, out);
@@ -156,6 +159,11 @@ bool eep_outside_verify(const eep_rig *rig, eep_error *err)
     eep_snapshot_destroy(failure);
     eep_outside_destroy(port);
     return loaded;
+}
+
+void eep_outside_heed(eep_outside *port, const _Atomic bool *abandon)
+{
+    port->abandon = abandon;
 }
 
 const char *eep_outside_errors(const eep_outside *port)

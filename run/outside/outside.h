@@ -17,6 +17,9 @@ void eep_outside_destroy(eep_outside *port);
  */
 void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out);
 
+/* Once *abandon is set, a case fails at once and does not wait for its reply. */
+void eep_outside_heed(eep_outside *port, const _Atomic bool *abandon);
+
 const char *eep_outside_errors(const eep_outside *port);
 const char *eep_outside_version(const eep_outside *port);
 

@@ -13,6 +13,7 @@ enum {
 
 struct eep_outside {
     const eep_rig *rig;
+    const _Atomic bool *abandon; /* may be NULL */
     eep_child child;
     eep_buffer errors, version;
 };

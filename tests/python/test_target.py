@@ -33,9 +33,9 @@ MELT = """
             index = (index * 5 + 1) % 256
             return index
 
-        columns = [0 if os.environ.get("BUG") else random("first_column") % 16]
-        for _ in range(7):
-            columns.append(columns[-1] + random("melt") % 3 - 1)
+        columns = [0 if os.environ.get("BUG") == "first" else random("first_column") % 16]
+        for i in range(1, 8):
+            columns.append(99 if os.environ.get("BUG") == str(i) else columns[-1] + random("melt") % 3 - 1)
         return {"columns": columns, "index": index}
     """
 
@@ -60,8 +60,11 @@ class Eabi(TargetTest):
         self.assertEqual(self.json("check", *target, "--all")["matched"], 256)
         self.eeparity("bisect", *target, "melt index=9", "--save-ref", "ref.log")
         self.assertEqual((self.dir / "ref.log").read_text().count("melt+"), 8)
-        found = self.json("bisect", *target, "melt index=9", status=1, **self.env(BUG="1"))
+        found = self.json("bisect", *target, "melt index=9", status=1, **self.env(BUG="first"))
         self.assertEqual((found["cause"], found["function"]), ("missing draw", "first_column"))
+        found = self.json("bisect", *target, "melt index=9", status=1, **self.env(BUG="3"))
+        self.assertEqual((found["cause"], found["function"]), ("missing draw", "melt"))
+        self.assertIn("columns[3] is already wrong after draw 3", found["explanation"])
 
 
 class N32(Eabi):
@@ -164,14 +167,19 @@ class Commands(TargetTest):
         self.assertIn("invariant small: broken", shown)
 
     def test_ctrl_c_stops_every_command(self):
-        for loop in ("while True: pass", 'm.call("spin", budget=10**15)'):
+        for loop in ("while True: pass", 'm.call("spin", budget=10**15)', 'return {"n": n}'):
             target = self.target(f"""
                 @target.kind(n=range(4))
                 def stuck(m, n):
                     open("began", "w").close()
                     {loop}
+
+                stuck.port(lambda n: time.sleep(600))
                 """)
+            target += ("--port-timeout", "600")
             for command, status in (("check", 2), ("dump", -signal.SIGINT), ("bisect", -signal.SIGINT)):
+                if command == "dump" and "return" in loop:
+                    continue
                 with self.subTest(loop=loop, command=command):
                     (self.dir / "began").unlink(missing_ok=True)
                     with subprocess.Popen([harness.PROGRAM, command, *target, "stuck n=0"], cwd=self.dir,
@@ -184,6 +192,13 @@ class Commands(TargetTest):
                             self.assertEqual(run.wait(60), status)
                         finally:
                             run.kill()
+
+
+class Manual(TargetTest):
+    def test_its_example_matches(self):
+        page = (harness.SOURCE / "docs" / "python-targets.md").read_text()
+        target = self.target(page.split("```")[1].removeprefix("python"), head="")
+        self.assertEqual(self.json("check", *target, "--disc", "game/game.elf")["matched"], 101)
 
 
 class Keys(TargetTest):
@@ -338,6 +353,15 @@ class FromPython(TargetTest):
             """
         self.assertEqual(self.python("-c", script), "True 0 20 False\ncheck has no option --randum\n")
         self.assertIn("False 1 0 True\n", self.python("-c", script, BUG="value"))
+
+    def test_a_port_that_its_process_cannot_find_is_no_match(self):
+        self.target("""
+            a, b = (target.kind(name)(lambda m: {"n": 1}) for name in "ab")
+            a.port(lambda: {"n": 1})
+            """)
+        shown = self.python("-c", "import t; t.b.port(lambda: {'n': 2}); print(t.target.check())")
+        self.assertIn("does not define the port of b", shown)
+        self.assertIn("MISMATCH", shown)
 
     def test_ctrl_c_reaches_the_caller(self):
         self.target("""

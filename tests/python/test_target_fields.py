@@ -63,6 +63,7 @@ class Fields(TargetTest):
             shown = self.eeparity("check", *self.pairs(pair), status=status).stdout
             self.assertRegex(shown, r'Traceback.*\n *File ".*game/t.py", line \d+')
             self.assertNotRegex(shown, r'File ".*/eeparity/\w+\.py"')
+            self.assertIn("Traceback", self.eeparity("bisect", *self.pairs(pair), "pair n=0", status=status).stdout)
 
     def test_a_port_has_a_time_limit_and_its_own_globals(self):
         target = self.pairs(('{"a": 1}', "time.sleep(600)"))

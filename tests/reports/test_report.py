@@ -76,7 +76,7 @@ class Groups(ReportTest):
         groups = self.json("report")["groups"]
         self.assertEqual([(g["verdict"], g["cases"], bool(g["bisect"])) for g in groups],
                          [("mismatched", 3, True), ("error", 1, False), ("skipped", 3, False)])
-        mismatches, rest = self.report("text").split("The original itself hung or faulted")
+        mismatches, rest = self.report("text").split("The original gave no result")
         self.assertNotIn(HANG, mismatches)
         self.assertIn(HANG, rest.split("Skipped")[0])
 
