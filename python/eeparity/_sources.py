@@ -12,7 +12,7 @@ import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.machinery import PathFinder, SourceFileLoader
 from pathlib import Path
@@ -80,12 +80,13 @@ class Sources:
         """Imports the file as a script would be, and takes over this process's imports of local modules."""
         global running
         running = self
-        get_code: Callable[[SourceFileLoader, str], CodeType | None] = SourceFileLoader.get_code
+        get_code = SourceFileLoader.get_code
 
         def get_read_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             if not self._is_local(loader.path):
                 return get_code(loader, name)
-            return compile(self._read(name, loader.path), loader.path, "exec", dont_inherit=True)
+            code: CodeType = compile(self._read(name, loader.path), loader.path, "exec", dont_inherit=True)
+            return code
 
         setattr(SourceFileLoader, "get_code", get_read_code)
         sys.path[:] = self.search_path

@@ -75,7 +75,7 @@ class Identity(DiscTest):
             self.eeparity("dump", "--disc", "disc", "--symbols", symbols, AREA)
         rows = (BUILD / "standin-v2.symbol_addrs.txt").read_text().splitlines(keepends=True)
         halves = [f"--symbols={self.write(f'{half}.txt', ''.join(rows[half::2]))}" for half in (0, 1)]
-        self.check_refused(["--disc", "disc", halves[1], AREA], "missing")
+        self.check_refused(["--disc", "disc", halves[1], AREA], "no symbol")
         self.eeparity("dump", "--disc", "disc", *halves, AREA)
         kept.rename(self.dir / f"{EXECUTABLE}.syms".lower())
         for path in (disc.folder, "disc/", "disc/.", f"disc/{EXECUTABLE}"):

@@ -381,6 +381,16 @@ class FromPython(TargetTest):
             """
         self.assertEqual(self.python("-c", script), "stopped\n")
 
+    def test_the_library_finds_the_program_and_its_files(self):
+        script = """if True:
+            import ctypes, sys, eeparity._native as native
+            words = (ctypes.c_char_p * len(sys.argv))(*map(str.encode, sys.argv[1:]))
+            sys.exit(native.lib.eep_command(None, words))
+            """
+        self.assertIn("101 matched", self.python("-c", script, "check", *self.chest()))
+        library = harness.BUILD / "examples" / "area_port.so"
+        self.assertIn("2 matched", self.python("-c", script, "check", "--kind=area", "--random=2", "--port", library))
+
     def test_the_package_runs_as_the_program(self):
         self.assertIn("101 matched", self.python("-m", "eeparity", "check", *self.chest()))
 
