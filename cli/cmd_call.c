@@ -97,7 +97,7 @@ static void print_text(eep_machine *m, const eep_returned *result, const dumps *
         printf("v0 as a double = %.17g\n", value);
     }
     if (v0.u64[1]) {
-        printf("v0 with its upper half = 0x%016" PRIx64 "%016" PRIx64 "\n", v0.u64[1], v0.u64[0]);
+        printf("v0 as 128 bits = 0x%016" PRIx64 "%016" PRIx64 "\n", v0.u64[1], v0.u64[0]);
     }
     for (size_t i = 0; i < shown->count; i++) {
         print_memory(m, &shown->ranges[i]);
@@ -111,6 +111,9 @@ static void call_and_print(const cli_args *args, const cli_emulator *e, uint32_t
     bool json = cli_has(args, "json");
     bool ok = eep_machine_invoke(e->machine, address, values, args->operand_count - FIRST_ARGUMENT, e->budget,
                                  0, &result);
+    for (size_t i = 0; ok && i < shown->count; i++) {
+        ok = cli_check_guard(e->machine, &shown->ranges[i]);
+    }
     size_t size = 0;
     const char *output = eep_machine_output(e->machine, &size);
     fprintf(json ? stderr : stdout, "%s%s", output, size && output[size - 1] != '\n' ? "\n" : "");

@@ -9,6 +9,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+/* What follows an out: buffer, to show if the guest writes past its end. */
+static const char guard[16] = "\0end of buffer!";
+
 /* Turns the machine's failure, if it has one, into the error. */
 static bool machine_ok(eep_machine *m, eep_error *err)
 {
@@ -69,7 +72,7 @@ static const char *parse_where(const eep_machine *m, const char *text, char sepa
 
 bool cli_parse_range(eep_machine *m, const char *text, cli_range *range, eep_error *err)
 {
-    range->text = text;
+    *range = (cli_range){.text = text};
     const char *size = parse_where(m, text, ':', "WHERE:SIZE", &range->address, err);
     return size && parse_size(size, &range->size, err) &&
            (eep_machine_view(m, range->address, range->size) || machine_ok(m, err));
@@ -146,9 +149,10 @@ bool cli_parse_value(eep_machine *m, const char *text, eep_value *value, cli_ran
         return ok;
     }
     if ((rest = after(text, "out:"))) {
-        bool ok = parse_size(rest, &number, err) && pass_bytes(m, NULL, number, value, err);
+        bool ok = parse_size(rest, &number, err) && pass_bytes(m, NULL, number + sizeof guard, value, err) &&
+                  eep_machine_write(m, value->bits.u32[0] + number, guard, sizeof guard);
         if (out) {
-            *out = (cli_range){text, value->bits.u32[0], number};
+            *out = (cli_range){text, value->bits.u32[0], number, true};
         }
         return ok;
     }
@@ -163,6 +167,14 @@ bool cli_parse_value(eep_machine *m, const char *text, eep_value *value, cli_ran
                            "\"%.200s\" is not a 64-bit integer, a float like 1.5f, d:2.5, str:TEXT, "
                            "hex:BYTES or out:SIZE; as a symbol",
                            text);
+}
+
+bool cli_check_guard(eep_machine *m, const cli_range *range)
+{
+    return !range->guarded ||
+           memcmp(eep_machine_view(m, range->address + range->size, sizeof guard), guard, sizeof guard) ==
+               0 ||
+           eep_machine_fail(m, "the guest wrote past the end of %s", range->text);
 }
 
 static bool place(const cli_args *args, const char *option, eep_machine *m,

@@ -17,7 +17,7 @@ from typing import Literal, overload
 from . import _native
 from ._guest import Address, Guest, size_of
 from ._native import BREAKPOINT, FAILED, FINISHED, WATCHPOINT, lib
-from .errors import Error
+from .errors import Error, Fault, SymbolError
 from .fpu import Model
 from .values import MASK64, RESULTS, RETURNED_SIZE, Number, pack_value, register_bits
 
@@ -32,6 +32,8 @@ _RAM_SIZE, _MIRROR = 0x02000000, 0x10000000
 # Without a prototype, and with arguments converted beforehand: converting them would be a third of a hook's time.
 _resume = lib["eep_machine_resume"]
 _WHOLE_SLICE = ctypes.c_uint64.from_param(_SLICE)
+# What follows a buffer: its NUL, then bytes that show if the guest writes past its end.
+_GUARD = b"\0" + b"\xa5" * 31
 _Returned = ctypes.c_char * RETURNED_SIZE
 
 
@@ -180,7 +182,7 @@ class Machine(Guest):
         for argument in arguments:
             if isinstance(argument, (bytes, bytearray)) and id(argument) not in offsets:
                 offsets[id(argument)] = len(block)
-                block += argument + bytes(16 - len(argument) % 16)
+                block += argument + _GUARD[:32 - len(argument) % 16]
         base = self._do(lib.eep_machine_temporary, block, len(block)) if block else 0
         packed, buffers = b"", []
         for argument in arguments:
@@ -189,7 +191,10 @@ class Machine(Guest):
                 if isinstance(argument, bytearray):
                     buffers.append((argument, bits))
             elif isinstance(argument, str):
-                bits, is_float = register_bits(self.symbol(argument))
+                try:
+                    bits, is_float = register_bits(self.symbol(argument))
+                except SymbolError as error:
+                    raise SymbolError(f'{error}. A str is a symbol; pass text as bytes, as in b"text"') from None
             else:
                 bits, is_float = register_bits(0 if argument is None else argument)
             packed += pack_value(bits & MASK64, bits >> 64, is_float)
@@ -227,7 +232,12 @@ class Machine(Guest):
 
     def _copy_back(self, buffers: list[tuple[bytearray, int]]) -> None:
         for buffer, address in buffers:
-            buffer[:] = self.read(address, len(buffer))
+            size = len(buffer)
+            data = self.read(address, size + 16)
+            buffer[:] = data[:size]
+            if data[size:] != _GUARD[:16]:
+                cause = f"the guest wrote past the end of a bytearray of {size} bytes"
+                raise Fault(cause, cause=cause)
 
     @overload
     def call(self, function: Address, *arguments: Argument, returns: IntegerType = "i32",
@@ -370,7 +380,8 @@ class Machine(Guest):
     def stub(self, function: Address, result: Argument | Callable[[Machine], Argument] = 0) -> Handle:
         """Replaces a guest function. `result` is what it returns, or a function of the machine that gives that.
 
-        It takes the forms of an argument; bytes go to a new block. With None the registers stay as they are.
+        It takes the forms of an argument, and must have the function's own type: 2.0 for a C float, Double(2) for a
+        double. Bytes go to a new block. With None the registers stay as they are.
         """
         if isinstance(result, str):
             result = self.symbol(result)

@@ -62,6 +62,7 @@ class Eabi(harness.CommandTest):
             (["load", "hex:123"], "two hexadecimal digits"),
             (["load", "out:0"], "not a size"),
             (["load", "out:0x2000000"], "the heap is full"),
+            (["shout", "out:2", "str:abc"], "past the end of out:2"),
             (["load", "d:x"], "argument 1"),
             (["load", "u32:0x100000000"], "argument 1"),
             (["next", "--set", "counter=0x2a"], "without 0x"),

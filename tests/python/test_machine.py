@@ -47,6 +47,7 @@ class Eabi(unittest.TestCase):
         self.assertEqual(self.m.call("shout", out, b"abc"), 3)
         self.m.call("shout", both, both)
         self.assertEqual((out, both), (b"ABC..", b"XY"))
+        self.assertRaisesRegex(Fault, "past the end", self.m.call, "shout", out, b"abcdef")
 
     def test_arguments_never_fill_the_heap_or_touch_a_block(self):
         block = self.m.alloc(4 << 20)
