@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from . import fpu
 from .errors import Error
 from .views import Array
 
 INTEGERS, FLOATS, TEXTS = "integers", "floats", "texts"
+_SEQUENCES = (list, tuple, bytes, bytearray)
 
 
 class BadResult(Error):
@@ -92,6 +93,20 @@ class Field:
         return BadResult(f"field {self.name}: {why}")
 
 
+def _is_nested(value: object) -> TypeGuard[list[object] | tuple[object, ...]]:
+    return isinstance(value, list | tuple) and any(isinstance(item, _SEQUENCES) for item in value)
+
+
+def _shape(rows: Iterable[object]) -> Iterator[int]:
+    """Each row's length, or a value could be in the wrong row and still match. A row of rows counts negative."""
+    for row in rows:
+        if _is_nested(row):
+            yield -len(row)
+            yield from _shape(row)
+        else:
+            yield len(row) if isinstance(row, _SEQUENCES) else 1
+
+
 def flatten(result: object) -> list[Field]:
     """Raises BadResult unless `result` is a dict of at least one field."""
     if not isinstance(result, Mapping) or not result:
@@ -100,7 +115,12 @@ def flatten(result: object) -> list[Field]:
     for name, value in result.items():
         if not isinstance(name, str) or not name.isprintable() or not 0 < len(name.encode()) < 64:
             raise BadResult(f"a field is named {name!r:.80}; expected a str of 1 to 63 bytes")
-        fields.append(Field(name, scalar=not isinstance(value, list | tuple | bytes | bytearray)))
+        fields.append(Field(name, scalar=not isinstance(value, _SEQUENCES)))
         fields[-1].add(value)
         fields[-1].settle_sign()
+        if _is_nested(value):
+            shape = f"{name}.shape"
+            if shape in result or len(shape.encode()) >= 64:
+                raise BadResult(f"field {name} has rows, whose lengths cannot be named {shape}; rename it")
+            fields.append(Field(shape, scalar=False, values=list(_shape(value))))
     return fields

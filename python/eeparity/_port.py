@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 from . import fpu
-from ._fields import FLOATS, flatten
+from ._fields import FLOATS, BadResult, flatten
 from ._sources import describe
 from .target import Kind, Target
 
@@ -50,7 +50,7 @@ def serve(target: Target | str, requests: Iterable[bytes], replies: IO[bytes]) -
             if isinstance(target, Target):
                 reply = _run(target.kinds[request["kind"]], request)
         except BaseException as error:
-            reply["message"] = describe(error)
+            reply["message"] = str(error) if isinstance(error, BadResult) else describe(error)
         if _draws:
             reply["draws"] = _draws
         replies.write(json.dumps({"case": request["case"], **reply}).encode() + b"\n")
