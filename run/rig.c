@@ -26,11 +26,14 @@ static bool take_supplied(eep_rig *rig, eep_error *err)
 {
     const eep_supplied_target *supplied = rig->supplied;
     if (rig->target_name && !(supplied->file && strcmp(rig->target_name, supplied->file) == 0)) {
-        return eep_fail(err, EEP_BAD_INPUT, "--target %s: the caller has chosen the target",
-                        rig->target_name);
+        eep_fail(err, EEP_BAD_INPUT, "--target %s: the caller has chosen the target", rig->target_name);
+        return false;
     }
     if (!eep_target_check(supplied->target, err)) {
-        return supplied->file && eep_fail_within(err, "%s", supplied->file);
+        if (supplied->file) {
+            eep_fail_within(err, "%s", supplied->file);
+        }
+        return false;
     }
     rig->target = supplied->target;
     use_folder_of(rig, supplied->file ? supplied->file : ".");

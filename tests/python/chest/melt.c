@@ -3,6 +3,14 @@
 unsigned char rnd_index, rnd_neighbour;
 int cell;
 
+int next_random(void);
+int first_column(void);
+void melt(int *columns, int count);
+void fill_cell(int value);
+void clear_cell(void);
+int first_helper(void);
+void spin(void);
+
 static int helper(void)
 {
     return cell + 1;

@@ -2,6 +2,8 @@
 
 extern int cell;
 
+int second_helper(void);
+
 static int helper(void)
 {
     return cell + 2;
