@@ -11,6 +11,7 @@ enum {
     GRAINS = EEP_RAM_SIZE / GRAIN,
     KERNEL_END = 0x80000,
     MEGABYTE = 0x100000,
+    ENOUGH = 4 * MEGABYTE,
     USUAL_HEAP = 0x01000000,
     SMALLEST_GUARD = 2 * PAGE_BYTES, /* so that it holds a whole page */
     LARGEST_GUARD = 0x40000,
@@ -52,7 +53,7 @@ static void mark_program(bool used[GRAINS], const eep_program *program)
     }
 }
 
-/* The free RAM that holds the usual heap and stack if there is such, else the largest stretch. */
+/* The free RAM above the program if there is enough, else the largest stretch. */
 static eep_region choose_gap(const eep_program *program, bool *usual)
 {
     bool used[GRAINS] = {0};
@@ -68,7 +69,7 @@ static eep_region choose_gap(const eep_program *program, bool *usual)
         best = size_of(gap) > size_of(best) ? gap : best;
     }
     *usual = gap.start <= USUAL_HEAP - MEGABYTE;
-    return *usual ? gap : best;
+    return size_of(gap) >= ENOUGH ? gap : best;
 }
 
 static void set_heap(eep_machine *m, eep_region heap)

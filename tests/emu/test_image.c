@@ -43,7 +43,8 @@ static void machines_are_independent(void **state)
     add_segment(program, 0x01200001, "overlay", 16);
     eep_machine *later = create(program);
     assert_string_equal(eep_machine_text(later, 0x01200001), "overlay");
-    assert_int_equal(eep_machine_alloc(later, 1), 0x01200020);
+    /* Above the program, with room between for its own malloc. */
+    assert_in_range(eep_machine_alloc(later, 1), 0x01300000, 0x01E00000);
     eep_machine_destroy(later);
     eep_program_destroy(program);
 }

@@ -23,7 +23,7 @@ class Recipes(CommandTest):
     def test_the_tour_of_the_readme(self):
         (self.dir / "build").symlink_to(BUILD)
         (self.dir / "examples").symlink_to(SOURCE / "examples")
-        tour = (SOURCE / "README.md").read_text().split("## A tour")[1]
+        tour = (SOURCE / "README.md").read_text().split("**No real disc has been run here.**")[1]
         commands = "".join(blocks(tour, "sh")).replace("\\\n", "").splitlines()
         self.assertEqual([self.shell(command).returncode for command in commands], [0, 1, 1, 0, 0, 0])
         self.assertIn("eeparity bisect", (self.dir / "report.html").read_text())
