@@ -141,3 +141,18 @@ const char *const eep_store_schema[] = {
     ") WITHOUT ROWID",
     NULL,
 };
+
+const eep_added_table eep_added_tables[] = {
+    {2, "port_files ( -- the files that the port consisted of when the run began\n"
+        "  run INTEGER NOT NULL REFERENCES runs,\n"
+        "  path TEXT NOT NULL,\n"
+        "  hash TEXT NOT NULL,\n"
+        "  PRIMARY KEY (run, path)\n"
+        ") WITHOUT ROWID"},
+    {2, "stalls ( -- a run that --time-limit stopped before it had finished anything\n"
+        "  run INTEGER PRIMARY KEY REFERENCES runs,\n"
+        "  items_done INTEGER NOT NULL,\n"
+        "  seconds REAL NOT NULL           -- how long it had waited\n"
+        ")"},
+    {0},
+};

@@ -181,6 +181,13 @@ static void use_wal(eep_store *store)
     succeeded(store, code);
 }
 
+/* Frees `sql`. */
+static void execute(eep_store *store, char *sql)
+{
+    succeeded(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
+    free(sql);
+}
+
 static bool create_tables(eep_store *store, eep_error *err)
 {
     use_wal(store);
@@ -189,10 +196,23 @@ static bool create_tables(eep_store *store, eep_error *err)
         for (const char *const *sql = eep_store_schema; *sql; sql++) {
             eep_store_do(store, *sql, "");
         }
-        char *marks = eep_format("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
-                                 EEP_STORE_FORMAT);
-        succeeded(store, sqlite3_exec(store->db, marks, NULL, NULL, NULL));
-        free(marks);
+        execute(store, eep_format("PRAGMA application_id = %d; PRAGMA user_version = 1", APPLICATION_ID));
+    }
+    return eep_store_end(store, err);
+}
+
+static bool upgrade(eep_store *store, bool writing, eep_error *err)
+{
+    eep_store_do(store, "PRAGMA temp_store = MEMORY", "");
+    eep_store_begin(store, writing);
+    int64_t format = eep_store_do(store, "PRAGMA user_version", ""); /* another writer may have been first */
+    for (const eep_added_table *table = eep_added_tables; table->format; table++) {
+        if (table->format > format) {
+            execute(store, eep_format("CREATE %sTABLE %s", writing ? "" : "TEMP ", table->definition));
+        }
+    }
+    if (writing) {
+        execute(store, eep_format("PRAGMA user_version = %d", EEP_STORE_FORMAT));
     }
     return eep_store_end(store, err);
 }
@@ -247,10 +267,12 @@ static bool open_database(eep_store *store, bool create, eep_error *err)
         return eep_fail(err, EEP_BAD_INPUT,
                         "%s: a database of some other program; name another file with --db", store->path);
     }
-    return format == EEP_STORE_FORMAT ||
-           eep_fail(err, EEP_BAD_INPUT,
-                    "%s: database format version %lld is from a newer eeparity; this reads %d", store->path,
-                    (long long)format, EEP_STORE_FORMAT);
+    if (format < 1 || format > EEP_STORE_FORMAT) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "%s: database format version %lld is from a newer eeparity; this reads up to %d",
+                        store->path, (long long)format, EEP_STORE_FORMAT);
+    }
+    return format == EEP_STORE_FORMAT || upgrade(store, create, err);
 }
 
 eep_store *eep_store_open(const char *path, bool create, eep_error *err)

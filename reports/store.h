@@ -10,11 +10,19 @@
 #include "base/buffer.h"
 
 enum {
-    EEP_STORE_FORMAT = 1
+    EEP_STORE_FORMAT = 2
 }; /* PRAGMA user_version */
 
-/* The statements that make an empty database, then NULL. */
+/* The statements that make an empty database of format 1, then NULL. */
 extern const char *const eep_store_schema[];
+
+/* Later formats only add tables. A writer adds those that a database lacks; a reader leaves the file as it
+ * is, and sees them empty. The list ends with a zeroed row. */
+typedef struct {
+    int format;
+    const char *definition; /* what follows CREATE TABLE */
+} eep_added_table;
+extern const eep_added_table eep_added_tables[];
 
 typedef struct eep_store eep_store;
 

@@ -53,6 +53,16 @@ class Format1(harness.CommandTest):
         self.assertEqual(pick(runs[4], "version", "disc", "fpu", "port", "missing_shards", "unfinished_shards"),
                          ("1.0.0", "reports_toy.elf", "manual", "./port", [], [2]))
 
+    def test_only_a_writer_upgrades_it_and_nothing_is_lost(self):
+        def contents():
+            return [self.json("report", run, "--list") for run in range(1, 6)]
+
+        before = contents()
+        self.assertEqual(self.sql("PRAGMA user_version"), [(1,)])
+        self.assertEqual(self.json("check", "area words=0,13,26")["run"], 6)
+        self.assertGreater(self.sql("PRAGMA user_version"), [(1,)])
+        self.assertEqual(contents(), before)
+
     def test_json(self):
         report = self.json("report", 1, "--list")
         self.assertEqual(report["list"], listed(CASES, wrong=(5, 7)))
