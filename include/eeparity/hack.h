@@ -335,7 +335,9 @@ EEP_API eep_hack_status eep_hack_generate_dungeon(const eep_hack_tables *tables,
                                                   const eep_hack_observer *observer,
                                                   eep_hack_dungeon *dungeon);
 
-/* Draws the maps of a story area's hand-made dungeon. No RNG is used. */
+/* Draws the maps of a story area's hand-made dungeon. No RNG is used. As in the game, cell (x, y) is number
+ * 80x + y, so a room that crosses the north or south edge goes on in the neighbouring column. A room with a
+ * cell outside 0 to 6399 is invalid. */
 EEP_API eep_hack_status eep_hack_generate_story(const eep_hack_tables *tables, int32_t event, int32_t index,
                                                 eep_hack_story_maps *maps);
 

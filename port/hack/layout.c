@@ -58,6 +58,12 @@ static bool overlap(square a, square b)
     return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.width && b.y < a.y + a.width;
 }
 
+static bool is_on_map(square room)
+{
+    return room.x >= 0 && room.y >= 0 && room.x <= EEP_HACK_MAP_CELLS - room.width &&
+           room.y <= EEP_HACK_MAP_CELLS - room.width;
+}
+
 static bool fits(const dungeon_builder *b, square cells)
 {
     for (int i = 0; i < b->floor->room_count; i++) {

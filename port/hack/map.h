@@ -33,15 +33,12 @@ static inline int room_width(eep_hack_room_size size)
     return 4 << size;
 }
 
-static inline bool is_on_map(square room)
-{
-    return room.x >= 0 && room.y >= 0 && room.x <= EEP_HACK_MAP_CELLS - room.width &&
-           room.y <= EEP_HACK_MAP_CELLS - room.width;
-}
-
 void eep_hack_clear_map(eep_hack_map *map);
 
-/* Paints a room that is on the map, and for each side whose bit is in `doors`, a doorway to room
+/* Whether 80x + y is an index into the map for every cell. The room may cross the north or south edge. */
+bool eep_hack_can_paint_room(square room);
+
+/* Paints a room that passes that test, and for each side whose bit is in `doors`, a doorway to room
  * `next[side]`. */
 void eep_hack_paint_room(eep_hack_map *map, square room, int32_t number, unsigned doors,
                          const int32_t next[SIDES]);

@@ -8,8 +8,8 @@ static bool paint_story_room(const eep_hack_story_room *room, eep_hack_map *map,
         return is_invalid(status, "a story room's size is outside 0 to 2");
     }
     square cells = {room->x, room->y, room_width((eep_hack_room_size)room->size)};
-    if (!is_on_map(cells)) {
-        return is_invalid(status, "a story room reaches off the map");
+    if (!eep_hack_can_paint_room(cells)) {
+        return is_invalid(status, "a story room reaches before the map's first cell or past its last");
     }
     eep_hack_paint_room(map, cells, room->number, room->doors, room->next);
     return true;

@@ -162,10 +162,73 @@ static void event_125_has_15_floors_in_the_sequels(void **state)
     assert_int_equal(maps.floors[14].next[77][76], EEP_HACK_NO_ROOM);
 }
 
+/* Each row is a small room with all four doorways. Its cells are worked out from the index 80x + y. */
+static void story_rooms_are_indexed_flat(void **state)
+{
+    static const struct {
+        const char *rule;
+        int32_t x, y;
+        int columns[4];     /* where each run of four cells starts */
+        int doorways[4][2]; /* north, south, west, east */
+    } rows[] = {
+        {"south of a column is the next one",
+         10,
+         78,
+         {878, 958, 1038, 1118},
+         {{958, 1038}, {961, 1041}, {879, 880}, {1119, 1120}}},
+        {"north of a column is the one before",
+         1,
+         -2,
+         {78, 158, 238, 318},
+         {{158, 238}, {161, 241}, {79, 80}, {319, 320}}},
+        {"the first cell is reached from column -1",
+         -1,
+         80,
+         {0, 80, 160, 240},
+         {{80, 160}, {83, 163}, {1, 2}, {241, 242}}},
+        {"the last cell is reached from column 80",
+         77,
+         -4,
+         {6156, 6236, 6316, 6396},
+         {{6236, 6316}, {6239, 6319}, {6157, 6158}, {6397, 6398}}},
+    };
+    (void)state;
+    for (size_t i = 0; i < EEP_COUNT(rows); i++) {
+        const eep_hack_story_room room = {
+            .number = 3, .x = rows[i].x, .y = rows[i].y, .doors = 15, .next = {4, 5, 6, 7}};
+        uint8_t door[6400] = {0}, next[6400], number[6400];
+        memset(next, 15, sizeof next);
+        memset(number, 15, sizeof number);
+        for (int j = 0; j < 4; j++) {
+            memset(&number[rows[i].columns[j]], 3, 4);
+            for (int cell = 0; cell < 2; cell++) {
+                door[rows[i].doorways[j][cell]] = (uint8_t)(1 << j);
+                next[rows[i].doorways[j][cell]] = (uint8_t)room.next[j];
+            }
+        }
+        eep_hack_status status = generate_story(1, 14, room);
+        if (status.outcome != EEP_HACK_OK) {
+            fail_msg("%s: %s", rows[i].rule, status.reason);
+        }
+        assert_memory_equal(maps.floors[0].door, door, sizeof door);
+        assert_memory_equal(maps.floors[0].next, next, sizeof next);
+        assert_memory_equal(maps.floors[0].room, number, sizeof number);
+    }
+}
+
 static void odd_story_rooms_are_invalid(void **state)
 {
-    static const eep_hack_story_room rooms[] = {
-        {.size = 3}, {.size = -1}, {.x = 77}, {.y = -1}, {.x = INT32_MAX}};
+    static const eep_hack_story_room rooms[] = {{.size = 3},
+                                                {.size = -1},
+                                                {.x = 77},
+                                                {.y = -1},
+                                                {.x = 76, .y = 77},
+                                                {.x = -1, .y = 79},
+                                                {.x = 64, .y = 65, .size = 2},
+                                                {.x = INT32_MAX},
+                                                {.y = INT32_MAX},
+                                                {.x = INT32_MIN},
+                                                {.y = INT32_MIN}};
     (void)state;
     for (size_t i = 0; i < EEP_COUNT(rooms); i++) {
         assert_int_equal(generate_story(1, 14, rooms[i]).outcome, EEP_HACK_INVALID);
@@ -185,6 +248,7 @@ int main(void)
         cmocka_unit_test(a_result_does_not_depend_on_what_it_held),
         cmocka_unit_test(each_draw_names_its_function),
         cmocka_unit_test(event_125_has_15_floors_in_the_sequels),
+        cmocka_unit_test(story_rooms_are_indexed_flat),
         cmocka_unit_test(odd_story_rooms_are_invalid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
