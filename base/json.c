@@ -2,6 +2,18 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
+static void *allocate(size_t size)
+{
+    return eep_alloc(1, size);
+}
+
+void eep_json_never_run_short(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
+
 json_t *eep_json_text(const char *text)
 {
     if (!text) {

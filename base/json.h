@@ -12,4 +12,8 @@ json_t *eep_json_text(const char *text);
 /* Appends `value` on one line, and releases it. */
 void eep_json_append(eep_buffer *out, json_t *value);
 
+/* Makes Jansson allocate as eep_alloc does. Left alone it drops what it has no memory for, and a port would
+ * be blamed for the request that it then got. */
+void eep_json_never_run_short(void);
+
 #endif

@@ -4,10 +4,26 @@
 #include <stdio.h>
 #include <string.h>
 
+static void (*_Atomic last_resort)(void);
+
+void eep_on_out_of_memory(void (*handler)(void))
+{
+    last_resort = handler;
+}
+
+void eep_out_of_memory(void)
+{
+    void (*handler)(void) = last_resort;
+    if (handler) {
+        handler();
+    }
+    abort();
+}
+
 static void *must_have(void *block)
 {
     if (!block) {
-        abort();
+        eep_out_of_memory();
     }
     return block;
 }

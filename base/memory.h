@@ -1,5 +1,5 @@
-/* Allocation that does not fail: it aborts when the host has no memory left. A size that comes from input
- * is checked against that input's limit first, so no file can cause that. Release with free(). */
+/* Allocation that does not fail: the process ends when the host has no memory left. A size that comes from
+ * input is checked against that input's limit first, so no file can cause that. Release with free(). */
 #ifndef EEP_BASE_MEMORY_H
 #define EEP_BASE_MEMORY_H
 
@@ -9,6 +9,10 @@
 
 #define EEP_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define EEP_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Calls the handler, and aborts if there is none. The handler is the process's, and must not return. */
+_Noreturn void eep_out_of_memory(void);
+void eep_on_out_of_memory(void (*handler)(void));
 
 /* `count` zeroed elements. */
 void *eep_alloc(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -107,6 +107,16 @@ const char *cli_value(const cli_args *args, const char *name)
     return NULL;
 }
 
+const char *cli_replaced(const cli_args *args, const char *name)
+{
+    for (const cli_given *given = args->given; given < args->given + args->given_count; given++) {
+        if (strcmp(given->option->name, name) == 0 && strcmp(given->value, cli_value(args, name)) != 0) {
+            return given->value;
+        }
+    }
+    return NULL;
+}
+
 const char **cli_values(const cli_args *args, const char *name)
 {
     const char **values = eep_alloc(args->given_count + 1, sizeof(char *));
@@ -176,7 +186,12 @@ bool cli_seconds(const cli_args *args, const char *name, double *seconds, eep_er
 bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *value,
                 eep_error *err)
 {
-    const char *text = cli_value(args, name);
+    return cli_parse_number(name, cli_value(args, name), min, max, value, err);
+}
+
+bool cli_parse_number(const char *name, const char *text, uint64_t min, uint64_t max, uint64_t *value,
+                      eep_error *err)
+{
     if (text && (!eep_parse_uint(text, value) || *value < min || *value > max)) {
         return eep_fail(err, EEP_BAD_INPUT,
                         "--%s is \"%s\"; expected a whole number from %" PRIu64 " to %" PRIu64, name, text,

@@ -72,6 +72,9 @@ bool cli_has(const cli_args *args, const char *name);
 /* The last value of an option, or NULL. */
 const char *cli_value(const cli_args *args, const char *name);
 
+/* An earlier value that differs from the last, or NULL. */
+const char *cli_replaced(const cli_args *args, const char *name);
+
 /* Every value of an option, followed by NULL. The caller frees the array. */
 const char **cli_values(const cli_args *args, const char *name);
 
@@ -87,6 +90,8 @@ const char *cli_database(const cli_args *args);
 /* Each leaves its result as it is when the option was not given. */
 bool cli_number(const cli_args *args, const char *name, uint64_t min, uint64_t max, uint64_t *value,
                 eep_error *err);
+bool cli_parse_number(const char *name, const char *text, uint64_t min, uint64_t max, uint64_t *value,
+                      eep_error *err);
 bool cli_seconds(const cli_args *args, const char *name, double *seconds, eep_error *err); /* 1.5, 15m, 8h */
 bool cli_fpu(const cli_args *args, eep_fpu_model *model, eep_error *err);
 

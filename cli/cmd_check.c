@@ -15,7 +15,6 @@
 enum {
     SHOWN_FAILURES = 10,
     SHOWN_DIFFERENCES = 4,
-    GIT_BISECT_SKIP = 125,
 };
 
 typedef struct {
@@ -119,7 +118,7 @@ static bool keep_going(const eep_progress *progress, void *data)
             cli_warn("interrupted; storing what is done");
         }
     }
-    return !c->interrupted;
+    return !c->interrupted && !(c->out && ferror(c->out));
 }
 
 /* Everything that can be refused is refused here, before the database is touched. */
@@ -181,6 +180,10 @@ static bool sweep(checking *c, eep_error *err)
     sigemptyset(&c->stop_signals);
     sigaddset(&c->stop_signals, SIGINT);
     sigaddset(&c->stop_signals, SIGTERM);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_DFL) { /* not under nohup */
+        sigaddset(&c->stop_signals, SIGHUP);
+    }
     pthread_sigmask(SIG_BLOCK, &c->stop_signals, &c->callers_mask);
     bool was_complete = c->run.counts.items_done && eep_run_complete(&c->run);
     bool ok = eep_sweep_run(&c->sweep, err);
@@ -190,7 +193,14 @@ static bool sweep(checking *c, eep_error *err)
         cli_warn("run %lld was already finished; this is its stored verdict", (long long)c->run.id);
     }
     if (!ok && err->status == EEP_SYSTEM) {
-        eep_fail(err, EEP_SYSTEM, "%s. What was stored is whole; --resume goes on from there", err->message);
+        eep_fail(err, EEP_SYSTEM, "%.900s\nWhat was stored is whole; --resume goes on from there",
+                 err->message);
+    }
+    if (ok && c->sweep.hopeless_kind && !c->args->quiet) {
+        cli_warn("the port failed on every %s case so far. If it lacks that kind, it should answer "
+                 "\"unsupported\", "
+                 "or choose the kinds that it has with --kind",
+                 c->sweep.hopeless_kind->name);
     }
     return ok;
 }
@@ -258,8 +268,7 @@ static int run_check(const cli_args *args)
         cli_print_json(eep_run_json(&c.run));
     }
     release(&c);
-    return status == CLI_EXIT_ERROR && cli_has(args, "git-bisect") && !c.interrupted ? GIT_BISECT_SKIP
-                                                                                     : status;
+    return status;
 }
 
 static const cli_option options[] = {
@@ -268,6 +277,7 @@ static const cli_option options[] = {
     {"port-id", "TEXT", "identifies the port's build; --resume and merge refuse another", 0},
     {"db", "FILE", "where results go (eeparity.db)", 0},
     {"resume", NULL, "finish the run that this same command began", 0},
+    {"fail-on-skip", NULL, "exit with 1 if the port skipped a case", 0},
     {"max-mismatches", "N", "stop after this many", 0},
     {"time-limit", "TIME", "stop after this long: 90, 90s, 15m or 8h", 0},
     {"coverage", NULL, "record which of the original's instructions and branches ran", 0},
@@ -306,6 +316,7 @@ bool eep_check(const eep_supplied_target *supplied, const char *const *words, ee
         return eep_fail(err, EEP_SYSTEM, "out of memory");
     }
     bool ok = cli_parse(&cli_command_check, words, &args, err);
+    eep_json_never_run_short();
     args.supplied = supplied;
     args.quiet = true;
     ok = ok && check(&c, &result->status, err);

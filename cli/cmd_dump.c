@@ -92,6 +92,9 @@ static void *dump_item(void *state, uint64_t number)
         } else {
             eep_worker_run_original(t->worker, &job, t->snapshot);
         }
+        if ((out->broken = !eep_worker_ok(t->worker, &out->why))) {
+            break;
+        }
         (d->digest ? eep_digest_line : add_snapshot)(&d->rig, &job, t->snapshot, &out->lines);
         eep_buffer_puts(&out->lines, "\n");
         out->cases++;

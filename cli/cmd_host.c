@@ -1,10 +1,17 @@
 /* The process in which a port library runs. */
 #include <fcntl.h>
 #include <stdio.h>
+#include <sysexits.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "cli/cli.h"
 #include "run/outside/host.h"
+
+static void give_up(void)
+{
+    _exit(EX_OSERR);
+}
 
 static int run(const cli_args *args)
 {
@@ -19,6 +26,7 @@ static int run(const cli_args *args)
         perror("eeparity host");
         return CLI_EXIT_ERROR;
     }
+    eep_on_out_of_memory(give_up);
     setvbuf(stdout, NULL, _IONBF, 0);
     eep_host_serve(args->operands[0], input, output);
     return CLI_EXIT_OK;

@@ -1,10 +1,16 @@
 /* Finds the command, and answers --help and --version. */
-#include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/python.h"
+
+enum {
+    GIT_BISECT_SKIP = 125
+};
 
 static void print_overview(FILE *out)
 {
@@ -99,15 +105,49 @@ static int dispatch(const eep_supplied_target *supplied, const char *const *word
     return cli_fail(&err);
 }
 
+static void run_short(int status)
+{
+    fputs("eeparity: out of memory. What was stored is whole; --resume goes on from there\n", stderr);
+    _exit(status);
+}
+
+static void run_short_with_error(void)
+{
+    run_short(CLI_EXIT_ERROR);
+}
+
+static void run_short_with_skip(void)
+{
+    run_short(GIT_BISECT_SKIP);
+}
+
+/* By the words themselves, since they may not parse. */
+static bool is_for_git(const char *const *words)
+{
+    while (*words && strcmp(*words, "--git-bisect") != 0) {
+        words++;
+    }
+    return *words;
+}
+
 int cli_main(const eep_supplied_target *supplied, const char *const *words, bool may_exec)
 {
+    bool for_git = is_for_git(words);
+    eep_on_out_of_memory(for_git ? run_short_with_skip : run_short_with_error);
+    eep_json_never_run_short();
+    /* A closed pipe must not end a check, which has results to store. */
+    struct sigaction callers_action;
+    bool stores = words[0] && strcmp(words[0], "check") == 0;
+    sigaction(SIGPIPE, stores ? &(struct sigaction){.sa_handler = SIG_IGN} : NULL, &callers_action);
     int status = dispatch(supplied, words, may_exec);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         eep_error err;
-        eep_fail(&err, EEP_SYSTEM, "standard output: %s", strerror(errno));
-        return cli_fail(&err);
+        eep_fail(&err, EEP_SYSTEM, "standard output could not be written");
+        status = cli_fail(&err);
     }
-    return status;
+    sigaction(SIGPIPE, &callers_action, NULL);
+    eep_on_out_of_memory(NULL);
+    return status == CLI_EXIT_ERROR && for_git ? GIT_BISECT_SKIP : status;
 }
 
 int eep_command(const eep_supplied_target *supplied, const char *const *words)

@@ -164,11 +164,12 @@ static void warn_of_other_sides(const cli_args *args, const eep_rig *rig, const 
     eep_buffer_free(&sides);
 }
 
-static bool add_failures(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_error *err)
+static bool add_failures_of(const cli_args *args, const char *text, eep_worker *worker, eep_plan *plan,
+                            eep_error *err)
 {
     uint64_t id = 0;
-    if (!cli_number(args, "failures", 1, INT64_MAX, &id, err) || !id) {
-        return !cli_has(args, "failures");
+    if (!cli_parse_number("failures", text, 1, INT64_MAX, &id, err)) {
+        return false;
     }
     eep_store *store = eep_store_open(cli_database(args), false, err);
     eep_run run = {0};
@@ -184,6 +185,39 @@ static bool add_failures(const cli_args *args, eep_worker *worker, eep_plan *pla
     eep_run_free(&run);
     eep_store_close(store);
     return ok;
+}
+
+static bool add_failures(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_error *err)
+{
+    const char **runs = cli_values(args, "failures");
+    bool ok = true;
+    for (const char **run = runs; ok && *run; run++) {
+        ok = add_failures_of(args, *run, worker, plan, err);
+    }
+    free(runs);
+    return ok;
+}
+
+/* A larger --random extends a smaller one, so the largest has them all. */
+static bool count_random(const cli_args *args, uint64_t *largest, eep_error *err)
+{
+    const char **texts = cli_values(args, "random");
+    bool ok = true;
+    *largest = *texts ? 0 : DEFAULT_RANDOM;
+    for (const char **text = texts; ok && *text; text++) {
+        uint64_t count = 0;
+        ok = cli_parse_number("random", *text, 0, UINT64_MAX, &count, err);
+        *largest = EEP_MAX(*largest, count);
+    }
+    free(texts);
+    return ok;
+}
+
+static bool given_once(const cli_args *args, const char *name, eep_error *err)
+{
+    return !cli_replaced(args, name) ||
+           eep_fail(err, EEP_BAD_INPUT, "--%s is both %s and %s; a run has one, so make a run for each", name,
+                    cli_replaced(args, name), cli_value(args, name));
 }
 
 static bool add_sets(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_buffer *words,
@@ -203,13 +237,12 @@ static bool add_sets(const cli_args *args, eep_worker *worker, eep_plan *plan, e
     if (cli_has(args, "seed") && !random) {
         return eep_fail(err, EEP_BAD_INPUT, "--seed goes with --random");
     }
-    uint64_t count = DEFAULT_RANDOM;
+    uint64_t count = 0;
     uint64_t seed = 0;
     if (!chosen) {
         eep_buffer_printf(words, " --story --random %d", DEFAULT_RANDOM);
     }
-    return cli_number(args, "random", 0, UINT64_MAX, &count, err) &&
-           cli_number(args, "seed", 0, UINT64_MAX, &seed, err) &&
+    return count_random(args, &count, err) && cli_number(args, "seed", 0, UINT64_MAX, &seed, err) &&
            ((chosen && !cli_has(args, "story")) || eep_plan_add_story(plan, worker, err)) &&
            (!random || eep_plan_add_random(plan, count, !chosen, seed, err)) &&
            (!cli_has(args, "all") || eep_plan_add_all(plan, err));
@@ -225,7 +258,8 @@ bool cli_plan_make(const cli_args *args, eep_worker *worker, bool keep_repeats, 
                         rig->has_disc ? "--server: this target has no servers"
                                       : "--server needs the disc that the digests are of");
     }
-    if (!cli_check_kinds(rig, plan->kinds, err) || !read_shard(args, plan, err) ||
+    if (!given_once(args, "seed", err) || !given_once(args, "shard", err) ||
+        !cli_check_kinds(rig, plan->kinds, err) || !read_shard(args, plan, err) ||
         !add_operands(args, worker, plan, words, err) || !add_files(args, worker, plan, err) ||
         !add_failures(args, worker, plan, err) || !add_sets(args, worker, plan, words, err) ||
         !eep_check_returned_names(worker, plan->listed.text.data, plan->listed.text.size, err)) {

@@ -18,7 +18,7 @@ const cli_option cli_disc_options[] = {
     {"target", "NAME|FILE", "the game: hack (the default), psz, a Python file or a target library", 0},
     {"tables", "FILE", "the tables of a target that has no disc to read them from", 0},
     {"fpu", "MODEL", "manual, console or ieee, for the original and the built-in port", 0},
-    {"server", "SERVER", "only this server, which is also that of an address that names none", 0},
+    {"server", "SERVER", "only this server, also for an address that names none; may be repeated", 0},
     {"stub", "[KIND:]FN[=VALUE]", "make a function return at once: 0, a number, this, new or block", 0},
     {"no-stub", "[KIND:]FN", "run a function that the target would stub", 0},
     {"host-libc", NULL, "run strcmp, memcpy and their kin in host code", 0},
@@ -57,12 +57,14 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
                   .symbol_files = cli_values(args, "symbols"),
                   .tables = cli_value(args, "tables"),
                   .server = cli_value(args, "server"),
+                  .servers = cli_values(args, "server"),
                   .stubs = cli_values(args, "stub"),
                   .dropped_stubs = cli_values(args, "no-stub"),
                   .host_libc = cli_has(args, "host-libc")},
         .overlays = cli_values(args, "overlay"),
         .fpu_given = cli_has(args, "fpu"),
         .require_game = cli_has(args, "require-game"),
+        .fail_on_skip = cli_has(args, "fail-on-skip"),
         .port = {.command = cli_value(args, "port-cmd"),
                  .library = cli_value(args, "port"),
                  .host = eep_command_path(),
@@ -71,6 +73,13 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
         .filter = {.only = cli_list(args, "only"), .ignore = cli_list(args, "ignore")},
         .with = cli_values(args, "with"),
     };
+    static const char *const single[] = {"target", "disc", "tables", "fpu", "port", "port-cmd"};
+    for (size_t i = 0; i < EEP_COUNT(single) && !args->quiet; i++) {
+        if (cli_replaced(args, single[i])) {
+            cli_warn("--%s %s is NOT checked: the later --%s replaces it", single[i],
+                     cli_replaced(args, single[i]), single[i]);
+        }
+    }
     rig->setup.data_folder = rig->own_data_folder = cli_data_folder();
     if (cli_python_target(args)) {
         return eep_fail(err, EEP_BAD_INPUT,
@@ -101,6 +110,10 @@ static bool check_options_apply(const cli_args *args, const eep_rig *rig, eep_er
                             rig->target->name);
         }
     }
+    if (eep_rig_is_users(rig) && cli_word_count(rig->setup.servers) > 1) {
+        return eep_fail(err, EEP_BAD_INPUT, "--server: target %s takes one server at a time",
+                        rig->target->name);
+    }
     if (cli_has(args, "overlay") && rig->target->open) {
         return eep_fail(err, EEP_BAD_INPUT, "--overlay: target %s finds its own files on the disc",
                         rig->target->name);
@@ -128,6 +141,7 @@ void cli_rig_close(eep_rig *rig)
 {
     eep_rig_close(rig);
     free((void *)rig->setup.symbol_files);
+    free((void *)rig->setup.servers);
     free((void *)rig->overlays);
     free((void *)rig->setup.stubs);
     free((void *)rig->setup.dropped_stubs);

@@ -33,6 +33,7 @@ typedef struct {
     char *params; /* its raw form, as a case; NULL if it could not be resolved */
     char *inputs; /* the same with only those keys that have few values */
     eep_verdict verdict;
+    bool port_faulted; /* it crashed, timed out, or gave no result for some other reason */
     /* Unless it matched or held: */
     char *cause; /* what it is grouped by: the first field that differs, or a failure's first line */
     eep_differences differences;
@@ -45,6 +46,10 @@ typedef struct {
     eep_rate_count *rates;
     size_t rate_count;
 } eep_result;
+
+/* The causes of the skips that are not the port's doing. */
+#define EEP_SKIP_EXCUSED "every field that could be checked is excused"
+#define EEP_SKIP_NO_RULE "there is no original, and no invariant applies"
 
 void eep_result_free(eep_result *result);
 

@@ -50,6 +50,7 @@ void eep_snapshot_destroy(eep_snapshot *snapshot)
 
 void eep_snapshot_clear(eep_snapshot *snapshot)
 {
+    snapshot->halted = false;
     snapshot->outcome = EEP_OK;
     snapshot->count = 0;
     snapshot->states_floats = false;
@@ -68,6 +69,13 @@ void eep_snapshot_fail(eep_snapshot *snapshot, eep_outcome outcome, const char *
     va_end(args);
     snapshot->outcome = outcome == EEP_HANG || outcome == EEP_UNSUPPORTED ? outcome : EEP_FAULT;
     eep_buffer_printable(&snapshot->message, message, length < 0 ? 0 : strlen(message));
+}
+
+void eep_snapshot_halt(eep_snapshot *snapshot, const char *reason)
+{
+    eep_snapshot_clear(snapshot);
+    eep_snapshot_fail(snapshot, EEP_FAULT, "%s", reason);
+    snapshot->halted = true;
 }
 
 eep_outcome eep_snapshot_outcome(const eep_snapshot *snapshot)

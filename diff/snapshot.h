@@ -28,6 +28,7 @@ struct eep_field {
 
 struct eep_snapshot {
     eep_outcome outcome;
+    bool halted; /* see eep_snapshot_halt; the outcome is then EEP_FAULT */
     eep_buffer message;
     eep_field **fields; /* in the order first written; those past `count` wait to be used again */
     size_t count, capacity;

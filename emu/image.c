@@ -63,7 +63,7 @@ static void map_segment(eep_machine *m, const eep_segment *segment, int file)
     uint32_t size = (offset + segment->size - start + HOST_PAGE - 1) / HOST_PAGE * HOST_PAGE;
     if (mmap(&m->memory[start], size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, start) ==
         MAP_FAILED) {
-        eep_machine_fail(m, "the host has no memory left");
+        eep_out_of_memory();
     }
     memset(&m->origins[start / PAGE_BYTES], ORIGIN_IN_PLACE, size / PAGE_BYTES);
 }

@@ -105,6 +105,12 @@ bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
     }
     read_row(run, row);
     sqlite3_reset(row);
+    if (strstr(run->is.adjustments, " --fail-on-skip")) {
+        run->failing_skips = eep_store_do(
+            store,
+            "SELECT sum(cases) FROM groups WHERE run = ? AND verdict = 'skipped' AND cause NOT IN (?, ?)",
+            "iss", run->id, EEP_SKIP_EXCUSED, EEP_SKIP_NO_RULE);
+    }
     read_rates(store, run);
     read_missing_shards(store, run);
     return eep_store_ok(store, err);

@@ -36,6 +36,7 @@ typedef struct {
     eep_run_counts counts;
     eep_run_rate *rates;
     size_t rate_count, rates_missed;
+    int64_t failing_skips;      /* under --fail-on-skip, the cases that the port skipped */
     const char *missing_shards; /* of a merged run: "2, 5", or "" */
     char **strings;             /* owns all the texts above */
     size_t string_count, string_capacity;
@@ -60,7 +61,8 @@ const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *
 
 bool eep_run_complete(const eep_run *run);
 
-/* 1 if a case mismatched or a rate was missed; else 2 after an error or if nothing was checked; else 0. */
+/* 1 if a case mismatched, a rate was missed or a skip fails; else 2 after an error or if nothing was checked;
+ * else 0. */
 int eep_run_status(const eep_run *run);
 
 /* The closing lines of `check`, each with its newline: disc, float model, port, rates, counts and verdict. */

@@ -151,7 +151,6 @@ const eep_added_table eep_added_tables[] = {
         ") WITHOUT ROWID"},
     {2, "stalls ( -- a run that --time-limit stopped before it had finished anything\n"
         "  run INTEGER PRIMARY KEY REFERENCES runs,\n"
-        "  items_done INTEGER NOT NULL,\n"
         "  seconds REAL NOT NULL           -- how long it had waited\n"
         ")"},
     {0},

@@ -11,7 +11,7 @@ bool eep_run_complete(const eep_run *run)
 
 int eep_run_status(const eep_run *run)
 {
-    if (run->counts.mismatched || run->rates_missed) {
+    if (run->counts.mismatched || run->rates_missed || run->failing_skips) {
         return 1;
     }
     return run->counts.errors || run->counts.matched + run->counts.held == 0 ? 2 : 0;
@@ -19,6 +19,9 @@ int eep_run_status(const eep_run *run)
 
 static const char *verdict_word(const eep_run *run)
 {
+    if (run->failing_skips && !run->counts.mismatched && !run->rates_missed) {
+        return "skipped";
+    }
     if (eep_run_status(run)) {
         return eep_run_status(run) == 1 ? "mismatch" : run->counts.errors ? "error" : "nothing checked";
     }
@@ -129,6 +132,9 @@ void eep_run_verdict_text(const eep_run *run, eep_buffer *out)
     } else if (run->rates_missed) {
         eep_buffer_printf(out, "MISMATCH: %zu of %zu rates clearly missed", run->rates_missed,
                           run->rate_count);
+    } else if (run->failing_skips) {
+        eep_buffer_printf(out, "FAILED: the port skipped %" PRId64 " case%s", run->failing_skips,
+                          plural(run->failing_skips));
     } else if (n->errors) {
         eep_buffer_printf(out, "ERROR: the original gave no result in %" PRId64 " case%s", n->errors,
                           plural(n->errors));

@@ -76,16 +76,56 @@ static bool is_case(const eep_rig *rig, const char *line)
     return *rest ? *rest != '=' && strchr(rest, '=') : eep_rig_kind(rig, line, NULL) != NULL;
 }
 
+/* A target asks the original which cases there are. Where the original gave no answer, cases may be missing,
+ * so the case that failed takes their place whatever kinds are wanted, and the run has an error. */
+static bool add_failed_asks(eep_cases *cases, eep_worker *worker, bool listed, eep_error *err)
+{
+    eep_cases failed = {.texts = *eep_worker_failed_asks(worker)};
+    for (const char *text = NULL; (text = eep_cases_next(&failed, text));) {
+        const char *known = NULL;
+        while ((known = eep_cases_next(cases, known)) && strcmp(known, text) != 0) {
+        }
+        if (!known) {
+            eep_buffer_add(&cases->texts, text, strlen(text) + 1);
+            cases->count++;
+            cases->offered++;
+        }
+    }
+    return eep_worker_ok(worker, err) && listed;
+}
+
+/* A case that names no server is on each that was chosen. */
+static bool add_typed_case(eep_cases *cases, const char *line, eep_error *err)
+{
+    const char *const *servers = cases->rig->setup.servers;
+    eep_case typed;
+    eep_case full;
+    char text[EEP_CASE_TEXT];
+    if (!servers || !servers[0] || !servers[1] || !eep_case_parse(line, &typed, err) ||
+        eep_case_get(&typed, "server") || !eep_rig_read_case(cases->rig, line, &full, text, err) ||
+        !eep_case_get(&full, "server")) {
+        return eep_cases_add(cases, err, "%s", line);
+    }
+    bool ok = true;
+    for (; ok && *servers; servers++) {
+        eep_case_set(&typed, "server", "%s", *servers);
+        ok = eep_cases_add(cases, err, "%s", eep_case_print(&typed, text));
+    }
+    return ok;
+}
+
 bool eep_cases_add_line(eep_cases *cases, eep_worker *worker, const char *line, eep_error *err)
 {
     const eep_rig *rig = cases->rig;
     if (is_case(rig, line) || !rig->target->expand) {
-        return eep_cases_add(cases, err, "%s", line);
+        return add_typed_case(cases, line, err);
     }
     if (!rig->has_disc) {
         return eep_fail(err, EEP_BAD_INPUT, "with no disc, a case must be written as %s has it", rig->expect);
     }
-    return rig->target->expand(rig->opened.game, worker, line, cases, err);
+    eep_buffer_clear(eep_worker_failed_asks(worker));
+    return add_failed_asks(cases, worker, rig->target->expand(rig->opened.game, worker, line, cases, err),
+                           err);
 }
 
 /* How many combinations a kind's swept keys have; UINT64_MAX if there is no counting them. */
@@ -149,7 +189,9 @@ bool eep_cases_add_item(eep_cases *cases, eep_worker *worker, eep_set set, uint6
 {
     const eep_target *target = cases->rig->target;
     if (target->count) {
-        return target->list(cases->rig->opened.game, worker, set, item, cases, err);
+        eep_buffer_clear(eep_worker_failed_asks(worker));
+        return add_failed_asks(cases, worker,
+                               target->list(cases->rig->opened.game, worker, set, item, cases, err), err);
     }
     bool at_random = eep_set_size(cases, set) == UINT64_MAX;
     uint64_t wanted = 0;

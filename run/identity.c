@@ -39,6 +39,7 @@ static bool list_adjustments(const eep_rig *rig, const char *port_id, eep_buffer
     add_options(out, "--stub", rig->setup.stubs);
     add_options(out, "--no-stub", rig->setup.dropped_stubs);
     eep_buffer_puts(out, rig->setup.host_libc ? " --host-libc" : "");
+    eep_buffer_puts(out, rig->fail_on_skip ? " --fail-on-skip" : "");
     if (rig->expectations) {
         eep_buffer_printf(out, " --expect sha256:%.*s", SHORT_HASH,
                           eep_expectations_origin_of(rig->expectations)->file_hash);

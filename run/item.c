@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "reports/recorder.h"
 #include "run/picture.h"
@@ -101,6 +102,9 @@ static void check_case(eep_item_checker *checker, const char *text, eep_item *it
     } else if (!copy_earlier_pass(checker, item, &job, result)) {
         eep_judge(checker->worker, &job, checker->original, checker->port, result);
         note_version(item, eep_worker_port_version(checker->worker));
+        if (result->port_faulted) {
+            item->port_faulted_at = eep_seconds(CLOCK_MONOTONIC);
+        }
         if (wants_sample(checker, &job, result)) {
             add_sample(checker, &job, result);
         }
@@ -113,14 +117,15 @@ eep_item *eep_item_check(eep_item_checker *checker, uint64_t number, const _Atom
     eep_item *item = eep_alloc(1, sizeof *item);
     eep_cases *cases = &checker->cases;
     eep_error why;
-    if (!eep_plan_item(checker->plan, checker->worker, number, cases, &why)) {
-        item->failure = memcpy(eep_alloc(1, sizeof why), &why, sizeof why);
-        return item;
-    }
+    bool whole = eep_plan_item(checker->plan, checker->worker, number, cases, &why);
     eep_worker_heed(checker->worker, abandon);
     item->results = eep_alloc(cases->count, sizeof *item->results);
-    for (const char *text = NULL; !*abandon && (text = eep_cases_next(cases, text));) {
+    for (const char *text = NULL; whole && (text = eep_cases_next(cases, text));) {
         check_case(checker, text, item);
+        whole = eep_worker_ok(checker->worker, &why) && (!*abandon || eep_fail(&why, EEP_SYSTEM, "stopped"));
+    }
+    if (!whole) {
+        item->failure = memcpy(eep_alloc(1, sizeof why), &why, sizeof why);
     }
     item->effort = eep_worker_effort(checker->worker);
     return item;

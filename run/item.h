@@ -7,9 +7,10 @@
 typedef struct {
     eep_result *results;
     size_t count;
+    double port_faulted_at; /* when the port last faulted, by the monotonic clock; or 0 */
     eep_effort effort;
     eep_buffer versions; /* each that the port gave, unless it gave the same before; a NUL follows each */
-    eep_error *failure;  /* if the item's cases could not be listed */
+    eep_error *failure;  /* set unless each of the item's cases has a verdict */
 } eep_item;
 
 typedef struct eep_item_checker eep_item_checker;
@@ -18,7 +19,7 @@ eep_item_checker *eep_item_checker_create(const eep_plan *plan);
 void eep_item_checker_destroy(eep_item_checker *checker);
 eep_worker *eep_item_checker_worker(const eep_item_checker *checker);
 
-/* Gives up between cases once *abandon is set, and then the item is not whole. */
+/* Gives up once *abandon is set. */
 eep_item *eep_item_check(eep_item_checker *checker, uint64_t number, const _Atomic bool *abandon);
 void eep_item_destroy(eep_item *item);
 

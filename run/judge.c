@@ -112,7 +112,7 @@ static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snap
     const eep_case *params = eep_rig_alters_cases(rig) ? &job->altered : &job->params;
     void *studied = kind->study ? kind->study(rig->opened.game, params, port) : NULL;
     if (kind->study && !studied) {
-        abort(); /* as eep_alloc does */
+        eep_out_of_memory();
     }
     const void *game = studied ? studied : rig->opened.game;
     gaps missing = find_gaps(rig, kind, port);
@@ -156,6 +156,7 @@ static void note_failed_port(const eep_snapshot *port, bool has_reference, eep_r
     d->differing = d->original_length = d->port_length = 1;
     result->cause = eep_format("outcome: port %s%s%s", outcome, *why ? ": " : "", why);
     result->message = eep_strdup(eep_snapshot_message(port));
+    result->port_faulted = port->outcome == EEP_FAULT;
     free(why);
 }
 
@@ -208,14 +209,13 @@ void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, e
 void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
                       eep_snapshot *port, eep_result *result)
 {
-    static const char excused[] = "every field that could be checked is excused";
     const eep_rig *rig = eep_worker_rig(worker);
     const eep_kind *kind = job->kind;
     describe_job(job, result);
     eep_snapshot_clear(original);
     eep_snapshot_clear(port);
     if (!any_admitted(rig, kind)) {
-        decide(result, EEP_SKIPPED, excused);
+        decide(result, EEP_SKIPPED, EEP_SKIP_EXCUSED);
         return;
     }
     size_t digest = get_reference(worker, job, original, result);
@@ -227,6 +227,10 @@ void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, 
         return;
     }
     eep_worker_run_port(worker, job, trace, port);
+    if (port->halted) {
+        decide(result, EEP_ERROR, eep_snapshot_message(port));
+        return;
+    }
     if (port->outcome == EEP_UNSUPPORTED) {
         decide(result, EEP_SKIPPED,
                *eep_snapshot_message(port) ? eep_snapshot_message(port) : "the port does not support it");
@@ -256,8 +260,7 @@ void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, 
         result->port_errors = *errors ? eep_strdup(errors) : NULL;
         result->cost = result->cost ? result->cost : element_count(port);
     } else if (!checked) {
-        decide(result, EEP_SKIPPED,
-               has_reference ? excused : "there is no original, and no invariant applies");
+        decide(result, EEP_SKIPPED, has_reference ? EEP_SKIP_EXCUSED : EEP_SKIP_NO_RULE);
     } else {
         result->verdict = has_reference ? EEP_MATCHED : EEP_HELD;
     }

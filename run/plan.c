@@ -226,6 +226,10 @@ void eep_plan_hash(const eep_plan *plan, char hex[65])
             eep_buffer_puts(&whole, eep_cases_want(&first, kind) ? "+" : "-");
         }
         eep_cases_free(&first);
+        const char *const *servers = plan->rig->setup.servers;
+        for (size_t i = 0; servers && servers[0] && servers[1] && servers[i]; i++) {
+            eep_buffer_printf(&whole, " %s", servers[i]);
+        }
         eep_worker_destroy(worker);
     }
     eep_hash(whole.data, whole.size, hex);

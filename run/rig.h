@@ -24,7 +24,7 @@ typedef struct {
     eep_setup setup;
     const char *const *overlays; /* each --overlay, then NULL */
     bool fpu_given;              /* else setup.fpu becomes that of the digests, or the target's */
-    bool require_game;
+    bool require_game, fail_on_skip;
     eep_port_spec port;
     const char *expect; /* a file of digests, which takes the original's place */
     eep_filter filter;

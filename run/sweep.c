@@ -13,11 +13,16 @@
 
 static const double WRITE_SECONDS = 1;
 static const double GATHER_SECONDS = 2;
+/* A scheduler signals a job's processes one by one, so a port may end a moment before this process is told.
+ */
+static const double SIGNAL_SECONDS = 0.25;
 
 enum {
     WINDOW = 128,
     WINDOW_A_THREAD = 16,
     MOST_PENDING_CASES = 50000,
+    HOPELESS_FAULTS = 20,
+    ANSWERED = -1,
 };
 
 typedef struct {
@@ -25,6 +30,9 @@ typedef struct {
     eep_recorder *recorder;
     eep_progress progress;
     uint64_t mismatched_now;
+    int *faults;     /* by kind: how many cases the port has faulted on, until it has ANSWERED one */
+    double patience; /* how long to wait for the first item, past the time limit */
+    bool timed_out;
     char *port_version;
     double began, written, cpu_written; /* clock readings */
     _Atomic bool abandon;
@@ -112,6 +120,10 @@ static bool write_pending(sweeping *s)
 
     eep_store_begin(sweep->store, true);
     eep_recorder_write(s->recorder, s->port_version);
+    if (s->timed_out && !s->progress.items_now) {
+        eep_store_do(sweep->store, "INSERT OR REPLACE INTO stalls VALUES (?, ?)", "id", sweep->run->id,
+                     s->progress.seconds);
+    }
     if (s->coverage) {
         pthread_mutex_lock(&s->coverage_lock);
         eep_coverage_store(s->coverage, sweep->store, sweep->run->id);
@@ -137,6 +149,33 @@ static bool accept_versions(sweeping *s, const eep_item *item)
     return true;
 }
 
+/* Whether the item's faults stand: not if the whole job is being stopped. */
+static bool outlasts_signals(sweeping *s, const eep_item *item)
+{
+    double left = item->port_faulted_at + SIGNAL_SECONDS - eep_seconds(CLOCK_MONOTONIC);
+    if (left > 0) {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(left * 1e9)}, NULL);
+    }
+    return s->sweep->on_tick(&s->progress, s->sweep->data);
+}
+
+/* Returns whether it is worth going on. A port that was not written for a kind would otherwise be started
+ * again for each of its cases. */
+static bool count_faults(sweeping *s, const eep_result *result)
+{
+    const eep_kind *kinds = s->sweep->plan->rig->target->kinds;
+    size_t length = strcspn(result->text, " ");
+    for (size_t i = 0; s->faults && result->verdict != EEP_ERROR && kinds[i].name; i++) {
+        if (s->faults[i] != ANSWERED && !strncmp(kinds[i].name, result->text, length) &&
+            !kinds[i].name[length]) {
+            s->faults[i] = result->port_faulted ? s->faults[i] + 1 : ANSWERED;
+            return s->faults[i] < HOPELESS_FAULTS;
+        }
+    }
+    return true;
+}
+
+/* Items are recorded in order, and only whole, so a run is complete only if every case has a verdict. */
 static bool record_item(void *data, void *delivered)
 {
     sweeping *s = data;
@@ -145,15 +184,17 @@ static bool record_item(void *data, void *delivered)
     if (item->failure) {
         return fail(s, item->failure);
     }
-    if (!accept_versions(s, item)) {
+    if ((item->port_faulted_at > 0 && s->faults && !outlasts_signals(s, item)) || !accept_versions(s, item)) {
         return false;
     }
     eep_progress *progress = &s->progress;
+    bool hopeful = true;
     for (size_t i = 0; i < item->count; i++) {
         eep_result *result = &item->results[i];
         s->mismatched_now += result->verdict == EEP_MISMATCHED;
         progress->mismatched += result->verdict == EEP_MISMATCHED;
         progress->errors += result->verdict == EEP_ERROR;
+        hopeful &= count_faults(s, result);
         sweep->on_result(result, sweep->data);
         eep_recorder_add(s->recorder, result);
     }
@@ -168,7 +209,8 @@ static bool record_item(void *data, void *delivered)
     pending->instructions += (int64_t)item->effort.instructions;
     pending->warnings += (int64_t)item->effort.warnings;
     pending->interpreter_seconds += (double)item->effort.nanoseconds / 1e9;
-    return !sweep->max_mismatches || s->mismatched_now < sweep->max_mismatches;
+    bool resumed = sweep->run->counts.items_done > 0;
+    return (hopeful || resumed) && (!sweep->max_mismatches || s->mismatched_now < sweep->max_mismatches);
 }
 
 static bool tick(void *data)
@@ -179,8 +221,20 @@ static bool tick(void *data)
     s->progress.seconds = now - s->began;
     bool due =
         now - s->written >= WRITE_SECONDS || eep_recorder_pending(s->recorder)->cases >= MOST_PENDING_CASES;
-    return (!due || write_pending(s)) && sweep->on_tick(&s->progress, sweep->data) &&
-           (sweep->time_limit <= 0 || s->progress.seconds < sweep->time_limit);
+    s->timed_out = sweep->time_limit > 0 && s->progress.seconds >= sweep->time_limit &&
+                   (s->progress.items_now || s->progress.seconds >= s->patience);
+    return (!due || write_pending(s)) && sweep->on_tick(&s->progress, sweep->data) && !s->timed_out;
+}
+
+/* Only a port that has had its whole time-out can be said to hang, and no time limit waits for that. So after
+ * a sweep that finished nothing, the next waits twice as long for its first item. */
+static double stored_patience(const eep_sweep *sweep)
+{
+    sqlite3_stmt *row =
+        eep_store_query(sweep->store, "SELECT 2 * seconds FROM stalls WHERE run = ?", "i", sweep->run->id);
+    double seconds = eep_store_next(sweep->store, row) ? sqlite3_column_double(row, 0) : 0;
+    sqlite3_reset(row);
+    return seconds;
 }
 
 /* A long case can hold its thread up for a while yet, so what is done is made safe first. */
@@ -219,14 +273,20 @@ static void run_pool(sweeping *s)
     }
 }
 
-bool eep_sweep_run(const eep_sweep *sweep, eep_error *err)
+bool eep_sweep_run(eep_sweep *sweep, eep_error *err)
 {
     const eep_run *run = sweep->run;
     const eep_rig *rig = sweep->plan->rig;
     if (eep_rig_has_outside_port(rig) && !eep_resume_probe(rig, sweep->store, run, err)) {
         return false;
     }
+    size_t kind_count = 0;
+    while (rig->target->kinds[kind_count].name) {
+        kind_count++;
+    }
     sweeping s = {.sweep = sweep,
+                  .faults = eep_rig_has_outside_port(rig) ? eep_alloc(kind_count, sizeof(int)) : NULL,
+                  .patience = stored_patience(sweep),
                   .recorder = eep_recorder_create(sweep->store, run),
                   .progress = {.items = run->is.items,
                                .items_done = run->counts.items_done,
@@ -243,6 +303,12 @@ bool eep_sweep_run(const eep_sweep *sweep, eep_error *err)
     if (s.coverage) {
         eep_coverage_destroy(s.coverage);
     }
+    for (size_t i = kind_count; s.faults && !run->counts.items_done && i-- > 0;) {
+        sweep->hopeless_kind = s.faults[i] >= EEP_MIN(HOPELESS_FAULTS, EEP_MAX(s.progress.cases, 2))
+                                   ? &rig->target->kinds[i]
+                                   : sweep->hopeless_kind;
+    }
+    free(s.faults);
     eep_recorder_destroy(s.recorder);
     free(s.port_version);
     return !s.failed;

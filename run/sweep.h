@@ -25,9 +25,12 @@ typedef struct {
     bool (*on_tick)(const eep_progress *progress, void *data);
     void (*on_stop)(void *data); /* once all is stored, before the threads are waited for */
     void *data;
+
+    /* Set by the sweep: a kind on whose every case an outside port faulted, or NULL. */
+    const eep_kind *hopeless_kind;
 } eep_sweep;
 
 /* Stopping early is no failure. After a failure, what was stored before is whole, and can be resumed. */
-bool eep_sweep_run(const eep_sweep *sweep, eep_error *err);
+bool eep_sweep_run(eep_sweep *sweep, eep_error *err);
 
 #endif

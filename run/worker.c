@@ -17,6 +17,8 @@ struct eep_worker {
     eep_effort reported;
     char asked[EEP_CASE_TEXT]; /* the case that `answer` is of */
     eep_snapshot *answer;
+    eep_buffer failed_asks;
+    eep_error halt;
 };
 
 eep_worker *eep_worker_create(const eep_rig *rig)
@@ -42,6 +44,7 @@ void eep_worker_destroy(eep_worker *worker)
     }
     eep_outside_destroy(worker->outside);
     eep_snapshot_destroy(worker->answer);
+    eep_buffer_free(&worker->failed_asks);
     free(worker->machines);
     free(worker);
 }
@@ -67,6 +70,26 @@ eep_effort eep_worker_effort(eep_worker *worker)
     worker->asked[0] = '\0';
     return (eep_effort){now.instructions - before.instructions, now.warnings - before.warnings,
                         now.nanoseconds - before.nanoseconds};
+}
+
+static void note_halt(eep_worker *worker, const eep_snapshot *snapshot)
+{
+    if (snapshot->halted && !worker->halt.status) {
+        eep_fail(&worker->halt, EEP_SYSTEM, "%s", eep_snapshot_message(snapshot));
+    }
+}
+
+bool eep_worker_ok(const eep_worker *worker, eep_error *err)
+{
+    if (worker->halt.status) {
+        *err = worker->halt;
+    }
+    return !worker->halt.status;
+}
+
+eep_buffer *eep_worker_failed_asks(eep_worker *worker)
+{
+    return &worker->failed_asks;
 }
 
 void eep_worker_cover(eep_worker *worker)
@@ -97,7 +120,9 @@ eep_machine *eep_worker_machine(eep_worker *worker, const eep_kind *kind, eep_er
     eep_machine **m = &worker->machines[kind - rig->target->kinds];
     if (!*m) {
         *m = eep_kind_machine(rig->target, kind, &rig->setup, &rig->opened, err);
-        if (*m && worker->covering) {
+        if (!*m) {
+            worker->halt = *err;
+        } else if (worker->covering) {
             eep_machine_cover(*m);
         }
     }
@@ -119,11 +144,17 @@ static bool resolve(eep_worker *worker, const eep_case *full, eep_job *job, eep_
     if (is_other_form(kind, full)) {
         job->params.count = 0;
     }
+    err->status = EEP_BAD_INPUT;
     eep_case resolved = job->params;
     eep_case canonical;
     const void *game = worker->rig->opened.game;
-    return kind->resolve(game, worker, full, &resolved, err) &&
-           eep_keys_apply(kind->keys, game, &resolved, true, &job->params, &canonical, err);
+    if (kind->resolve(game, worker, full, &resolved, err)) {
+        return eep_keys_apply(kind->keys, game, &resolved, true, &job->params, &canonical, err);
+    }
+    if (err->status == EEP_SYSTEM) {
+        worker->halt = *err;
+    }
+    return false;
 }
 
 static bool prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
@@ -166,6 +197,7 @@ static bool alter(eep_worker *worker, const eep_key *keys, eep_case *c, eep_erro
 
 bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
 {
+    eep_buffer_clear(&worker->failed_asks);
     if (!prepare(worker, line, job, err)) {
         return false;
     }
@@ -206,6 +238,7 @@ void eep_worker_run_original(eep_worker *worker, const eep_job *job, eep_snapsho
     }
     eep_machine_reset(m);
     job->kind->original(worker->rig->opened.game, m, &job->params, out);
+    note_halt(worker, out);
     const eep_failure *failure = eep_machine_failure(m);
     if (failure) {
         eep_snapshot_clear(out);
@@ -237,6 +270,7 @@ void eep_worker_run_port(eep_worker *worker, const eep_job *job, eep_trace *trac
         eep_snapshot_fail(out, EEP_UNSUPPORTED,
                           "there is no built-in port; give one with --port or --port-cmd");
     }
+    note_halt(worker, out);
 }
 
 const char *eep_worker_port_errors(const eep_worker *worker)
@@ -263,6 +297,7 @@ const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_er
     bool ok = worker->answer->outcome == EEP_OK;
     snprintf(worker->asked, sizeof worker->asked, "%s", ok ? line : "");
     if (!ok) {
+        eep_buffer_add(&worker->failed_asks, job.text, strlen(job.text) + 1);
         eep_fail(err, EEP_BAD_INPUT, "%s", eep_snapshot_message(worker->answer));
     }
     return ok ? worker->answer : NULL;

@@ -25,6 +25,13 @@ typedef struct {
 } eep_effort;
 eep_effort eep_worker_effort(eep_worker *worker);
 
+/* False once a case could not be run for a reason that is neither side's. Nothing that the worker has given
+ * since it was last asked can then be trusted. */
+bool eep_worker_ok(const eep_worker *worker, eep_error *err);
+
+/* The cases on which eep_worker_ask has failed, each followed by a NUL. The caller clears it. */
+eep_buffer *eep_worker_failed_asks(eep_worker *worker);
+
 /* Makes every machine that is made from now on record its coverage. */
 void eep_worker_cover(eep_worker *worker);
 

@@ -48,6 +48,10 @@ EEP_API void eep_snapshot_clear(eep_snapshot *snapshot);
 EEP_API void eep_snapshot_fail(eep_snapshot *snapshot, eep_outcome outcome, const char *format, ...)
     EEP_PRINTF(3);
 
+/* Says that the case could not be run for a reason that is neither side's, such as a host that is out of
+ * memory or descriptors. The run stops with this message, and the case gets no verdict. */
+EEP_API void eep_snapshot_halt(eep_snapshot *snapshot, const char *reason);
+
 EEP_API eep_outcome eep_snapshot_outcome(const eep_snapshot *snapshot);
 EEP_API const char *eep_snapshot_message(const eep_snapshot *snapshot);
 

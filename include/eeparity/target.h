@@ -38,6 +38,7 @@ typedef struct {
     bool host_libc;                   /* --host-libc */
     eep_fpu_model fpu;
     const char *const *symbol_files; /* each --symbols, then NULL */
+    const char *const *servers;      /* each --server, then NULL; only a built-in target gets more than one */
 } eep_setup;
 
 /* What `open` found. */

@@ -19,7 +19,7 @@ from typing import Any
 from . import _keys, _native, fpu
 from ._fields import FLOATS, TEXTS, BadResult, Field, flatten
 from ._sources import describe
-from .errors import Error, Fault, Hang
+from .errors import Error, Fault, Hang, is_hosts_trouble
 from .machine import Machine
 from .target import Kind, Rng, Target
 
@@ -83,6 +83,7 @@ def _declare(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
 _case_get = _declare("case_get", c_char_p, c_void_p, c_char_p)
 _register_find = _declare("register_find", c_int, c_char_p)
 _snapshot_fail = _declare("snapshot_fail", None, c_void_p, c_int, c_char_p)
+_snapshot_halt = _declare("snapshot_halt", None, c_void_p, c_char_p)
 _machine_fail = _declare("machine_fail", c_bool, c_void_p, c_char_p)
 _fail = _declare("fail", c_bool, c_void_p, c_int, c_char_p)
 _snapshot_add = _declare("snapshot_add", c_void_p, c_void_p, c_char_p, c_int, c_void_p, c_size_t, c_size_t)
@@ -287,6 +288,9 @@ class Binding:
 
         error = self._attempt(work)
         if error is None:
+            return
+        if is_hosts_trouble(error):
+            _snapshot_halt(snapshot, describe(error).encode())
             return
         # Reports group cases by the first line, so it has nothing that varies.
         if isinstance(error, Hang):

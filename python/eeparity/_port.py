@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 import operator
+import os
+import sys
 from collections.abc import Iterable
 from typing import IO, Any
 
 from . import fpu
 from ._fields import FLOATS, BadResult, flatten
 from ._sources import describe
+from .errors import is_hosts_trouble
 from .target import Kind, Target
 
 _draws: list[tuple[int | None, str | None]] | None = None
@@ -50,6 +53,9 @@ def serve(target: Target | str, requests: Iterable[bytes], replies: IO[bytes]) -
             if isinstance(target, Target):
                 reply = _run(target.kinds[request["kind"]], request)
         except BaseException as error:
+            if is_hosts_trouble(error):
+                print(describe(error), file=sys.stderr, flush=True)
+                os._exit(os.EX_OSERR)
             reply["message"] = str(error) if isinstance(error, BadResult) else describe(error)
         if _draws:
             reply["draws"] = _draws

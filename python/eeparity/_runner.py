@@ -81,7 +81,7 @@ def _main(mode: str, subject: str, *words: str) -> int:
         return 0
     except Exception as error:
         print(f"eeparity: {subject}: {error}", file=sys.stderr)
-        return 2
+        return 125 if "--git-bisect" in words else 2
 
 
 if __name__ == "__main__":

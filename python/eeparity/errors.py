@@ -1,5 +1,7 @@
 """The exceptions that eeparity raises."""
 
+import errno
+
 
 class Error(Exception):
     """A file, a name or a request is not what it should be. The message says which, and why."""
@@ -28,3 +30,9 @@ class Fault(GuestError):
 
 class Hang(GuestError):
     """A call spent its budget of instructions."""
+
+
+def is_hosts_trouble(error: BaseException) -> bool:
+    """Whether the computer ran short of something, which says nothing about the code that noticed."""
+    shortages = errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.EDQUOT
+    return isinstance(error, MemoryError) or isinstance(error, OSError) and error.errno in shortages

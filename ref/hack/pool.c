@@ -1,7 +1,8 @@
 #include "ref/hack/pool.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
 
 struct eep_hack_block {
     struct eep_hack_block *older;
@@ -10,10 +11,7 @@ struct eep_hack_block {
 
 void *eep_hack_take(eep_hack_pool *pool, size_t count, size_t size)
 {
-    struct eep_hack_block *block = calloc(1, sizeof *block + count * size);
-    if (!block) {
-        abort();
-    }
+    struct eep_hack_block *block = eep_alloc(1, sizeof *block + count * size);
     block->older = pool->newest;
     pool->newest = block;
     return block->bytes;

@@ -13,7 +13,9 @@ enum {
 typedef struct {
     eep_hack_game game;
     eep_keywords *keywords;
-    int32_t server; /* --server, or EEP_NO_SERVER */
+    int32_t servers[EEP_HACK_SERVERS]; /* those of --server in order, or else all */
+    size_t server_count;
+    bool servers_chosen;
     eep_fpu_model fpu;
 } eep_hack_context;
 

@@ -11,7 +11,11 @@ enum {
 
 static bool on_chosen_server(const eep_hack_context *hack, int64_t server)
 {
-    return hack->server == EEP_NO_SERVER || hack->server == server;
+    bool chosen = !hack->servers_chosen;
+    for (size_t i = 0; i < hack->server_count; i++) {
+        chosen |= hack->servers[i] == server;
+    }
+    return chosen;
 }
 
 bool eep_hack_selects(const void *context, const eep_case *c)
@@ -32,7 +36,7 @@ static area_facts ask_facts(eep_worker *worker, const eep_address *address)
     eep_case c = {.kind = "area"};
     eep_case_set(&c, "words", "%d,%d,%d", address->ids[0], address->ids[1], address->ids[2]);
     eep_case_set_int(&c, "server", address->server);
-    eep_error ignored; /* the area's own case will fail in the same way, and be reported */
+    eep_error ignored; /* a failure becomes an error of the run */
     const eep_snapshot *area = eep_worker_ask(worker, &c, &ignored);
     return area ? (area_facts){true, eep_hack_value(area, "event", 0), eep_hack_value(area, "field_type", 0)}
                 : (area_facts){0};
@@ -120,10 +124,15 @@ bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, 
                             : eep_keywords_address(hack->keywords, line, true, &address, err))) {
         return false;
     }
-    if (address.server == EEP_NO_SERVER) {
-        address.server = eep_hack_default_server(context);
+    if (address.server != EEP_NO_SERVER) {
+        return add_address(&hack->game.tables, worker, &address, out, err);
     }
-    return add_address(&hack->game.tables, worker, &address, out, err);
+    bool ok = true;
+    for (size_t i = 0; ok && i < (hack->servers_chosen ? hack->server_count : 1); i++) {
+        address.server = hack->servers[i];
+        ok = add_address(&hack->game.tables, worker, &address, out, err);
+    }
+    return ok;
 }
 
 static uint64_t count_addresses(const eep_hack_tables *tables)
@@ -252,8 +261,7 @@ uint64_t eep_hack_count(const void *context, eep_set set)
     if (set == EEP_SET_STORY) {
         return count_story(&hack->game.tables);
     }
-    bool by_server = set == EEP_SET_RANDOM && hack->server == EEP_NO_SERVER;
-    return count_addresses(&hack->game.tables) * (by_server ? EEP_HACK_SERVERS : 1);
+    return count_addresses(&hack->game.tables) * (set == EEP_SET_RANDOM ? hack->server_count : 1);
 }
 
 bool eep_hack_list(const void *context, eep_worker *worker, eep_set set, uint64_t item, eep_cases *out,
@@ -264,15 +272,11 @@ bool eep_hack_list(const void *context, eep_worker *worker, eep_set set, uint64_
     if (set == EEP_SET_STORY) {
         return list_story(hack, worker, item, out, err);
     }
-    int32_t first = hack->server;
-    int32_t last = first;
-    if (hack->server == EEP_NO_SERVER) {
-        first = set == EEP_SET_RANDOM ? (int32_t)(item / count_addresses(tables)) : 0;
-        last = set == EEP_SET_RANDOM ? first : EEP_HACK_SERVERS - 1;
-    }
+    size_t first = set == EEP_SET_RANDOM ? item / count_addresses(tables) : 0;
+    size_t end = set == EEP_SET_RANDOM ? first + 1 : hack->server_count;
     bool ok = true;
-    for (int32_t server = first; server <= last && ok; server++) {
-        eep_address address = nth_address(tables, item, server);
+    for (size_t i = first; i < end && ok; i++) {
+        eep_address address = nth_address(tables, item, hack->servers[i]);
         ok = add_address(tables, worker, &address, out, err);
     }
     return ok;

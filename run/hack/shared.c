@@ -27,7 +27,7 @@ bool eep_hack_parse_server(const void *context, const char *text, char value[EEP
 int64_t eep_hack_default_server(const void *context)
 {
     const eep_hack_context *hack = context;
-    return hack->server != EEP_NO_SERVER ? hack->server : 0;
+    return hack->servers[0];
 }
 
 int64_t eep_hack_default_volume(const void *context)

@@ -132,7 +132,25 @@ static const eep_keyword servers[] = {
     {"Θ", 1},     {"Λ", 2},     {"Σ", 3},      {"Ω", 4},     {"∆", 0},     {"∑", 3},
 };
 
-static bool learn_keywords(eep_hack_context *context, const char *server, eep_error *err)
+static bool choose_servers(eep_hack_context *context, const char *const *names, eep_error *err)
+{
+    bool chosen[EEP_HACK_SERVERS] = {0};
+    for (; names && *names; names++) {
+        int32_t server = 0;
+        if (!eep_keywords_server(context->keywords, *names, &server, err)) {
+            return eep_fail_within(err, "--server");
+        }
+        context->servers_chosen = chosen[server] = true;
+    }
+    for (int32_t server = 0; server < EEP_HACK_SERVERS; server++) {
+        if (chosen[server] || !context->servers_chosen) {
+            context->servers[context->server_count++] = server;
+        }
+    }
+    return true;
+}
+
+static bool learn_keywords(eep_hack_context *context, const char *const *chosen, eep_error *err)
 {
     eep_keyword_list slots[EEP_HACK_SLOTS];
     for (int slot = 0; slot < EEP_HACK_SLOTS; slot++) {
@@ -147,9 +165,7 @@ static bool learn_keywords(eep_hack_context *context, const char *server, eep_er
     if (!context->keywords) {
         return eep_fail(err, EEP_SYSTEM, "out of memory");
     }
-    context->server = EEP_NO_SERVER;
-    return !server || eep_keywords_server(context->keywords, server, &context->server, err) ||
-           eep_fail_within(err, "--server");
+    return choose_servers(context, chosen, err);
 }
 
 static bool is_dropped(const eep_setup *setup, const char *function)
@@ -239,7 +255,7 @@ bool eep_hack_context_load(eep_hack_context *context, const eep_setup *setup, ee
 
     eep_error err;
     return problems->count == 0 &&
-           ((learn_keywords(context, setup->server, &err) && learn_rooms(context, setup, opened, &err)) ||
+           ((learn_keywords(context, setup->servers, &err) && learn_rooms(context, setup, opened, &err)) ||
             eep_hack_report(problems, &err));
 }
 

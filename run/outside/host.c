@@ -175,6 +175,9 @@ void eep_host_serve(const char *path, int input, int output)
 {
     host h = {
         .input = fdopen(input, "rb"), .output = fdopen(output, "wb"), .snapshot = eep_snapshot_create()};
+    if (!h.input || !h.output) {
+        eep_out_of_memory();
+    }
     char buffer[65536];
     setvbuf(h.output, buffer, _IOFBF, sizeof buffer);
     eep_error err;

@@ -130,6 +130,7 @@ bool eep_outside_run_library(eep_outside *port, const eep_job *job, eep_trace *t
 {
     eep_child *child = &port->child;
     if (!child->pid && !eep_outside_load_library(port, out)) {
+        out->halted = true; /* it did load before the run */
         return false;
     }
     eep_buffer_clear(&child->received);

@@ -1,10 +1,19 @@
 #include "run/outside/port.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sysexits.h>
 
 #include "base/memory.h"
+
+enum {
+    NOT_EXECUTABLE = 126,
+    NOT_FOUND = 127,
+    SIGNALLED = 128,
+    LAST_SIGNAL = 64
+};
 
 /* Seconds in which a port whose input has ended can write its profile or its coverage. */
 static const double time_to_exit = 1;
@@ -39,6 +48,17 @@ bool eep_outside_fail(eep_snapshot *out, const char *summary, const char *format
     return false;
 }
 
+bool eep_outside_halt(eep_snapshot *out, const char *format, ...)
+{
+    char reason[512];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(reason, sizeof reason, format, args);
+    va_end(args);
+    eep_snapshot_halt(out, reason);
+    return false;
+}
+
 void eep_outside_outcome(eep_snapshot *out, eep_outcome outcome, const char *message)
 {
     static const char *const summaries[] = {
@@ -53,30 +73,37 @@ bool eep_outside_start(eep_outside *port, const char *const *argv, eep_snapshot 
 {
     eep_error err;
     port->child.time_left = port->rig->port.time_limit;
+    port->fresh = true;
     return eep_child_start(&port->child, argv, &err) ||
-           eep_outside_fail(out, "the port could not be started", "%s", err.message);
+           eep_outside_halt(out,
+                            "the port could not be started: %s; a lower -j needs fewer processes and files",
+                            err.message);
 }
 
 static bool ended(eep_outside *port, eep_snapshot *out)
 {
-    enum {
-        NOT_EXECUTABLE = 126,
-        NOT_FOUND = 127,
-        SIGNALLED = 128,
-        LAST_SIGNAL = 64
-    };
+    bool began = !port->fresh || eep_child_has_read(&port->child);
     eep_child_stop(&port->child, time_to_exit);
     int status = port->child.status;
-    const char *command = port->rig->port.command;
     if (!port->child.exited) {
         return eep_outside_fail(out, "the port closed its output", "it did not reply, and did not exit");
     }
-    if (command && (status == NOT_FOUND || status == NOT_EXECUTABLE)) {
-        return eep_outside_fail(out,
-                                status == NOT_FOUND ? "the port's command was not found"
-                                                    : "the port's command is not executable",
-                                "the shell gave status %d for: %s", status, command);
+    if (status == EX_OSERR) {
+        return eep_outside_halt(out, "the port says that the host has failed it (exit status %d)", status);
     }
+    if (!began) {
+        return eep_outside_halt(
+            out,
+            "the port %s (status %d) before it had read a case. A port reads each "
+            "request, and answers \"unsupported\" to kinds that it lacks; --kind leaves those out",
+            status == NOT_FOUND        ? "was not found"
+            : status == NOT_EXECUTABLE ? "is not executable"
+                                       : "ended",
+            status);
+    }
+    int signal = status - SIGNALLED;
+    port->killed_by =
+        signal == SIGTERM || signal == SIGKILL || signal == SIGINT || signal == SIGHUP ? signal : 0;
     if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
         return eep_outside_fail(out, "the port crashed", "signal %d (%s)", status - SIGNALLED,
                                 strsignal(status - SIGNALLED));
@@ -121,15 +148,38 @@ bool eep_outside_receive(eep_outside *port, bool traced, eep_snapshot *out)
     return true;
 }
 
-void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+static void attempt(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
 {
+    port->killed_by = 0;
     bool usable = port->rig->port.command ? eep_outside_run_command(port, job, trace, out)
                                           : eep_outside_run_library(port, job, trace, out);
+    port->fresh = false;
     if (!usable) {
         eep_child_stop(&port->child, 0);
     }
     eep_buffer_clear(&port->errors);
     eep_child_errors(&port->child, &port->errors);
+}
+
+/* Some signals come from a scheduler, a user or the kernel's lack of memory. Such a death is the port's own
+ * only if the case brings it about again. */
+void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+{
+    attempt(port, job, trace, out);
+    int signal = port->killed_by;
+    if (signal) {
+        eep_snapshot_clear(out);
+        attempt(port, job, trace, out);
+        if (port->killed_by != signal) {
+            eep_outside_halt(out, "the port was killed from outside, by signal %d (%s)", signal,
+                             strsignal(signal));
+        }
+    }
+    if (out->halted && port->errors.size) {
+        const char *errors = port->errors.data;
+        eep_buffer_printf(&out->message, "\nThe port wrote:\n%s",
+                          errors + port->errors.size - EEP_MIN(port->errors.size, 600));
+    }
 }
 
 bool eep_outside_verify(const eep_rig *rig, eep_error *err)

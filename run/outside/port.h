@@ -15,6 +15,8 @@ struct eep_outside {
     const eep_rig *rig;
     const _Atomic bool *abandon; /* may be NULL */
     eep_child child;
+    bool fresh;    /* the process has not finished a case yet */
+    int killed_by; /* the signal that ended it in this case, if that may have come from outside */
     eep_buffer errors, version;
 };
 
@@ -27,6 +29,9 @@ bool eep_outside_receive(eep_outside *port, bool traced, eep_snapshot *out);
 
 /* Replaces whatever `out` holds. `summary` is the same for every failure of its sort. */
 bool eep_outside_fail(eep_snapshot *out, const char *summary, const char *format, ...) EEP_PRINTF(3);
+
+/* The same for what says nothing about the case: see eep_snapshot_halt. */
+bool eep_outside_halt(eep_snapshot *out, const char *format, ...) EEP_PRINTF(2);
 
 bool eep_outside_run_command(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out);
 bool eep_outside_run_library(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out);

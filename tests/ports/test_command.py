@@ -168,7 +168,9 @@ class Misbehaviour(ToyTest):
     def test_commands_that_never_answer(self):
         self.write("plain.txt", "")
         for command, cause in [("no-such-port", "was not found"), ("./plain.txt", "is not executable"),
-                               ("true", "exited without a reply"), ("sleep 600", "timed out"),
+                               ("echo why >&2", "why")]:
+            self.refused(self.arguments("--port-cmd", command), cause, "before it had read a case")
+        for command, cause in [("read -r _", "exited without a reply"), ("sleep 600", "timed out"),
                                ("""yes '{"outcome": "unsupported"}'""", "more than one line"),
                                ("cat", "bad reply")]:
             with self.subTest(command):

@@ -97,7 +97,7 @@ class Selection(CommandTest):
         self.write("notes.db", "my notes\n" * 100)
         self.sql("CREATE TABLE mine (x)", db="other.db")
         self.eeparity("check", INIT, "--db", "newer.db")
-        self.sql("PRAGMA user_version = 2", db="newer.db")
+        self.sql("PRAGMA user_version = 99", db="newer.db")
         for name, cause in [("notes.db", "not a database"), ("other.db", "other program"), ("newer.db", "newer")]:
             before = (self.dir / name).read_bytes()
             self.refused(["check", INIT, "--db", name], name, cause)

@@ -9,7 +9,6 @@ import sqlite3
 import subprocess
 import time
 import unittest
-import zlib
 
 from harness import BUILD, PROGRAM, SANITIZED, SOURCE, CommandTest, main
 
@@ -39,20 +38,6 @@ class Sweeps(CommandTest):
                 pass
             time.sleep(0.05)
         self.fail("nothing was stored")
-
-    def stored(self, db="eeparity.db", run=1):
-        """All that a run holds, less its times and row numbers."""
-        self.assertEqual(self.sql("PRAGMA integrity_check", db=db), [("ok",)])
-        batches = self.sql("SELECT lines, size FROM batches WHERE run = ? ORDER BY id", run, db=db)
-        return [b"".join(lines if len(lines) == size else zlib.decompress(lines) for lines, size in batches)] + [
-            self.sql(query, run, db=db) for query in [
-                "SELECT items, items_done, cases, matched, mismatched, errors, instructions FROM runs WHERE id = ?",
-                "SELECT verdict, kind, cause, cases, simplest FROM groups WHERE run = ? ORDER BY 1, 2, 3",
-                "SELECT case_text, summary FROM mismatches WHERE run = ? ORDER BY 1, 2",
-                "SELECT case_text, original FROM samples JOIN failures f ON f.id = failure "
-                "JOIN groups g ON g.id = group_id WHERE run = ? ORDER BY 1",
-                "SELECT group_id > 0, kind, key, value, sum(cases) FROM inputs WHERE run = ? GROUP BY 1, 2, 3, 4",
-            ]]
 
     def undisturbed(self, *args):
         self.eeparity("check", *args, "--db", "whole.db", status=1)
