@@ -200,14 +200,8 @@ static size_t get_reference(eep_worker *worker, const eep_job *job, eep_snapshot
     return index;
 }
 
-void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, eep_snapshot *port,
-               eep_result *result)
-{
-    eep_judge_traced(worker, job, NULL, original, port, result);
-}
-
-void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
-                      eep_snapshot *port, eep_result *result)
+static void judge(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
+                  eep_snapshot *port, eep_result *result)
 {
     const eep_rig *rig = eep_worker_rig(worker);
     const eep_kind *kind = job->kind;
@@ -264,4 +258,35 @@ void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, 
     } else {
         result->verdict = has_reference ? EEP_MATCHED : EEP_HELD;
     }
+}
+
+/* In the cause too, so that such cases are a group of their own, which every report names. */
+static void add_caveat(const eep_rig *rig, const eep_job *job, eep_result *result)
+{
+    bool failed = result->verdict == EEP_MISMATCHED || result->verdict == EEP_ERROR;
+    const char *caveat =
+        failed && rig->opened.caveat ? rig->opened.caveat(rig->opened.game, &job->params) : NULL;
+    if (!caveat) {
+        return;
+    }
+    char *cause = eep_format("%s; %s", result->cause, caveat);
+    char *message = eep_format("%s\nnote: %s",
+                               result->message ? result->message : result->differences.items[0].text, caveat);
+    free(result->cause);
+    free(result->message);
+    result->cause = cause;
+    result->message = message;
+}
+
+void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
+                      eep_snapshot *port, eep_result *result)
+{
+    judge(worker, job, trace, original, port, result);
+    add_caveat(eep_worker_rig(worker), job, result);
+}
+
+void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, eep_snapshot *port,
+               eep_result *result)
+{
+    eep_judge_traced(worker, job, NULL, original, port, result);
 }

@@ -172,6 +172,12 @@ static bool alias_expected_cases(eep_rig *rig, eep_error *err)
     return true;
 }
 
+static bool serves_digests(const eep_opened *opened, const eep_expectations_origin *origin)
+{
+    return !*origin->disc_hash || strcmp(origin->disc_hash, opened->hash) == 0 ||
+           (opened->shares_tables && opened->shares_tables(opened, origin->disc, origin->disc_hash));
+}
+
 /* With digests the disc serves only the built-in port and cases that have no params. It must be theirs. */
 static bool open_with_digests(eep_rig *rig, eep_error *err)
 {
@@ -187,7 +193,7 @@ static bool open_with_digests(eep_rig *rig, eep_error *err)
     rig->setup.fpu = origin->has_fpu ? origin->fpu : rig->setup.fpu;
     bool needed = rig->setup.disc || !origin->has_params || !eep_rig_has_outside_port(rig);
     bool usable = open_disc(rig, err);
-    if (usable && *origin->disc_hash && strcmp(origin->disc_hash, rig->opened.hash) != 0) {
+    if (usable && !serves_digests(&rig->opened, origin)) {
         usable =
             eep_fail(err, EEP_BAD_INPUT,
                      "%s: was recorded from another disc, %s with hash %.12s; this one is %s with hash %.12s",
@@ -196,13 +202,15 @@ static bool open_with_digests(eep_rig *rig, eep_error *err)
     if (!usable) {
         close_disc(rig);
     }
-    if (*origin->disc_hash) {
+    /* Where the disc itself is at hand, digests cannot make it the game. */
+    bool disproved = usable && *origin->disc_hash && origin->is_game && !rig->opened.is_game;
+    if (*origin->disc_hash && !disproved) {
         snprintf(rig->opened.name, sizeof rig->opened.name, "%s", *origin->disc ? origin->disc : "unnamed");
         snprintf(rig->opened.hash, sizeof rig->opened.hash, "%s", origin->disc_hash);
     } else if (!usable) {
         snprintf(rig->opened.name, sizeof rig->opened.name, "not recorded");
     }
-    rig->opened.is_game = origin->is_game;
+    rig->opened.is_game = origin->is_game && !disproved;
     return usable ? alias_expected_cases(rig, err) : !needed;
 }
 

@@ -42,12 +42,18 @@ typedef struct {
 } eep_setup;
 
 /* What `open` found. */
-typedef struct {
+typedef struct eep_opened {
     void *game;                 /* the target's own; it is the `game` of every other function */
     const eep_program *program; /* NULL if the original cannot be run */
     char name[128];             /* how every verdict names the disc, such as "stand-in (not the game)" */
     char hash[65];              /* of all that was read from it, in hex */
     bool is_game;
+    /* Why a failure of this case on this disc may not be the port's, or NULL. The text is a constant, and is
+     * added to the case's mismatch or error. */
+    const char *(*caveat)(const void *game, const eep_case *params);
+    /* For --expect: whether the disc of this name and hash, which is not this one, is known to give a port
+     * the same tables. Its digests can then be checked with this one. */
+    bool (*shares_tables)(const struct eep_opened *opened, const char *name, const char *hash);
 } eep_opened;
 
 typedef struct {

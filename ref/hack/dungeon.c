@@ -237,6 +237,7 @@ bool eep_hack_call_dungeon(const eep_hack_game *game, eep_machine *m, const eep_
     eep_machine_store32(m, s.manager + MANAGER_ROOMS, input->rooms);
     eep_machine_store32(m, s.manager + MANAGER_WORD_A, input->word_a);
     eep_machine_store32(m, s.game + GAME_SERVER, input->server);
+    eep_machine_store32(m, s.game + GAME_DUNGEON_INDEX, input->index);
     eep_machine_store32(m, game->at.volume_num, input->volume);
     eep_hack_set_rng(game, m, (eep_hack_rng){input->seed, 0});
     eep_machine_set_user(m, run);

@@ -130,40 +130,46 @@ const eep_stub eep_hack_field_stubs[] = {
 
 void eep_hack_prepare_field(const eep_hack_game *game, eep_machine *m)
 {
-    eep_hack_scratch s = eep_hack_scratch_make(game, m, REST_SIZE);
+    eep_hack_scratch_make(game, m, REST_SIZE);
     eep_machine_store32(m, game->at.cc_sys, eep_machine_alloc(m, SYSTEM_SIZE));
     eep_machine_store32(m, game->at.cc_3d, eep_machine_alloc(m, SYSTEM_SIZE));
-    eep_machine_store32(m, s.rest + AT_WORLD + WORLD_BLOCK, eep_machine_alloc(m, WORLD_BLOCK_SIZE));
-    eep_machine_store32(m, s.rest + AT_WORLD + WORLD_FIELD, s.rest + AT_FIELD);
-    eep_machine_store32(m, s.manager + MANAGER_IN_FIELD, 1);
-    eep_machine_store32(m, s.manager + MANAGER_KEYWORD, s.keyword);
     eep_machine_hook(m, game->at.set_start_pos, stop_at_last_start, NULL);
 }
 
-/* Returns where the WORLD and the FIELD begin. */
-static uint32_t set_up(const eep_hack_game *game, eep_machine *m, const eep_hack_field_input *input,
-                       eep_hack_rng rng)
+/* Fills in the four objects, which are zeroed. */
+static void set_up(eep_machine *m, const eep_hack_scratch *s, const eep_hack_field_input *input)
 {
-    eep_hack_scratch s = eep_hack_scratch_find(game, m);
-    eep_machine_store32(m, s.rest + AT_WORLD + WORLD_TYPE, input->type);
-    eep_machine_store32(m, s.rest + AT_WORLD + WORLD_WEATHER, input->weather);
-    eep_machine_store32(m, s.manager + MANAGER_WEATHER, input->weather);
-    eep_machine_store32(m, s.manager + MANAGER_FIELD_TYPE, input->type);
-    eep_machine_store32(m, s.manager + MANAGER_EVENT, input->event);
-    eep_machine_store32(m, s.keyword + KEYWORD_FIELD_TYPE, input->type);
-    eep_machine_store32(m, s.keyword + KEYWORD_WEATHER, input->weather);
-    eep_machine_store32(m, s.keyword + KEYWORD_GROUND, input->ground);
-    eep_machine_store32(m, s.keyword + KEYWORD_OBJECT, input->object);
-    eep_machine_store32(m, s.game + GAME_EVENT, input->event);
-    eep_hack_set_rng(game, m, rng);
-    return s.rest;
+    eep_machine_store32(m, s->rest + AT_WORLD + WORLD_TYPE, input->type);
+    eep_machine_store32(m, s->rest + AT_WORLD + WORLD_WEATHER, input->weather);
+    eep_machine_store32(m, s->rest + AT_WORLD + WORLD_BLOCK, eep_machine_alloc(m, WORLD_BLOCK_SIZE));
+    eep_machine_store32(m, s->rest + AT_WORLD + WORLD_FIELD, s->rest + AT_FIELD);
+    eep_machine_store32(m, s->manager + MANAGER_IN_FIELD, 1);
+    eep_machine_store32(m, s->manager + MANAGER_WEATHER, input->weather);
+    eep_machine_store32(m, s->manager + MANAGER_FIELD_TYPE, input->type);
+    eep_machine_store32(m, s->manager + MANAGER_EVENT, input->event);
+    eep_machine_store32(m, s->manager + MANAGER_KEYWORD, s->keyword);
+    eep_machine_store32(m, s->keyword + KEYWORD_FIELD_TYPE, input->type);
+    eep_machine_store32(m, s->keyword + KEYWORD_WEATHER, input->weather);
+    eep_machine_store32(m, s->keyword + KEYWORD_GROUND, input->ground);
+    eep_machine_store32(m, s->keyword + KEYWORD_OBJECT, input->object);
+    eep_machine_store32(m, s->game + GAME_EVENT, input->event);
+}
+
+/* The WORLD and the FIELD; then the manager, the game and the manager's keyword row. */
+static void clear_objects(eep_machine *m, const eep_hack_scratch *s)
+{
+    eep_machine_fill(m, s->rest, 0, REST_SIZE);
+    eep_machine_fill(m, s->manager, 0, s->save - s->manager);
 }
 
 static bool init(const eep_hack_game *game, eep_machine *m, uint32_t seed, int32_t type, int32_t weather,
                  eep_snapshot *out)
 {
     eep_hack_field_input input = {.type = type, .weather = weather};
-    uint32_t world = set_up(game, m, &input, (eep_hack_rng){seed, 0}) + AT_WORLD;
+    eep_hack_scratch s = eep_hack_scratch_find(game, m);
+    set_up(m, &s, &input);
+    eep_hack_set_rng(game, m, (eep_hack_rng){seed, 0});
+    uint32_t world = s.rest + AT_WORLD;
     if (!eep_machine_call(m, game->at.world_init, &(eep_call){.ints = {world}, .budget = INIT_BUDGET})) {
         return false;
     }
@@ -246,18 +252,18 @@ static void read_objects(eep_machine *m, uint32_t world, eep_snapshot *out)
 void eep_hack_run_field(const eep_hack_game *game, eep_machine *m, const eep_hack_field_input *input,
                         eep_snapshot *out)
 {
+    eep_hack_scratch s = eep_hack_scratch_find(game, m);
     if (!init(game, m, input->seed, input->type, input->weather, out)) {
         return;
     }
-    /* Of all that WORLD::Init did with its stubs' rubbish, only the RNG is kept. */
-    eep_hack_rng rng = {eep_machine_load32(m, game->at.seed), eep_machine_load32(m, game->at.randcnt)};
-    eep_machine_reset(m);
-    uint32_t objects = set_up(game, m, input, rng);
+    /* The RNG, the heap and all other memory stay as WORLD::Init left them. */
+    clear_objects(m, &s);
+    set_up(m, &s, input);
 
     generation g = begin_snapshot(out);
     g.last_start_call = game->at.last_start_call;
     eep_machine_set_user(m, &g);
-    eep_call call = {.ints = {objects + AT_WORLD}, .budget = GENERATE_BUDGET};
+    eep_call call = {.ints = {s.rest + AT_WORLD}, .budget = GENERATE_BUDGET};
     bool ran = eep_machine_call(m, game->at.world_generate, &call);
     eep_machine_set_user(m, NULL);
     if (!ran) {
@@ -269,8 +275,8 @@ void eep_hack_run_field(const eep_hack_game *game, eep_machine *m, const eep_hac
                          g.last_start_call);
         return;
     }
-    read_grids(m, objects + AT_FIELD, out);
-    read_objects(m, objects + AT_WORLD, out);
+    read_grids(m, s.rest + AT_FIELD, out);
+    read_objects(m, s.rest + AT_WORLD, out);
     eep_capture(out, "start", EEP_F32, m, g.start, 2, 0);
     eep_hack_capture_rng(game, m, out);
 }

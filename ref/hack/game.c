@@ -122,6 +122,7 @@ static bool load_symbols(const loader *l, const char *const *symbols, eep_error 
     eep_program *program = l->game->program;
     const char *name = eep_disc_executable(l->disc);
     l->game->is_stripped = !has_symbols(program);
+    l->game->own_gp = eep_program_gp(program);
     bool ok = (symbols && *symbols) || eep_disc_add_symbols(l->disc, program, NULL, err);
     for (; ok && symbols && *symbols; symbols++) {
         ok = eep_program_open_symbols(program, *symbols, err);
@@ -238,6 +239,7 @@ static void load_contents(loader *l, const char *const *symbols)
     }
     find_addresses(game, l->problems);
     find_last_start_call(game, m, l->problems);
+    eep_hack_confirm_identity(game);
     eep_hack_read_tables(game, m, l->problems);
     if (has_archive) {
         eep_hack_read_scenes(game, m, l->disc, &l->hash, l->problems);

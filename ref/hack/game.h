@@ -33,12 +33,13 @@ typedef struct {
     uint32_t last_start_call; /* the jal in WORLD::Generate at which a field is complete */
 } eep_hack_addresses;
 
-typedef struct {
+typedef struct eep_hack_game {
     eep_hack_identity identity;
     char hash[65];
     uint64_t archive_size;
     eep_program *program;
     bool is_stripped; /* so its symbols are a file's */
+    uint32_t own_gp;  /* as the executable gives it, before any symbol file */
     eep_hack_addresses at;
     eep_hack_tables tables;         /* its dungeon_types are empty until eep_hack_learn_rooms has run */
     const uint32_t *story_rooms_at; /* where the rooms of each of tables.story_dungeons lie */

@@ -61,10 +61,12 @@ static void try_seed(eep_hack_game *game, eep_machine *m, const eep_hack_dungeon
     eep_hack_pool_free(&run.pool);
 }
 
-static bool watch(eep_hack_game *game, eep_machine *m, int type, int server, sightings *seen, eep_error *err)
+static bool watch(eep_hack_game *game, eep_machine *m, int type, int volume, int server, sightings *seen,
+                  eep_error *err)
 {
     *seen = (sightings){0};
-    eep_hack_dungeon_input input = {.type = type, .levels = 5, .rooms = 11, .server = server, .volume = 1};
+    eep_hack_dungeon_input input = {
+        .type = type, .levels = 5, .rooms = 11, .server = server, .volume = volume};
     unsigned hangs = 0;
     for (unsigned tries = 0; lacking(seen); tries++) {
         if (tries == MAX_SEEDS) {
@@ -104,7 +106,8 @@ static bool read_table(eep_hack_game *game, eep_machine *m, int type, const sigh
 static bool learn_type(eep_hack_game *game, eep_machine *m, int type, sightings *seen, eep_error *err)
 {
     eep_hack_dungeon_type *learnt = &game->tables.dungeon_types[type];
-    if (!watch(game, m, type, 0, seen, err)) {
+    int volume = game->tables.volume;
+    if (!watch(game, m, type, volume, 0, seen, err)) {
         return false;
     }
     learnt->statue = seen->statue;
@@ -113,7 +116,15 @@ static bool learn_type(eep_hack_game *game, eep_machine *m, int type, sightings 
             return false;
         }
     }
-    return watch(game, m, type, SECOND_TABLE_SERVER, seen, err) &&
+    /* A later volume uses the second table of large rooms on every server. Only a case with volume=1 reaches
+     * its first, so it is no fault of the disc if that cannot be learnt. */
+    eep_error ignored;
+    eep_hack_room_table first;
+    if (eep_hack_is_later(game) && watch(game, m, type, 1, 0, seen, &ignored) &&
+        read_table(game, m, type, seen, EEP_HACK_LARGE, &first, &ignored)) {
+        learnt->rooms[EEP_HACK_LARGE] = first;
+    }
+    return watch(game, m, type, volume, SECOND_TABLE_SERVER, seen, err) &&
            read_table(game, m, type, seen, EEP_HACK_LARGE, &learnt->second_large, err);
 }
 

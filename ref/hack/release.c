@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "ref/hack/game.h"
+
 static const eep_hack_release releases[] = {
     {1, "Infection", "SLUS_202.67", 19223388, 136665088, 0x0037faf0, 0x00400800},
     {2, "Mutation", "SLUS_205.62", 2669392, 138172416, 0x00392a70, 0x00413800},
@@ -50,7 +52,7 @@ eep_hack_identity eep_hack_identify(const char *executable, uint64_t size, bool 
     const char *region = foreign_region(executable);
     if (release && size == release->executable_size) {
         id.release = release;
-        snprintf(id.name, sizeof id.name, ".hack//%s (USA)", release->title);
+        snprintf(id.name, sizeof id.name, "%s with other contents (not the game)", release->executable);
     } else if (release) {
         snprintf(id.name, sizeof id.name, "%s of another revision (not the game)", release->executable);
         snprintf(id.doubt, sizeof id.doubt,
@@ -72,4 +74,57 @@ eep_hack_identity eep_hack_identify(const char *executable, uint64_t size, bool 
         snprintf(id.name, sizeof id.name, "%.64s (not the game)", executable);
     }
     return id;
+}
+
+size_t eep_hack_known_addresses(const eep_hack_game *game, eep_hack_figure out[EEP_HACK_KNOWN_ADDRESSES])
+{
+    const eep_hack_release *release = game->identity.release;
+    size_t segment_count = 0;
+    const eep_segment *segments = eep_program_segments(game->program, &segment_count);
+    size_t count = 0;
+    /* These two are read from the disc's own files, so no symbol file changes them. */
+    out[count++] = (eep_hack_figure){"$gp", game->own_gp, release->gp};
+    out[count++] = (eep_hack_figure){"the overlay's address", segments[segment_count - 1].address,
+                                     release->overlay_address};
+
+    const eep_hack_addresses *at = &game->at;
+    const eep_symbol *fieldrand = eep_program_find(game->program, "fieldrand__FUi");
+    const eep_hack_figure infection[EEP_HACK_KNOWN_ADDRESSES - 2] = {
+        {"seed", at->seed, 0x00377d20},
+        {"randcnt", at->randcnt, 0x00378a80},
+        {"fieldrand", fieldrand ? fieldrand->address : 0, 0x0019c460},
+        {"WORLD_MAN::SimGenerateCode", at->sim_generate_code, 0x0019e5c0},
+        {"WORLD::Init", at->world_init, 0x005a4cd0},
+        {"WORLD::Generate", at->world_generate, 0x005a6da0},
+        {"its last call of SetStartPos", at->last_start_call, 0x005a7620},
+        {"DUNGEON::Generate", at->dungeon_generate, 0x005c12a0},
+    };
+    for (size_t i = 0; i < EEP_COUNT(infection) && release->volume == 1; i++) {
+        /* A missing symbol is reported by whatever needs it, and says nothing about the disc. */
+        if (infection[i].found) {
+            out[count++] = infection[i];
+        }
+    }
+    return count;
+}
+
+void eep_hack_confirm_identity(eep_hack_game *game)
+{
+    eep_hack_identity *id = &game->identity;
+    if (!id->release) {
+        return;
+    }
+    eep_hack_figure figures[EEP_HACK_KNOWN_ADDRESSES];
+    size_t count = eep_hack_known_addresses(game, figures);
+    for (const eep_hack_figure *f = figures; f < figures + count; f++) {
+        if (f->found != f->known) {
+            snprintf(id->doubt, sizeof id->doubt,
+                     "%s has the name and size of .hack//%s (USA), but %s is 0x%08" PRIx64
+                     ", not 0x%08" PRIx64,
+                     id->release->executable, id->release->title, f->what, f->found, f->known);
+            return;
+        }
+    }
+    id->is_game = true;
+    snprintf(id->name, sizeof id->name, ".hack//%s (USA)", id->release->title);
 }

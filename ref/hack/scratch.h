@@ -27,6 +27,7 @@ enum {
 
     GAME_SERVER = 0x1c,
     GAME_EVENT = 0x24,
+    GAME_DUNGEON_INDEX = 0x28,
 
     /* The row into which an area's three keywords are merged. */
     KEYWORD_ID = 0x04,

@@ -70,8 +70,8 @@ static void read_volume(const reader *r)
         return;
     }
     r->game->at.volume_num = symbol->address;
-    const eep_hack_release *release = r->game->identity.release;
-    int32_t volume = release ? release->volume : word(r->m, symbol->address, 0);
+    const eep_hack_identity *identity = &r->game->identity;
+    int32_t volume = identity->is_game ? identity->release->volume : word(r->m, symbol->address, 0);
     if (volume < 1 || volume > 4) {
         eep_machine_fail(r->m, "it holds %d, not a volume from 1 to 4", volume);
     } else {

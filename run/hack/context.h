@@ -41,6 +41,11 @@ bool eep_hack_list(const void *context, eep_worker *worker, eep_set set, uint64_
 bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out,
                      eep_error *err);
 bool eep_hack_selects(const void *context, const eep_case *c);
+const char *eep_hack_caveat(const void *context, const eep_case *params);
+
+/* standins.c */
+#define EEP_HACK_STANDIN_NAME "stand-in (not the game)"
+bool eep_hack_shares_tables(const eep_opened *opened, const char *name, const char *hash);
 
 /* export.c */
 char *eep_hack_tables_json(const void *context);

@@ -3,10 +3,7 @@
 
 #include "run/hack/kinds.h"
 
-typedef struct {
-    const char *what;
-    int64_t found, known;
-} figure;
+typedef eep_hack_figure figure;
 
 typedef enum {
     DECIMAL,
@@ -32,37 +29,12 @@ static void compare(const char *subject, const figure *figures, size_t count, no
     }
 }
 
-static void compare_infection(const eep_hack_game *game, eep_findings *findings)
-{
-    const eep_hack_addresses *at = &game->at;
-    const eep_symbol *fieldrand = eep_program_find(game->program, "fieldrand__FUi");
-    const figure addresses[] = {
-        {"seed", at->seed, 0x00377d20},
-        {"randcnt", at->randcnt, 0x00378a80},
-        {"fieldrand", fieldrand ? fieldrand->address : 0, 0x0019c460},
-        {"WORLD_MAN::SimGenerateCode", at->sim_generate_code, 0x0019e5c0},
-        {"WORLD::Init", at->world_init, 0x005a4cd0},
-        {"WORLD::Generate", at->world_generate, 0x005a6da0},
-        {"its last call of SetStartPos", at->last_start_call, 0x005a7620},
-        {"DUNGEON::Generate", at->dungeon_generate, 0x005c12a0},
-    };
-    compare("addresses known for Infection", addresses, EEP_COUNT(addresses), HEX, EEP_FINDING_PROBLEM,
-            findings);
-}
-
 static void compare_release(const eep_hack_game *game, eep_findings *findings)
 {
     const eep_hack_release *release = game->identity.release;
-    size_t segment_count = 0;
-    const eep_segment *segments = eep_program_segments(game->program, &segment_count);
-    const figure layout[] = {
-        {"$gp", eep_program_gp(game->program), release->gp},
-        {"the overlay's address", segments[segment_count - 1].address, release->overlay_address},
-    };
-    compare("addresses known for this volume", layout, EEP_COUNT(layout), HEX, EEP_FINDING_PROBLEM, findings);
-    if (release->volume == 1) {
-        compare_infection(game, findings);
-    }
+    figure addresses[EEP_HACK_KNOWN_ADDRESSES];
+    compare("addresses known for this volume", addresses, eep_hack_known_addresses(game, addresses), HEX,
+            EEP_FINDING_PROBLEM, findings);
     const eep_hack_tables *tables = &game->tables;
     const figure sizes[] = {
         {"the size of " EEP_HACK_ARCHIVE, game->archive_size, release->archive_size},
@@ -77,16 +49,18 @@ static void compare_release(const eep_hack_game *game, eep_findings *findings)
 static void describe_disc(const eep_hack_game *game, eep_findings *findings)
 {
     int volume = game->tables.volume;
-    if (game->identity.release) {
-        eep_findings_add(findings, EEP_FINDING_FINE, "volume %d: the executable has the name and size of %s",
-                         game->identity.release->volume, game->identity.name);
+    const eep_hack_release *release = game->identity.release;
+    if (release) {
+        eep_findings_add(findings, game->identity.is_game ? EEP_FINDING_FINE : EEP_FINDING_NOTE,
+                         "volume %d: the executable has the name and size of .hack//%s (USA)",
+                         release->volume, release->title);
     } else if (volume != 0) {
         eep_findings_add(findings, EEP_FINDING_NOTE,
                          "not the game, so the addresses and sizes known for it are not compared; read as "
                          "volume %d (%s), as its volumeNum says",
                          volume, eep_hack_volume_title(volume));
     }
-    if (*game->identity.doubt) {
+    if (*game->identity.doubt && !release) { /* else each address that differs gets a line */
         eep_findings_add(findings, EEP_FINDING_NOTE, "%s", game->identity.doubt);
     }
 }
@@ -159,6 +133,11 @@ void eep_hack_examine(const eep_setup *setup, eep_findings *findings)
         describe_contents(game, findings);
         for (int type = 0; type < EEP_HACK_DUNGEON_TYPES; type++) {
             check_models(game, type, findings);
+        }
+        if (opened.caveat) {
+            eep_findings_add(findings, EEP_FINDING_NOTE,
+                             "--story makes up a field case for each story area that has no address. Nobody "
+                             "has run those on a real disc, so a failure there may not be the port's");
         }
         eep_findings_add(
             findings, EEP_FINDING_NOTE,
@@ -239,7 +218,7 @@ void eep_hack_confirm(const void *context, eep_worker *worker, eep_findings *fin
     eep_finding level = eep_hack_is_later(&hack->game) ? EEP_FINDING_NOTE : EEP_FINDING_PROBLEM;
     confirm_area(worker, level, findings);
     if (hack->fpu == EEP_FPU_MANUAL) {
-        confirm_field(worker, hack->game.identity.release != NULL, level, findings);
+        confirm_field(worker, hack->game.identity.is_game, level, findings);
     } else {
         eep_findings_add(findings, EEP_FINDING_NOTE, "%s: not compared, as they are for --fpu manual",
                          first_field);

@@ -174,15 +174,40 @@ static bool story_address(const eep_hack_tables *tables, const eep_hack_story_ar
 }
 
 /* What the keywords would have given is made up from the code, so that it varies from area to area. */
-static bool add_addressless_field(const eep_hack_story_area *story, eep_cases *out, eep_error *err)
+static eep_hack_field_input made_up_field(const eep_hack_story_area *story)
 {
     int32_t code = story->code;
     int32_t type =
         (uint32_t)story->field_type < EEP_HACK_FIELD_TYPES ? story->field_type : code % EEP_HACK_FIELD_TYPES;
     type += type == EEP_HACK_FIELDLESS_TYPE;
     int32_t weather = (uint32_t)story->weather <= eep_hack_last_weather(type) ? story->weather : 0;
-    return eep_cases_add(out, err, "field seed=%d type=%d weather=%d ground=%d object=%d event=%d", code,
-                         type, weather, code % 3, code / 3 % 3, code);
+    return (eep_hack_field_input){.seed = code,
+                                  .type = type,
+                                  .weather = weather,
+                                  .ground = code % 3,
+                                  .object = code / 3 % 3,
+                                  .event = code};
+}
+
+static bool add_addressless_field(const eep_hack_story_area *story, eep_cases *out, eep_error *err)
+{
+    eep_hack_field_input f = made_up_field(story);
+    return eep_cases_add(out, err, "field seed=%u type=%d weather=%d ground=%d object=%d event=%d", f.seed,
+                         f.type, f.weather, f.ground, f.object, f.event);
+}
+
+const char *eep_hack_caveat(const void *context, const eep_case *params)
+{
+    const eep_hack_tables *tables = eep_hack_tables_of(context);
+    for (size_t i = 0; i < tables->story_area_count && strcmp(params->kind, "field") == 0; i++) {
+        eep_hack_field_input f = made_up_field(&tables->story_areas[i]);
+        if (eep_case_int(params, "event") == f.event && eep_case_int(params, "seed") == f.seed &&
+            eep_case_int(params, "type") == f.type && eep_case_int(params, "weather") == f.weather &&
+            eep_case_int(params, "ground") == f.ground && eep_case_int(params, "object") == f.object) {
+            return "a made-up case for a story area that has no address, which nobody has run on a real disc";
+        }
+    }
+    return NULL;
 }
 
 static bool add_story_area(const eep_hack_context *hack, eep_worker *worker, const eep_hack_story_area *story,

@@ -71,7 +71,7 @@ static const eep_kind kinds[KINDS + 1] = {
     [DUNGEON] =
         {
             .name = "dungeon",
-            .example = "dungeon seed=12345 type=0 levels=2 rooms=7 server=0 volume=1",
+            .example = "dungeon seed=12345 type=0 levels=2 rooms=7 server=0",
             .keys = eep_hack_dungeon_keys,
             .other_keys = eep_hack_dungeon_address_keys,
             .fields = eep_hack_dungeon_fields,
@@ -246,11 +246,14 @@ bool eep_hack_context_load(eep_hack_context *context, const eep_setup *setup, ee
         need_stubs(game->program, setup, problems);
     }
     context->fpu = setup->fpu;
-    *opened =
-        (eep_opened){.game = context, .program = game->program, .is_game = game->identity.release != NULL};
-    bool is_standin = !opened->is_game && same_file(path, standin);
+    bool is_standin = !game->identity.is_game && same_file(path, standin);
+    *opened = (eep_opened){.game = context,
+                           .program = game->program,
+                           .is_game = game->identity.is_game,
+                           .caveat = is_standin ? NULL : eep_hack_caveat,
+                           .shares_tables = eep_hack_shares_tables};
     snprintf(opened->name, sizeof opened->name, "%s",
-             is_standin ? "stand-in (not the game)" : game->identity.name);
+             is_standin ? EEP_HACK_STANDIN_NAME : game->identity.name);
     memcpy(opened->hash, game->hash, sizeof opened->hash);
 
     eep_error err;

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import struct
 import unittest
@@ -29,6 +30,13 @@ def edit(path, change):
     path.write_bytes(change(path.read_bytes()))
 
 
+def rename_executable(disc, name, size=None):
+    path = (disc / EXECUTABLE).rename(disc / name)
+    edit(disc / "SYSTEM.CNF", lambda text: text.replace(EXECUTABLE.encode(), name.encode()))
+    if size:
+        os.truncate(path, size)
+
+
 class LaterCopy:
     """A copy of volume 2, whose symbol file makes it easy to find things and to change them."""
 
@@ -44,7 +52,8 @@ class LaterCopy:
     def drop_symbols(self, *names):
         self.write_rows(row for row in self.rows() if row[4] not in names)
 
-    def poke(self, symbol, offset, *words):
+    def locate(self, symbol, offset):
+        """The file that holds this place, its content, and the position in it."""
         section, address = next(row[:2] for row in self.rows()
                                 if row[4] == symbol and row[0] in ("main", "gcmn"))
         path = self.folder / (EXECUTABLE if section == "main" else "DATA/GCMN.PRG")
@@ -53,7 +62,17 @@ class LaterCopy:
             position, start = struct.unpack_from("<II", content, struct.unpack_from("<I", content, 28)[0] + 4)
         else:
             position, start = 0, struct.unpack_from("<I", content, 8)[0]
-        struct.pack_into(f"<{len(words)}I", content, position + int(address, 16) - start + offset, *words)
+        return path, content, position + int(address, 16) - start + offset
+
+    def peek(self, symbol, offset):
+        return struct.unpack_from("<I", *self.locate(symbol, offset)[1:])[0]
+
+    def address(self, symbol):
+        return next(int(row[1], 16) for row in self.rows() if row[4] == symbol and row[0] in ("main", "gcmn"))
+
+    def poke(self, symbol, offset, *words):
+        path, content, position = self.locate(symbol, offset)
+        struct.pack_into(f"<{len(words)}I", content, position, *words)
         path.write_bytes(content)
 
 

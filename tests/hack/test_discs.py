@@ -1,25 +1,17 @@
 """Discs that are named, hashed, broken or foreign, and what `check` and `doctor` say of them."""
 
-import os
 import re
 import shutil
 import struct
 
 import harness
-from discs import EXECUTABLE, STANDIN, DiscTest, edit, later, table
+from discs import EXECUTABLE, STANDIN, DiscTest, edit, later, rename_executable, table
 from harness import BUILD
 
 OVERLAY, ARCHIVE = "DATA/GCMN.PRG", "DATA/DATA.BIN"
 AREA = "area words=0,13,26"
 FIELD = "field seed=1 type=0 weather=0 ground=0 object=0"
 RETURN = (0x03E00008, 0)  # jr $ra; nop
-
-
-def rename_executable(disc, name, size=None):
-    path = (disc / EXECUTABLE).rename(disc / name)
-    edit(disc / "SYSTEM.CNF", lambda text: text.replace(EXECUTABLE.encode(), name.encode()))
-    if size:
-        os.truncate(path, size)
 
 
 class Identity(DiscTest):
@@ -31,18 +23,18 @@ class Identity(DiscTest):
         self.assertEqual(self.identity()[:2], ("stand-in (not the game)", False))
         self.assertEqual(self.identity("--disc", STANDIN), self.identity())
 
-    def test_only_name_and_size_make_the_game(self):
-        rows = [("SLUS_202.67", 19223388, True, ".hack//Infection (USA)"),
-                ("SLUS_202.67", 19223389, False, "another revision"),
-                ("SLES_999.99", 19223388, False, "another region, Europe"),
-                ("SLPS_999.99", None, False, "another region, Japan"),
-                ("SLUS_999.99", None, False, "SLUS_999.99")]
-        for executable, size, want_game, words in rows:
+    def test_a_name_and_a_size_do_not_make_the_game(self):
+        rows = [("SLUS_202.67", 19223388, "other contents"),
+                ("SLUS_202.67", 19223389, "another revision"),
+                ("SLES_999.99", 19223388, "another region, Europe"),
+                ("SLPS_999.99", None, "another region, Japan"),
+                ("SLUS_999.99", None, "SLUS_999.99")]
+        for executable, size, words in rows:
             with self.subTest(executable, size=size):
                 rename_executable(self.copy(), executable, size)
                 name, is_game, _ = self.identity("--disc", "disc")
                 self.assertIn(words, name)
-                self.assertEqual((is_game, "not the game" in name), (want_game, not want_game))
+                self.assertEqual((is_game, "not the game" in name), (False, True))
 
     def test_an_image_its_folder_and_its_executable_hash_alike(self):
         folder = BUILD / "standin-v4"
@@ -264,7 +256,7 @@ class Doctor(DiscTest):
     def test_a_disc_that_claims_to_be_the_game_is_held_to_its_figures(self):
         rename_executable(self.copy(), "SLUS_202.67", 19223388)
         problems = "\n".join(self.findings("problem", "--disc", "disc"))
-        for figure in ("0x0037faf0", "0x00377d20", "0x005a7620", "0x005c12a0", "136665088", "1521, not 1550"):
+        for figure in ("0x0037faf0", "0x00377d20", "0x005a7620", "0x005c12a0", "136665088"):
             self.assertIn(figure, problems)
         self.assertNotIn("keywords", problems)
 

@@ -1,8 +1,12 @@
 /* A whole dungeon: generated floor by floor, or copied from a story area's list of rooms. */
 #include "dungeon.h"
 
+/* Raising this in a copy of a disc makes a sequel that cannot run as an earlier volume. */
+int oldestVolume = 1;
+
 void Dungeon_Generate(Dungeon *dungeon)
 {
+    insist(volumeNum >= oldestVolume && game->dungeon_index == dungeon->index);
     if (worldman->ids[0] == TIME_KEYWORD && !is_lake(dungeon)) {
         worldman->levels = 4;
     }

@@ -6,15 +6,21 @@ typedef struct {
     Cell *first, *second;
 } Doorway;
 
+/* A story room may cross the map's edge: past the end of a column comes the next column. */
+INLINE Cell *cell_at(Map *map, int x, int y)
+{
+    return (Cell *)map + MAP_SIZE * x + y;
+}
+
 INLINE Doorway doorway(Map *map, const Foot *room, Side side)
 {
     int middle = room->width / 2, edge = side == SOUTH || side == EAST ? room->width - 1 : 0;
     if (side == NORTH || side == SOUTH) {
-        return (Doorway){&map->cells[room->x + middle - 1][room->y + edge],
-                         &map->cells[room->x + middle][room->y + edge]};
+        return (Doorway){cell_at(map, room->x + middle - 1, room->y + edge),
+                         cell_at(map, room->x + middle, room->y + edge)};
     }
-    return (Doorway){&map->cells[room->x + edge][room->y + middle - 1],
-                     &map->cells[room->x + edge][room->y + middle]};
+    return (Doorway){cell_at(map, room->x + edge, room->y + middle - 1),
+                     cell_at(map, room->x + edge, room->y + middle)};
 }
 
 void Map_Clear(Map *map)
@@ -48,7 +54,7 @@ void Map_Paint(Map *map, const Foot *room)
     const Foot copy = *room;
     for (int x = copy.x; x < copy.x + copy.width; x++) {
         for (int y = copy.y; y < copy.y + copy.width; y++) {
-            map->cells[x][y].room = copy.number;
+            cell_at(map, x, y)->room = copy.number;
         }
     }
 }

@@ -5,6 +5,9 @@ typedef struct {
     int key, sub, base, tree;
 } Counts;
 
+/* Made on the heap by World_Init, and needed by World_Generate. */
+static Sky *first_sky;
+
 static Stream *open_scene(int type)
 {
     _Alignas(16) char name[16];
@@ -31,6 +34,10 @@ void World_Init(World *world)
     }
     Effect_Init(delays, Stream_GetChunk(world->stream, "EFF_weather", 0), count);
     operator_delete_array(delays);
+
+    first_sky = operator_new(sizeof *first_sky);
+    first_sky->particles = count + 1;
+    world->left_by_init = world->field->left_by_init = worldman->left_by_init = game->left_by_init = 1;
 }
 
 static void clear_story_start(Field *field)
@@ -114,6 +121,9 @@ void World_Generate(World *world)
     if (!worldman->outdoors) {
         return;
     }
+    insist(first_sky && first_sky->particles == weather_particles(world->type, world->weather) + 1);
+    insist(!(world->left_by_init | world->field->left_by_init | worldman->left_by_init | game->left_by_init));
+
     /* A provisional start, off the field: a harness that stops at the first call gets this one. */
     Vector start = chip_middle(-1, -1);
     WorldMan_SetStartPos(worldman, &start);

@@ -22,6 +22,14 @@
 /* A trace credits a draw to the function that makes it, so a helper that draws must vanish even at -O0. */
 #define INLINE static inline __attribute__((always_inline))
 
+/* Stops the program if the harness has departed from the recipe. The benchmark follows no recipe. */
+INLINE void insist(bool recipe_followed)
+{
+    if (!PORTABLE && !recipe_followed) {
+        __builtin_trap();
+    }
+}
+
 /* Pins a member to the offset at which the harness reads or writes it. */
 #define AT(type, member, offset) _Static_assert(offsetof(type, member) == (offset), #type "." #member)
 
@@ -37,11 +45,13 @@ typedef struct {
 typedef struct {
     uint8_t unused0[0x1c];
     int server;
-    int unused1;
+    int left_by_init;
     int event;
+    int dungeon_index;
 } Game;
 AT(Game, server, 0x1c);
 AT(Game, event, 0x24);
+AT(Game, dungeon_index, 0x28);
 
 typedef struct {
     uint8_t unused0[0x5bc0];

@@ -38,7 +38,8 @@ typedef struct {
     uint8_t occupied[2 * ALL_CHIPS];
     uint8_t hidden[ALL_CHIPS];
     uint8_t hilly[ALL_CHIPS];
-    uint8_t unused3[0x10];
+    uint8_t unused3[0x0c];
+    int left_by_init;
 } Field;
 AT(Field, heights, 0xaf02c);
 AT(Field, occupied, 0xce430);
@@ -87,7 +88,8 @@ typedef struct {
 
 typedef struct {
     Stream *stream;
-    int unused0[3];
+    int unused0[2];
+    int left_by_init;
     int type;
     int weather;
     int object_count;

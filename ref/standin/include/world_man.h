@@ -52,7 +52,8 @@ typedef struct {
 } DungeonSize;
 
 typedef struct {
-    int unused0[2];
+    int unused0;
+    int left_by_init;
     int outdoors;
     int weather;
     int field_type;
