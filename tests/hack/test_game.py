@@ -53,6 +53,7 @@ class Game(DiscTest):
             real = MAIN | OVERLAY
             rows = [[row[0], f"{real[row[4]]:08x}", "4096", *row[3:]]
                     if row[4] in real and row[3] == "FUNC" else row for row in disc.rows()]
+            rows = [[*row[:2], str(6 * 24), *row[3:]] if row[4] == "EditDungeon" else row for row in rows]
             disc.write_rows(rows + [["main", "00377d20", "4", "OBJECT", "seed"],
                                     ["main", "00378a80", "4", "OBJECT", "randcnt"]])
         disc.symbols = disc.symbols.rename(disc.folder / f"{executable}.syms")

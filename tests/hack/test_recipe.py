@@ -58,10 +58,11 @@ class MadeUpCases(DiscTest):
         for options, status in ((("--stub", "WORLD::SetCover"), 1), (("--no-stub", "HitEnable__8FOBJECT2Fv"), 2)):
             with self.subTest(options):
                 self.assertNotIn(self.WORDS, self.eeparity("check", *disc, *options, other, status=status).stdout)
-                self.assertIn(self.WORDS, self.eeparity("check", *disc, *options, made_up, status=status).stdout)
-                run = self.json("check", *disc, *options, made_up, "--db", f"{status}.db", status=status)
-                self.assertIn(self.WORDS, json.dumps(run))
-                self.assertIn(self.WORDS, self.eeparity("report", "--db", f"{status}.db", status=None).stdout)
+                database = ("--db", f"{status}.db")
+                done = self.eeparity("check", *disc, *options, *database, made_up, status=status)
+                self.assertIn(self.WORDS, done.stdout)
+                self.assertIn(self.WORDS, self.eeparity("report", *database, status=None).stdout)
+                self.assertIn(self.WORDS, json.dumps(self.json("report", *database, status=None)))
         self.assertNotIn(self.WORDS, self.eeparity("check", *disc, made_up).stdout)
         self.assertIn("Nobody has run", self.eeparity("doctor", *disc).stdout)
 
