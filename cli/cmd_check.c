@@ -10,7 +10,7 @@
 #include "cli/selection.h"
 #include "cli/sides.h"
 #include "reports/groups.h"
-#include "run/identity.h"
+#include "run/resume.h"
 
 enum {
     SHOWN_FAILURES = 10,
@@ -30,6 +30,7 @@ typedef struct {
     sigset_t stop_signals, callers_mask;
     int interrupted; /* by this signal */
     size_t failures;
+    bool port_has_run;
 } checking;
 
 static void add_indented(eep_buffer *out, const char *prefix, const char *text)
@@ -66,9 +67,18 @@ static void describe_failure(const checking *c, const eep_result *result, eep_bu
     }
 }
 
+static void note_port_has_run(checking *c)
+{
+    if (!c->port_has_run && !c->run.counts.items_done) {
+        eep_identity_forget_outputs(&c->rig, c->sweep.store, &c->run);
+    }
+    c->port_has_run = true;
+}
+
 static void show_result(const eep_result *result, void *data)
 {
     checking *c = data;
+    note_port_has_run(c);
     bool failed = result->verdict == EEP_MISMATCHED || result->verdict == EEP_ERROR;
     if (!failed || !c->out || ++c->failures > SHOWN_FAILURES) {
         return;
@@ -145,7 +155,8 @@ static bool prepare(checking *c, eep_error *err)
     bool ok = cli_plan_make(args, worker, false, &c->plan, &c->selection, err) &&
               (c->rig.expectations || eep_plan_check_machines(&c->plan, worker, err));
     eep_worker_destroy(worker);
-    if (!ok || !eep_identity_make(&c->plan, cli_value(args, "port-id"), &c->identity, err)) {
+    if (!ok ||
+        !eep_identity_make(&c->plan, cli_value(args, "port-id"), cli_database(args), &c->identity, err)) {
         return false;
     }
     cli_sides_text(args, &c->rig, &c->sides);
@@ -154,17 +165,33 @@ static bool prepare(checking *c, eep_error *err)
     return true;
 }
 
+static bool find_resumed(checking *c, int64_t *id, eep_error *err)
+{
+    bool restart = cli_has(c->args, "resume-or-restart");
+    if (!restart && !cli_has(c->args, "resume")) {
+        return true;
+    }
+    eep_buffer note = {0};
+    bool ok = eep_resume_find(&c->rig, c->sweep.store, &c->identity, restart, id, &note, err);
+    if (!note.size) {
+        eep_buffer_printf(&note, "%s has no run of these cases to resume, so this is a new one",
+                          eep_store_path(c->sweep.store));
+    }
+    if (ok && !*id && !c->args->quiet) {
+        cli_warn("%s", note.data);
+    }
+    eep_buffer_free(&note);
+    return ok;
+}
+
 static bool begin_run(checking *c, eep_error *err)
 {
     eep_store *store = c->sweep.store = eep_store_open(cli_database(c->args), true, err);
     int64_t id = 0;
-    if (!store || (cli_has(c->args, "resume") && !eep_identity_find(store, &c->identity.is, &id, err))) {
+    if (!store || !find_resumed(c, &id, err)) {
         return false;
     }
     if (!id) {
-        if (cli_has(c->args, "resume") && !c->args->quiet) {
-            cli_warn("%s has no run of these cases to resume, so this is a new one", eep_store_path(store));
-        }
         eep_store_begin(store, true);
         id = eep_run_create(store, &c->identity.is);
         if (!eep_store_end(store, err)) {
@@ -187,6 +214,7 @@ static bool sweep(checking *c, eep_error *err)
     pthread_sigmask(SIG_BLOCK, &c->stop_signals, &c->callers_mask);
     bool was_complete = c->run.counts.items_done && eep_run_complete(&c->run);
     bool ok = eep_sweep_run(&c->sweep, err);
+    note_port_has_run(c);
     restore_signals(c);
     cli_progress_hide(&c->progress);
     if (ok && was_complete && !c->args->quiet) {
@@ -277,6 +305,7 @@ static const cli_option options[] = {
     {"port-id", "TEXT", "identifies the port's build; --resume and merge refuse another", 0},
     {"db", "FILE", "where results go (eeparity.db)", 0},
     {"resume", NULL, "finish the run that this same command began", 0},
+    {"resume-or-restart", NULL, "the same, but start a new run if the port or anything else has changed", 0},
     {"fail-on-skip", NULL, "exit with 1 if the port skipped a case", 0},
     {"max-mismatches", "N", "stop after this many", 0},
     {"time-limit", "TIME", "stop after this long: 90, 90s, 15m or 8h", 0},

@@ -72,6 +72,7 @@ static void add_snapshot(const eep_rig *rig, const eep_job *job, const eep_snaps
     }
     add_member(out, ",\"disc\":", rig->opened.name);
     add_member(out, ",\"fpu\":", eep_fpu_name(rig->setup.fpu));
+    eep_digest_adjustments(rig, out);
     eep_buffer_puts(out, "}");
 }
 

@@ -69,7 +69,7 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
                  .library = cli_value(args, "port"),
                  .host = eep_command_path(),
                  .time_limit = DEFAULT_PORT_SECONDS},
-        .expect = cli_value(args, "expect"),
+        .expect_files = cli_values(args, "expect"),
         .filter = {.only = cli_list(args, "only"), .ignore = cli_list(args, "ignore")},
         .with = cli_values(args, "with"),
     };
@@ -148,6 +148,7 @@ void cli_rig_close(eep_rig *rig)
     free((void *)rig->filter.only);
     free((void *)rig->filter.ignore);
     free((void *)rig->with);
+    free((void *)rig->expect_files);
     free(rig->own_data_folder);
 }
 

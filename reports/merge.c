@@ -57,12 +57,13 @@ static standing shard_standing(const eep_transfer *t)
         return ABSENT;
     }
     json_t *taken = json_loads(eep_column_text(held, 2), 0, NULL);
+    standing if_no_longer = strcmp(eep_column_text(held, 0), t->run->uid) == 0 ? PRESENT : CLASHING;
     if (!taken) {
-        return strcmp(eep_column_text(held, 0), t->run->uid) == 0 ? PRESENT : CLASHING;
+        return if_no_longer;
     }
     json_object_update_new(t->taken, taken);
     if (t->run->counts.items_done <= sqlite3_column_int64(held, 1)) {
-        return PRESENT;
+        return if_no_longer;
     }
     return eep_transfer_continues(t) ? EXTENDED : CLASHING;
 }
@@ -127,6 +128,7 @@ static bool absorb(const eep_transfer *t, eep_error *err)
         return true;
     }
     eep_transfer_rows(t);
+    eep_port_files_store(&t->run->is.files, t->to, t->merged);
     (t->run->is.shard ? record_shard : copy_parts)(t);
     eep_store_do(
         t->to,
@@ -161,14 +163,17 @@ static const eep_piece *find_misfit(const eep_merge_plan *plan, const eep_run *m
 }
 
 /* Finds the latest merged run that the pieces belong to, or 0. Pieces that would only fill the gaps of a run
- * that they do not agree with were meant for it, and are refused. */
+ * that they do not agree with were meant for it, and are refused. A whole sweep goes no further back
+ * than the last run, since that is the one that `report` shows. */
 static bool find_merged_run(const eep_merge_plan *plan, eep_store *out, int64_t *merged, eep_error *err)
 {
     const eep_run_identity *is = &plan->pieces[0].run.is;
     bool ok = true, refused = false;
-    sqlite3_stmt *row = eep_store_query(
-        out, "SELECT id FROM runs WHERE shard = 0 AND shards = ? AND selection_hash = ? ORDER BY id DESC",
-        "is", is->shards, is->selection_hash);
+    sqlite3_stmt *row =
+        eep_store_query(out,
+                        "SELECT id FROM runs WHERE shard = 0 AND shards = ? AND selection_hash = ?"
+                        " AND (? OR id = (SELECT max(id) FROM runs WHERE shard = 0)) ORDER BY id DESC",
+                        "isi", is->shards, is->selection_hash, (int64_t)((int64_t)plan->count < is->shards));
     while (ok && !*merged && eep_store_next(out, row)) {
         eep_piece held = {.path = eep_store_path(out)};
         unsigned standings = 0;

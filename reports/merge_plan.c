@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-/* The runs of one database that could be shards, latest first. */
+/* The runs of one database, latest first; those that are not sharded come last. */
 typedef struct {
     eep_piece *items;
     size_t count, capacity;
@@ -55,9 +55,7 @@ static bool survey(const char *path, candidates *found, eep_error *err)
     }
     bool ok = true;
     eep_store_begin(store, false);
-    sqlite3_stmt *row = eep_store_query(
-        store, "SELECT id FROM runs WHERE shards > 1 OR (SELECT max(shards) FROM runs) <= 1 ORDER BY id DESC",
-        "");
+    sqlite3_stmt *row = eep_store_query(store, "SELECT id FROM runs ORDER BY shards > 1 DESC, id DESC", "");
     while (ok && eep_store_next(store, row)) {
         found->items = eep_grow(found->items, &found->capacity, found->count + 1, sizeof(eep_piece));
         eep_piece *piece = &found->items[found->count++];
@@ -119,8 +117,10 @@ static void offer(eep_merge_plan *plan, const eep_piece *piece)
     *rival = is_later(piece, rival) ? *piece : *rival;
     if (strcmp(loser.run.uid, rival->run.uid) != 0) {
         eep_buffer_printf(&plan->warnings,
-                          "shard %" PRId64 " was run more than once; run %" PRId64 " of %s is left out\n",
-                          loser.run.is.shard, loser.run.id, loser.path);
+                          "shard %" PRId64 " was run more than once; run %" PRId64
+                          " of %s is left out, with %" PRId64 " failed cases\n",
+                          loser.run.is.shard, loser.run.id, loser.path,
+                          loser.run.counts.mismatched + loser.run.counts.errors);
     }
 }
 
@@ -149,16 +149,41 @@ static void warn_of_misfits(eep_merge_plan *plan, const candidates *database, co
     }
 }
 
-/* Each piece agrees with the model, but a model whose port gave no version agrees with any two. */
-static bool check_versions(const eep_merge_plan *plan, eep_error *err)
+/* Each piece agrees with the model, but a model that lacks a version or a file agrees with any two. */
+static bool check_pairs(const eep_merge_plan *plan, eep_error *err)
 {
-    const eep_piece *versioned = NULL;
     for (size_t i = 0; i < plan->count; i++) {
-        const eep_piece *piece = &plan->pieces[i];
-        if (versioned && eep_sweep_conflict(&versioned->run.is, &piece->run.is)) {
-            return eep_refuse_pair(versioned, piece, err);
+        for (size_t j = 0; j < i; j++) {
+            if (eep_sweep_conflict(&plan->pieces[j].run.is, &plan->pieces[i].run.is)) {
+                return eep_refuse_pair(&plan->pieces[j], &plan->pieces[i], err);
+            }
         }
-        versioned = *piece->run.is.port_version ? piece : versioned;
+    }
+    return true;
+}
+
+/* Whether `other` ran cases of the piece again, and not as a part of its sweep. */
+static bool outdates(const eep_piece *other, const eep_piece *piece)
+{
+    const eep_run_identity *a = &other->run.is, *b = &piece->run.is;
+    return a->shard && strcmp(a->selection_hash, b->selection_hash) == 0 &&
+           (a->shards != b->shards || a->shard == b->shard || !b->shard) && eep_sweep_conflict(a, b) &&
+           (b->shard ? is_later(other, piece) : strcmp(other->run.started, piece->run.started) > 0);
+}
+
+static bool check_latest(const eep_merge_plan *plan, const candidates *database, eep_error *err)
+{
+    for (const eep_piece *other = database->items; other < database->items + database->count; other++) {
+        for (const eep_piece *piece = plan->pieces; piece < plan->pieces + plan->count; piece++) {
+            if (outdates(other, piece)) {
+                return eep_fail(
+                    err, EEP_BAD_INPUT,
+                    "run %" PRId64 " of %s is out of date: run %" PRId64 " of %s checked its cases later, "
+                    "and the %s differs. See that run with `eeparity report`, or run the shards again",
+                    piece->run.id, piece->path, other->run.id, other->path,
+                    eep_sweep_conflict(&other->run.is, &piece->run.is));
+            }
+        }
     }
     return true;
 }
@@ -199,7 +224,10 @@ bool eep_merge_plan_make(const char *const *paths, size_t count, eep_merge_plan 
     for (size_t i = 0; model && i < count; i++) {
         warn_of_misfits(plan, &databases[i], model);
     }
-    ok = model && check_versions(plan, err);
+    ok = model && check_pairs(plan, err);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = check_latest(plan, &databases[i], err);
+    }
     if (plan->count) {
         qsort(plan->pieces, plan->count, sizeof(eep_piece), by_shard);
     }

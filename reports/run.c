@@ -2,11 +2,48 @@
 #include "reports/run.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "diff/rate.h"
+
+void eep_port_files_add(eep_port_files *files, const char *path, const char *hash)
+{
+    files->items = eep_grow(files->items, &files->capacity, files->count + 1, sizeof *files->items);
+    eep_port_file *file = &files->items[files->count++];
+    *file = (eep_port_file){.path = eep_strdup(path), .title = eep_format("port's file %s", path)};
+    snprintf(file->hash, sizeof file->hash, "%s", hash);
+}
+
+const eep_port_file *eep_port_files_find(const eep_port_files *files, const char *path)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        if (strcmp(files->items[i].path, path) == 0) {
+            return &files->items[i];
+        }
+    }
+    return NULL;
+}
+
+void eep_port_files_free(eep_port_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->items[i].path);
+        free(files->items[i].title);
+    }
+    free(files->items);
+    *files = (eep_port_files){0};
+}
+
+void eep_port_files_store(const eep_port_files *files, eep_store *store, int64_t id)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        eep_store_do(store, "INSERT OR IGNORE INTO port_files (run, path, hash) VALUES (?, ?, ?)", "iss", id,
+                     files->items[i].path, files->items[i].hash);
+    }
+}
 
 static const char *keep(eep_run *run, const char *text)
 {
@@ -111,6 +148,10 @@ bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
             "SELECT sum(cases) FROM groups WHERE run = ? AND verdict = 'skipped' AND cause NOT IN (?, ?)",
             "iss", run->id, EEP_SKIP_EXCUSED, EEP_SKIP_NO_RULE);
     }
+    row = eep_store_query(store, "SELECT path, hash FROM port_files WHERE run = ?", "i", run->id);
+    while (eep_store_next(store, row)) {
+        eep_port_files_add(&run->is.files, eep_column_text(row, 0), eep_column_text(row, 1));
+    }
     read_rates(store, run);
     read_missing_shards(store, run);
     return eep_store_ok(store, err);
@@ -123,12 +164,13 @@ void eep_run_free(eep_run *run)
     }
     free(run->strings);
     free(run->rates);
+    eep_port_files_free(&run->is.files);
     *run = (eep_run){0};
 }
 
 int64_t eep_run_create(eep_store *store, const eep_run_identity *is)
 {
-    return eep_store_do(
+    int64_t id = eep_store_do(
         store,
         "INSERT INTO runs (uid, started, version, target, disc, disc_hash, symbols_hash, reference, fpu,"
         " port, port_id, port_version, adjustments, sides, selection, selection_hash, is_game, shard, shards,"
@@ -137,6 +179,8 @@ int64_t eep_run_create(eep_store *store, const eep_run_identity *is)
         "ssssssssssssssiiii", is->version, is->target, is->disc, is->disc_hash, is->symbols_hash,
         is->reference, is->fpu, is->port, is->port_id, is->port_version, is->adjustments, is->sides,
         is->selection, is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->items);
+    eep_port_files_store(&is->files, store, id);
+    return id;
 }
 
 void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n)
@@ -173,6 +217,12 @@ const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *
     for (size_t i = 0; i < EEP_COUNT(parts); i++) {
         if (strcmp(parts[i].a, parts[i].b) != 0) {
             return parts[i].what;
+        }
+    }
+    for (size_t i = 0; i < a->files.count; i++) {
+        const eep_port_file *other = eep_port_files_find(&b->files, a->files.items[i].path);
+        if (other && strcmp(other->hash, a->files.items[i].hash) != 0) {
+            return other->title;
         }
     }
     return NULL;

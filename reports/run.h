@@ -6,6 +6,24 @@
 #include "diff/result.h"
 #include "reports/store.h"
 
+/* A row of `port_files`. `title` is how a message names it. */
+typedef struct {
+    char *path, *title;
+    char hash[65];
+} eep_port_file;
+
+typedef struct {
+    eep_port_file *items;
+    size_t count, capacity;
+} eep_port_files;
+
+void eep_port_files_add(eep_port_files *files, const char *path, const char *hash);
+const eep_port_file *eep_port_files_find(const eep_port_files *files, const char *path);
+void eep_port_files_free(eep_port_files *files);
+
+/* Records those that run `id` lacks, within the caller's transaction. */
+void eep_port_files_store(const eep_port_files *files, eep_store *store, int64_t id);
+
 /* The columns of `runs` that say what was compared, and on which cases. */
 typedef struct {
     const char *version, *target, *disc, *disc_hash, *symbols_hash, *reference, *fpu;
@@ -13,6 +31,7 @@ typedef struct {
     const char *selection, *selection_hash;
     bool is_game;
     int64_t shard, shards, items;
+    eep_port_files files;
 } eep_run_identity;
 
 typedef struct {
@@ -56,7 +75,7 @@ int64_t eep_run_create(eep_store *store, const eep_run_identity *is);
 void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n);
 
 /* Names what keeps two runs from being parts of one ("disc", "port", ...), or returns NULL. Their cases are
- * not looked at, and a port's version only where both have one. */
+ * not looked at, and a port's version or file only where both have it. */
 const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *b);
 
 bool eep_run_complete(const eep_run *run);

@@ -2,47 +2,46 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "run/digest/expect.h"
+#include "run/port_files.h"
 
 enum {
     MOST_FILE_BYTES = 1 << 30,
     SHORT_HASH = 16,
 };
 
-static bool add_file_hash(const char *label, const char *path, eep_buffer *out, eep_error *err)
+static bool hash_file(const char *path, char hex[65], eep_error *err)
 {
     eep_buffer content = {0};
-    bool ok = eep_file_read(path, MOST_FILE_BYTES, &content, err);
-    char hex[65];
+    char *file = eep_format("%s%s", strcmp(path, "-") == 0 ? "./" : "", path);
+    bool ok = eep_file_read(file, MOST_FILE_BYTES, &content, err);
     eep_hash(content.data, content.size, hex);
-    eep_buffer_printf(out, "%s%.*s", label, SHORT_HASH, hex);
     eep_buffer_free(&content);
+    free(file);
     return ok;
 }
 
-static void add_options(eep_buffer *out, const char *option, const char *const *values)
+static bool add_file_hash(const char *label, const char *path, eep_buffer *out, eep_error *err)
 {
-    for (; values && *values; values++) {
-        eep_buffer_printf(out, " %s ", option);
-        eep_buffer_quote(out, *values);
-    }
+    char hex[65];
+    bool ok = hash_file(path, hex, err);
+    eep_buffer_printf(out, "%s%.*s", label, SHORT_HASH, hex);
+    return ok;
 }
 
 static bool list_adjustments(const eep_rig *rig, const char *port_id, eep_buffer *out, eep_error *err)
 {
-    add_options(out, "--only", rig->filter.only);
-    add_options(out, "--ignore", rig->filter.ignore);
-    add_options(out, "--with", rig->with);
-    add_options(out, "--stub", rig->setup.stubs);
-    add_options(out, "--no-stub", rig->setup.dropped_stubs);
-    eep_buffer_puts(out, rig->setup.host_libc ? " --host-libc" : "");
+    eep_rig_adjustments(rig, out);
     eep_buffer_puts(out, rig->fail_on_skip ? " --fail-on-skip" : "");
     if (rig->expectations) {
         eep_buffer_printf(out, " --expect sha256:%.*s", SHORT_HASH,
                           eep_expectations_origin_of(rig->expectations)->file_hash);
+        eep_expectations_adjustments(rig->expectations, out);
     }
     if (rig->supplied && rig->supplied->id && strcmp(rig->supplied->id, port_id) != 0) {
         eep_buffer_printf(out, " --target %s", rig->supplied->id);
@@ -87,7 +86,40 @@ static const char *port_of(const eep_rig *rig)
     return rig->port.command ? rig->port.command : rig->port.library ? rig->port.library : "built-in";
 }
 
-bool eep_identity_make(const eep_plan *plan, const char *port_id, eep_identity *identity, eep_error *err)
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+static bool has_own_command(const eep_rig *rig)
+{
+    return rig->port.command && !eep_rig_has_supplied_port(rig);
+}
+
+static void list_files(const eep_rig *rig, const char *database, eep_port_files *files)
+{
+    eep_names paths = {0};
+    if (rig->port.library) {
+        eep_names_add(&paths, rig->port.library);
+    } else if (has_own_command(rig)) {
+        eep_command_files(rig->port.command, &paths);
+    } else if (!eep_rig_is_users(rig)) {
+        eep_port_files_add(files, "(built-in)", EEP_PORT_HASH);
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = eep_names_at(&paths, i);
+        char hex[65];
+        eep_error unreadable;
+        if (!is_same_file(path, database) && hash_file(path, hex, &unreadable)) {
+            eep_port_files_add(files, path, hex);
+        }
+    }
+    eep_names_free(&paths);
+}
+
+bool eep_identity_make(const eep_plan *plan, const char *port_id, const char *database,
+                       eep_identity *identity, eep_error *err)
 {
     const eep_rig *rig = plan->rig;
     *identity = (eep_identity){0};
@@ -125,6 +157,9 @@ bool eep_identity_make(const eep_plan *plan, const char *port_id, eep_identity *
         .shards = (int64_t)plan->shards,
         .items = (int64_t)eep_plan_items(plan),
     };
+    list_files(rig, database, &identity->is.files);
+    bool in_target = eep_rig_is_users(rig) && !rig->port.library && !has_own_command(rig);
+    identity->hashed = in_target ? rig->library || rig->supplied->id : !port_id && !rig->port.command;
     return true;
 }
 
@@ -132,45 +167,18 @@ void eep_identity_free(eep_identity *identity)
 {
     eep_buffer_free(&identity->port_id);
     eep_buffer_free(&identity->adjustments);
+    eep_port_files_free(&identity->is.files);
 }
 
-static void refuse(const eep_run *run, const char *change, eep_error *err)
+void eep_identity_forget_outputs(const eep_rig *rig, eep_store *store, const eep_run *run)
 {
-    eep_fail(err, EEP_BAD_INPUT,
-             "cannot resume run %" PRId64 ": the %s has changed. It was of %s, with disc %s, port %s and "
-             "float model %s. Leave out --resume to start a new run",
-             run->id, change, run->is.selection, run->is.disc, run->is.port, run->is.fpu);
-}
-
-/* Newest first. An unfinished run of this very command is the one. A finished one is too, unless a newer
- * run of these cases waits to be finished: then that is meant, and something was changed. */
-bool eep_identity_find(eep_store *store, const eep_run_identity *is, int64_t *id, eep_error *err)
-{
-    bool refused = false;
-    bool same_cases_wait = false;
-    *id = 0;
-    sqlite3_stmt *row =
-        eep_store_query(store, "SELECT id FROM runs WHERE shard = ? AND shards = ? ORDER BY id DESC", "ii",
-                        is->shard, is->shards);
-    for (bool newest = true; !*id && eep_store_next(store, row); newest = false) {
-        eep_run run;
-        if (eep_run_load(store, sqlite3_column_int64(row, 0), &run, err)) {
-            bool same_cases = strcmp(run.is.selection_hash, is->selection_hash) == 0;
-            bool unfinished = !eep_run_complete(&run);
-            const char *change = eep_run_conflict(&run.is, is);
-            change = change || same_cases ? change : "list of cases";
-            if (!change && (unfinished || !same_cases_wait)) {
-                *id = run.id;
-            } else if (change && !refused &&
-                       (same_cases || strcmp(run.is.selection, is->selection) == 0 ||
-                        (newest && unfinished))) {
-                refuse(&run, change, err);
-                refused = true;
-                same_cases_wait = same_cases && unfinished;
-            }
+    for (size_t i = 0; has_own_command(rig) && i < run->is.files.count; i++) {
+        const eep_port_file *file = &run->is.files.items[i];
+        char hex[65];
+        eep_error unreadable;
+        if (hash_file(file->path, hex, &unreadable) && strcmp(hex, file->hash) != 0) {
+            eep_store_do(store, "DELETE FROM port_files WHERE run = ? AND path = ?", "is", run->id,
+                         file->path);
         }
-        eep_run_free(&run);
     }
-    sqlite3_reset(row);
-    return eep_store_ok(store, err) && (*id || !refused);
 }

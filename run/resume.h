@@ -1,13 +1,13 @@
-/* Whether the outside port of a run that is being resumed is still the one that began it. */
+/* Which stored run a resumed command means, and whether its port is still the one that began it. */
 #ifndef EEP_RUN_RESUME_H
 #define EEP_RUN_RESUME_H
 
-#include "reports/run.h"
-#include "run/rig.h"
+#include "run/identity.h"
 
-/* Runs a case that the run has stored, even if nothing is left to do. Fails if the port gives another
- * version, or no longer passes what it passed: it may have been edited, or not start at all. */
-bool eep_resume_probe(const eep_rig *rig, eep_store *store, const eep_run *run, eep_error *err);
+/* Sets *id to the run to go on with, or to 0 for a new one; *note then says why, if there was a run that
+ * seemed meant. Fails, naming the change, if that run is unfinished and `restart` is not set. */
+bool eep_resume_find(const eep_rig *rig, eep_store *store, const eep_identity *identity, bool restart,
+                     int64_t *id, eep_buffer *note, eep_error *err);
 
 /* Returns false, with the message for a run whose port gave `before` and now gives `now`. */
 bool eep_resume_other_version(const eep_run *run, const char *before, const char *now, eep_error *err);

@@ -160,12 +160,13 @@ static bool alias_expected_cases(eep_rig *rig, eep_error *err)
         eep_case full;
         char text[EEP_CASE_TEXT];
         if (!eep_rig_read_case(rig, eep_expectations_case(rig->expectations, i), &full, text, err)) {
-            return eep_fail_within(err, "%s: %s", rig->expect, eep_expectations_case(rig->expectations, i));
+            return eep_fail_within(err, "%s: %s", eep_expectations_file(rig->expectations, i),
+                                   eep_expectations_case(rig->expectations, i));
         }
         size_t twin = eep_expectations_find(rig->expectations, text);
         if (twin != SIZE_MAX && twin != i) {
             return eep_fail(err, EEP_BAD_INPUT, "%s: has the case \"%s\" twice, written in two ways",
-                            rig->expect, text);
+                            eep_expectations_file(rig->expectations, i), text);
         }
         eep_expectations_alias(rig->expectations, i, text);
     }
@@ -181,10 +182,11 @@ static bool serves_digests(const eep_opened *opened, const eep_expectations_orig
 /* With digests the disc serves only the built-in port and cases that have no params. It must be theirs. */
 static bool open_with_digests(eep_rig *rig, eep_error *err)
 {
-    rig->expectations = eep_expectations_read(rig->target, rig->expect, err);
+    rig->expectations = eep_expectations_read(rig->target, rig->expect_files, err);
     if (!rig->expectations) {
         return false;
     }
+    rig->expect = eep_expectations_name(rig->expectations);
     const eep_expectations_origin *origin = eep_expectations_origin_of(rig->expectations);
     if (origin->has_fpu && rig->fpu_given && origin->fpu != rig->setup.fpu) {
         return eep_fail(err, EEP_BAD_INPUT, "%s: was recorded under the %s float model, but --fpu is %s",
@@ -261,7 +263,8 @@ static bool check_settings(const eep_rig *rig, eep_error *err)
 bool eep_rig_open(eep_rig *rig, eep_error *err)
 {
     if (!eep_rig_find_target(rig, err) || !eep_check_declared_names(rig, err) ||
-        !(rig->expect ? open_with_digests(rig, err) : open_disc(rig, err)) || !check_settings(rig, err)) {
+        !(rig->expect_files && *rig->expect_files ? open_with_digests(rig, err) : open_disc(rig, err)) ||
+        !check_settings(rig, err)) {
         return false;
     }
     if (rig->require_game && !rig->opened.is_game) {
@@ -354,6 +357,24 @@ bool eep_rig_is_users(const eep_rig *rig)
 bool eep_rig_has_supplied_port(const eep_rig *rig)
 {
     return rig->supplied && rig->port.command && rig->port.command == rig->supplied->port_command;
+}
+
+static void add_options(eep_buffer *out, const char *option, const char *const *values)
+{
+    for (; values && *values; values++) {
+        eep_buffer_printf(out, " %s ", option);
+        eep_buffer_quote(out, *values);
+    }
+}
+
+void eep_rig_adjustments(const eep_rig *rig, eep_buffer *out)
+{
+    add_options(out, "--only", rig->filter.only);
+    add_options(out, "--ignore", rig->filter.ignore);
+    add_options(out, "--with", rig->with);
+    add_options(out, "--stub", rig->setup.stubs);
+    add_options(out, "--no-stub", rig->setup.dropped_stubs);
+    eep_buffer_puts(out, rig->setup.host_libc ? " --host-libc" : "");
 }
 
 bool eep_rig_alters_cases(const eep_rig *rig)

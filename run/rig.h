@@ -26,7 +26,7 @@ typedef struct {
     bool fpu_given;              /* else setup.fpu becomes that of the digests, or the target's */
     bool require_game, fail_on_skip;
     eep_port_spec port;
-    const char *expect; /* a file of digests, which takes the original's place */
+    const char *const *expect_files; /* digests, which take the original's place; then NULL */
     eep_filter filter;
     const char *const *with; /* each --with KEY=VALUE, then NULL */
     char *own_data_folder;   /* for the caller to free: a target library replaces setup.data_folder */
@@ -38,6 +38,7 @@ typedef struct {
     eep_opened opened;
     eep_program *own_program; /* loaded for a target that has no `open` */
     eep_expectations *expectations;
+    const char *expect; /* how a message names their files */
 } eep_rig;
 
 /* Finds the target and settles the float model; this is the first step of eep_rig_open. */
@@ -62,6 +63,9 @@ bool eep_rig_is_users(const eep_rig *rig);
 
 /* Whether the port is the command that a supplied target brings. */
 bool eep_rig_has_supplied_port(const eep_rig *rig);
+
+/* Appends the options that change what a side does or what is compared, each after a space. */
+void eep_rig_adjustments(const eep_rig *rig, eep_buffer *out);
 
 bool eep_rig_alters_cases(const eep_rig *rig);
 bool eep_rig_has_outside_port(const eep_rig *rig);

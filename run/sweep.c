@@ -277,9 +277,6 @@ bool eep_sweep_run(eep_sweep *sweep, eep_error *err)
 {
     const eep_run *run = sweep->run;
     const eep_rig *rig = sweep->plan->rig;
-    if (eep_rig_has_outside_port(rig) && !eep_resume_probe(rig, sweep->store, run, err)) {
-        return false;
-    }
     size_t kind_count = 0;
     while (rig->target->kinds[kind_count].name) {
         kind_count++;

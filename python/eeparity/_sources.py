@@ -20,6 +20,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 _PACKAGE = Path(__file__).parent
+_SYSTEM_FOLDERS = ("/proc/", "/sys/", "/etc/", "/usr/share/")
 _MOST_TRACEBACK = 1400  # bytes; a case's message holds about 2,000
 
 running: Sources | None = None
@@ -49,6 +50,8 @@ class Sources:
     search_path: list[str] = field(default_factory=list)
     files: dict[str, tuple[str, bytes]] = field(default_factory=dict)
     """By path: the module's name and the file's content."""
+    data: dict[str, str] = field(default_factory=dict)
+    """By path: the hash of each other file that was opened for reading while the target loaded."""
     sealed: bool = False
 
     @classmethod
@@ -74,6 +77,8 @@ class Sources:
     def id(self) -> str:
         """The same on any computer that has the same code."""
         parts = sorted((name, hashlib.sha256(content).hexdigest()) for name, content in self.files.values())
+        parts += sorted((os.path.basename(path), digest) for path, digest in self.data.items()
+                        if path not in self.files)
         return "sha256:" + hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def run(self) -> ModuleType:
@@ -95,8 +100,20 @@ class Sources:
         module = ModuleType(name or Path(self.path).stem)
         module.__file__, module.__package__ = self.path, name.rpartition(".")[0]
         sys.modules.setdefault(module.__name__, module)
+        if not self.sealed:
+            sys.addaudithook(self._note_data)
         exec(compile(content, self.path, "exec", dont_inherit=True), vars(module))
         return module
+
+    def _note_data(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if self.sealed or event != "open" or isinstance(arguments[0], int) or arguments[2] & os.O_ACCMODE:
+            return
+        path = os.path.realpath(os.fsdecode(arguments[0]))
+        if (path in self.data or path.endswith(".pyc") or path.startswith(_SYSTEM_FOLDERS)
+                or not os.path.isfile(path) or not os.access(path, os.R_OK) or not self._is_local(path)):
+            return
+        self.data[path] = ""  # first, since reading it comes back here
+        self.data[path] = hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
     def seal(self) -> None:
         """Adds the modules that functions will import later, and compiled ones. No other can be imported after."""

@@ -1,4 +1,4 @@
-/* A file of digests. It is checked whole at first and then kept as text, a line being read again when its
+/* Files of digests. Each is checked whole at first and then kept as text, a line being read again when its
  * case runs: that takes a fraction of the memory, and threads share nothing that changes. */
 #include "run/digest/expect.h"
 
@@ -19,13 +19,16 @@ enum {
 #define NONE SIZE_MAX
 
 typedef struct {
-    size_t start, size, number;
+    size_t start, size, file, number;
     size_t next; /* another line for the same case, which may name other fields */
 } line;
 
 struct eep_expectations {
     const eep_target *target;
-    eep_buffer text;
+    eep_buffer text; /* of all the files */
+    eep_names files, adjustments;
+    size_t file; /* the one being read */
+    eep_buffer name, hashes;
     eep_expectations_origin origin;
     line *lines;
     size_t line_count, line_capacity;
@@ -52,9 +55,8 @@ static bool merge_text(char *known, const char *stated, const char *what, eep_er
         memcpy(known, stated, strlen(stated) + 1);
     }
     return !*stated || strcmp(known, stated) == 0 ||
-           eep_fail(err, EEP_BAD_INPUT,
-                    "%s is \"%s\", and on an earlier line \"%s\"; one file holds one disc", what, stated,
-                    known);
+           eep_fail(err, EEP_BAD_INPUT, "%s is \"%s\", and on an earlier line \"%s\"; a check has one disc",
+                    what, stated, known);
 }
 
 static bool merge_origin(eep_expectations_origin *all, const eep_digest *digest, eep_error *err)
@@ -62,7 +64,7 @@ static bool merge_origin(eep_expectations_origin *all, const eep_digest *digest,
     const eep_expectations_origin *one = &digest->origin;
     if (one->has_fpu && all->has_fpu && one->fpu != all->fpu) {
         return eep_fail(err, EEP_BAD_INPUT,
-                        "the float model is %s, and on an earlier line %s; one file holds one",
+                        "the float model is %s, and on an earlier line %s; a check has one",
                         eep_fpu_name(one->fpu), eep_fpu_name(all->fpu));
     }
     if (one->has_fpu) {
@@ -88,8 +90,11 @@ static bool check_repeat(const eep_expectations *e, size_t earlier, const eep_di
     eep_digest first;
     read_again(e, earlier, &first);
     const char *conflict = eep_digests_conflict(&first, digest);
-    bool ok = !conflict || eep_fail(err, EEP_BAD_INPUT, "line %zu has the same case, %s, and disagrees on %s",
-                                    e->lines[earlier].number, digest->text, conflict);
+    const char *file =
+        e->lines[earlier].file == e->file ? "" : eep_names_at(&e->files, e->lines[earlier].file);
+    bool ok =
+        !conflict || eep_fail(err, EEP_BAD_INPUT, "line %zu%s%s has the same case, %s, and disagrees on %s",
+                              e->lines[earlier].number, *file ? " of " : "", file, digest->text, conflict);
     eep_digest_free(&first);
     return ok;
 }
@@ -101,7 +106,10 @@ static bool add_line(eep_expectations *e, const eep_lines *lines, const eep_dige
     }
     size_t at = e->line_count++;
     e->lines = eep_grow(e->lines, &e->line_capacity, e->line_count, sizeof *e->lines);
-    e->lines[at] = (line){(size_t)(lines->line - e->text.data), lines->length, lines->number, NONE};
+    e->lines[at] = (line){(size_t)(lines->line - e->text.data), lines->length, e->file, lines->number, NONE};
+    if (digest->adjustments.size) {
+        eep_names_add(&e->adjustments, digest->adjustments.data);
+    }
     size_t index = eep_expectations_find(e, digest->text);
     if (index == NONE) {
         index = add_name(e, digest->text, e->count++);
@@ -132,13 +140,13 @@ static bool read_line(eep_expectations *e, const eep_lines *lines, eep_error *er
     return ok;
 }
 
-static bool import(eep_expectations *e, eep_error *err)
+static bool import(const eep_target *target, eep_buffer *text, eep_error *err)
 {
     eep_error refusal = {0};
-    char *lines = e->target->import ? e->target->import(e->text.data, e->text.size, &refusal) : NULL;
+    char *lines = target->import ? target->import(eep_buffer_text(text), text->size, &refusal) : NULL;
     if (lines) {
-        eep_buffer_clear(&e->text);
-        eep_buffer_puts(&e->text, lines);
+        eep_buffer_clear(text);
+        eep_buffer_puts(text, lines);
         free(lines);
     } else if (refusal.status != EEP_NO_ERROR) {
         *err = refusal;
@@ -147,59 +155,106 @@ static bool import(eep_expectations *e, eep_error *err)
     return true;
 }
 
-static bool read_lines(eep_expectations *e, const char *name, eep_error *err)
+/* May take over what `text` holds. */
+static bool add_file(eep_expectations *e, const char *name, eep_buffer *text, eep_error *err)
 {
-    if (strncmp(e->text.data, "\xFF\xFE", 2) == 0 || strncmp(e->text.data, "\xFE\xFF", 2) == 0) {
+    e->file = eep_names_add(&e->files, name);
+    eep_hash(text->data, text->size, e->origin.file_hash);
+    eep_buffer_puts(&e->hashes, e->origin.file_hash);
+    if (e->name.size) {
+        eep_hash(e->hashes.data, e->hashes.size, e->origin.file_hash);
+    }
+    eep_buffer_printf(&e->name, "%s%s", e->name.size ? " + " : "", name);
+    if (strncmp(eep_buffer_text(text), "\xFF\xFE", 2) == 0 ||
+        strncmp(eep_buffer_text(text), "\xFE\xFF", 2) == 0) {
         return eep_fail(err, EEP_BAD_INPUT, "%s: the file is UTF-16; save it as UTF-8", name);
     }
-    if (!import(e, err)) {
+    if (!import(e->target, text, err)) {
         return eep_fail_within(err, "%s", name);
     }
-    for (eep_lines lines = eep_lines_of(e->text.data, e->text.size); eep_lines_next(&lines);) {
+    size_t start = e->text.size, known = e->line_count;
+    if (start) {
+        eep_buffer_add(&e->text, eep_buffer_text(text), text->size);
+    } else {
+        e->text = *text;
+        *text = (eep_buffer){0};
+    }
+    for (eep_lines lines = eep_lines_of(eep_buffer_text(&e->text) + start, e->text.size - start);
+         eep_lines_next(&lines);) {
         if (!read_line(e, &lines, err)) {
             return eep_fail_within(err, "%s, line %zu", name, lines.number);
         }
     }
-    return e->count || eep_fail(err, EEP_BAD_INPUT, "%s: nothing to compare: the file has no digests", name);
+    return e->line_count > known ||
+           eep_fail(err, EEP_BAD_INPUT, "%s: nothing to compare: the file has no digests", name);
 }
 
-/* Takes over `text`. */
-static eep_expectations *create(const eep_target *target, const char *name, eep_buffer text, eep_error *err)
+static eep_expectations *create(const eep_target *target)
 {
     eep_expectations *e = eep_alloc(1, sizeof *e);
     e->target = target;
-    e->text = text;
     e->origin = (eep_expectations_origin){.is_game = true, .has_params = true};
-    eep_hash(text.data, text.size, e->origin.file_hash);
-    if (!read_lines(e, name, err)) {
-        eep_expectations_free(e);
-        return NULL;
-    }
     return e;
 }
 
 eep_expectations *eep_expectations_parse(const eep_target *target, const char *name, const char *text,
                                          size_t size, eep_error *err)
 {
+    eep_expectations *e = create(target);
     eep_buffer copy = {0};
     eep_buffer_add(&copy, text, size);
-    return create(target, name, copy, err);
+    if (!add_file(e, name, &copy, err)) {
+        eep_expectations_free(e);
+        e = NULL;
+    }
+    eep_buffer_free(&copy);
+    return e;
 }
 
-eep_expectations *eep_expectations_read(const eep_target *target, const char *path, eep_error *err)
+eep_expectations *eep_expectations_read(const eep_target *target, const char *const *paths, eep_error *err)
 {
-    eep_buffer text = {0};
-    if (!eep_file_read(path, FILE_LIMIT, &text, err)) {
+    eep_expectations *e = create(target);
+    for (; e && *paths; paths++) {
+        eep_buffer text = {0};
+        if (!eep_file_read(*paths, FILE_LIMIT, &text, err) ||
+            !add_file(e, eep_file_name(*paths), &text, err)) {
+            eep_expectations_free(e);
+            e = NULL;
+        }
         eep_buffer_free(&text);
-        return NULL;
     }
-    return create(target, eep_file_name(path), text, err);
+    return e;
+}
+
+const char *eep_expectations_name(const eep_expectations *expectations)
+{
+    return expectations->name.data;
+}
+
+const char *eep_expectations_file(const eep_expectations *expectations, size_t index)
+{
+    return eep_names_at(&expectations->files,
+                        expectations->lines[expectations->named[index].first_line].file);
+}
+
+void eep_expectations_adjustments(const eep_expectations *expectations, eep_buffer *out)
+{
+    for (size_t i = 0; i < expectations->adjustments.count; i++) {
+        const char *options = eep_names_at(&expectations->adjustments, i);
+        eep_buffer_puts(out, " (recorded with ");
+        eep_buffer_printable(out, options, strlen(options));
+        eep_buffer_puts(out, ")");
+    }
 }
 
 void eep_expectations_free(eep_expectations *expectations)
 {
     if (expectations) {
         eep_buffer_free(&expectations->text);
+        eep_buffer_free(&expectations->name);
+        eep_buffer_free(&expectations->hashes);
+        eep_names_free(&expectations->files);
+        eep_names_free(&expectations->adjustments);
         eep_names_free(&expectations->names);
         eep_names_free(&expectations->fields);
         free(expectations->lines);

@@ -8,17 +8,29 @@
 /* Appends the line of `dump --digest`, without its newline. */
 void eep_digest_line(const eep_rig *rig, const eep_job *job, const eep_snapshot *snapshot, eep_buffer *out);
 
+/* Appends the members that say which options changed this rig's results, if any did. They raise the line's
+ * format, so that a release that would overlook them refuses it. */
+bool eep_digest_adjustments(const eep_rig *rig, eep_buffer *out);
+
 /* Reads lines of `dump --digest`, of `dump`, or captures that the target imports. `name` is for messages. */
 eep_expectations *eep_expectations_parse(const eep_target *target, const char *name, const char *text,
                                          size_t size, eep_error *err);
-eep_expectations *eep_expectations_read(const eep_target *target, const char *path, eep_error *err);
+/* The files add up. `paths` ends with NULL. */
+eep_expectations *eep_expectations_read(const eep_target *target, const char *const *paths, eep_error *err);
 void eep_expectations_free(eep_expectations *expectations);
 
-/* What the whole file says of its origin. */
+/* For messages: all the files, and the first that has a case. */
+const char *eep_expectations_name(const eep_expectations *expectations);
+const char *eep_expectations_file(const eep_expectations *expectations, size_t index);
+
+/* Appends " (recorded with OPTIONS)" for each set of options that a line names. */
+void eep_expectations_adjustments(const eep_expectations *expectations, eep_buffer *out);
+
+/* What the files say of their origin. */
 typedef struct {
     char disc[128];     /* "" if it does not say */
     char disc_hash[65]; /* likewise */
-    char file_hash[65]; /* of the file itself */
+    char file_hash[65]; /* of the file itself, or of the hashes of several */
     bool is_game;
     bool has_fpu;
     eep_fpu_model fpu;

@@ -93,6 +93,24 @@ static void add_fields(const eep_field_def *declared, const eep_filter *filter, 
     }
 }
 
+bool eep_digest_adjustments(const eep_rig *rig, eep_buffer *out)
+{
+    eep_buffer options = {0};
+    eep_rig_adjustments(rig, &options);
+    for (const char *const *file = rig->setup.symbol_files; file && *file; file++) {
+        eep_buffer_puts(&options, " --symbols ");
+        eep_buffer_quote(&options, basename(*file));
+    }
+    bool any = options.size > 0;
+    if (any) {
+        eep_buffer_puts(out, ",\"adjustments\":");
+        eep_json_append(out, eep_json_text(options.data + 1));
+        eep_buffer_printf(out, ",\"format\":%d", EEP_DIGEST_FORMAT);
+    }
+    eep_buffer_free(&options);
+    return any;
+}
+
 void eep_digest_line(const eep_rig *rig, const eep_job *job, const eep_snapshot *snapshot, eep_buffer *out)
 {
     eep_buffer_puts(out, "{\"case\":");
@@ -108,9 +126,9 @@ void eep_digest_line(const eep_rig *rig, const eep_job *job, const eep_snapshot 
     eep_json_append(out, eep_json_text(rig->opened.name));
     eep_buffer_puts(out, ",\"disc_hash\":");
     eep_json_append(out, eep_json_text(rig->opened.hash));
-    eep_buffer_printf(out, ",\"is_game\":%s,\"fpu\":\"%s\",\"format\":%d}",
-                      rig->opened.is_game ? "true" : "false", eep_fpu_name(rig->setup.fpu),
-                      EEP_DIGEST_FORMAT);
+    eep_buffer_printf(out, ",\"is_game\":%s,\"fpu\":\"%s\"", rig->opened.is_game ? "true" : "false",
+                      eep_fpu_name(rig->setup.fpu));
+    eep_buffer_puts(out, eep_digest_adjustments(rig, out) ? "}" : ",\"format\":1}");
 }
 
 static void compare_summary(const eep_field_def *def, const eep_summary *original, const eep_field *field,

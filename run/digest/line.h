@@ -5,8 +5,8 @@
 #include "run/digest/expect.h"
 
 enum {
-    EEP_DIGEST_FORMAT = 1,
-    EEP_DIGEST_SHORT = 3, /* an array of up to this many elements is kept as it is */
+    EEP_DIGEST_FORMAT = 2, /* adds "adjustments"; a line without them is still written as format 1 */
+    EEP_DIGEST_SHORT = 3,  /* an array of up to this many elements is kept as it is */
 };
 
 /* A field in brief. */
@@ -29,6 +29,7 @@ typedef struct {
     const eep_field_def *defs;      /* the kind's fields or, if it declares none, the line's */
     eep_snapshot *named;            /* the line's in that case, each empty */
     eep_summary *summaries;         /* the fields that are not there in full: one for each of `defs` */
+    eep_buffer adjustments;         /* the options that changed the recorded side */
     eep_case params;                /* if origin.has_params */
     eep_expectations_origin origin; /* all but file_hash */
 } eep_digest;

@@ -24,12 +24,13 @@ enum {
     DISC_HASH,
     IS_GAME,
     FPU,
+    ADJUSTMENTS,
     MEMBERS
 };
 
 static const char *const member_names[MEMBERS] = {
     "format", "case",  "outcome", "fields", "values",    "crc32",   "lengths", "splits",
-    "floats", "texts", "params",  "disc",   "disc_hash", "is_game", "fpu",
+    "floats", "texts", "params",  "disc",   "disc_hash", "is_game", "fpu",     "adjustments",
 };
 
 enum {
@@ -234,7 +235,9 @@ bool eep_digest_parse(const eep_target *target, const char *line, size_t size, e
     }
     digest->kind = read_case(target, members, digest->text, err);
     return digest->kind && read_outcome(members, digest->values, err) && read_results(members, digest, err) &&
-           read_origin(members, &digest->origin, err) && read_params(members, digest, err);
+           read_origin(members, &digest->origin, err) && read_params(members, digest, err) &&
+           (!members[ADJUSTMENTS].at || eep_scan_text(members[ADJUSTMENTS], &digest->adjustments) ||
+            unexpected(members, ADJUSTMENTS, "a text", err));
 }
 
 void eep_digest_free(eep_digest *digest)
@@ -242,4 +245,5 @@ void eep_digest_free(eep_digest *digest)
     eep_snapshot_destroy(digest->values);
     eep_snapshot_destroy(digest->named);
     free(digest->summaries);
+    eep_buffer_free(&digest->adjustments);
 }

@@ -104,7 +104,7 @@ class Digests(ToyTest):
             ([line(params={})], 'lacks "n"'),
             ([line(fpu="x87")], "x87"),
             ([line(is_game="yes")], "true or false"),
-            ([line(format=2, values=5)], "newer"),
+            ([line(format=3, values=5)], "newer"),
             ([line(disc_hash="70f"), line(disc_hash="bad", **other)], "line 2: the disc's hash"),
             ([line(fpu="manual"), line(fpu="ieee", **other)], "line 2: the float model"),
             ([line(), line(values={"one": 0})], "disagrees on one"),

@@ -276,7 +276,10 @@ class Files(TargetTest):
                 text, status = file.read_text(), file.stat()
                 file.write_text(text.replace("OFF = 0", "OFF = 1").replace("n + early", "9 + early"))
                 os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))  # so that the .pyc looks fresh
-                self.refused(["check", *target, "--all", "--shard", "1/2", "--resume"], "has changed")
+                (self.dir / "copy.db").write_bytes((self.dir / "eeparity.db").read_bytes())
+                again = self.eeparity("check", *target, "--all", "--shard", "1/2", "--resume", "--db", "copy.db",
+                                      status=1)
+                self.assertIn("has changed", again.stderr)
                 self.eeparity("check", *target, "--all", "--shard", "2/2", "--db", f"{file.stem}.db", status=1)
                 self.refused(["merge", "--db", "all.db", "eeparity.db", f"{file.stem}.db"], "port")
                 file.write_text(text)

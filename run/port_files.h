@@ -1,0 +1,11 @@
+/* The files that a port's command names, found without running anything. */
+#ifndef EEP_RUN_PORT_FILES_H
+#define EEP_RUN_PORT_FILES_H
+
+#include "base/names.h"
+
+/* Adds the files in a shell command, and the code that the scripts among them mention. This is a guess from
+ * text: it may add a file that the port never reads, and it misses one whose name is computed. */
+void eep_command_files(const char *command, eep_names *paths);
+
+#endif
