@@ -14,14 +14,10 @@ typedef struct {
 
 const char *eep_sweep_conflict(const eep_run_identity *a, const eep_run_identity *b)
 {
-    const char *conflict = eep_run_conflict(a, b);
-    if (conflict) {
-        return conflict;
-    }
     if (a->shards != b->shards) {
         return "number of shards";
     }
-    return strcmp(a->selection_hash, b->selection_hash) != 0 ? "list of cases" : NULL;
+    return strcmp(a->selection_hash, b->selection_hash) != 0 ? "list of cases" : eep_run_conflict(a, b);
 }
 
 static void describe(const eep_piece *piece, eep_buffer *out)

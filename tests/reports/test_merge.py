@@ -15,9 +15,9 @@ if type == 3: reply['outcome'] = 'unsupported'
 
 
 class MergeTest(ToyTest):
-    def shard(self, number, *options, db=None, cases=CASES, bug=BUG, **more):
+    def shard(self, number, *options, db=None, cases=CASES, bug=BUG, of=3, **more):
         db = db or f"{number}.db"
-        self.check(cases, "--coverage", "--shard", f"{number}/3", "--db", db, *options, bug=bug, **more)
+        self.check(cases, "--coverage", "--shard", f"{number}/{of}", "--db", db, *options, bug=bug, **more)
         return db
 
     def merge(self, *inputs, db="out.db", status=1):
@@ -173,7 +173,7 @@ class KeepingApart(MergeTest):
             ("port's version", [], {"bug": "reply['version'] = 'b'"}),
             ("symbol table", ["--symbols", self.write("moved.syms", "unused = 0x00100004;\n")], {}),
             ("choice of fields or stubs, or a file of --expect, --target or --tables", ["--ignore", "echo"], {}),
-            ("number of shards", ["--shard", "2/4"], {}),
+            ("number of shards", [], {"of": 4}),
             ("list of cases", [], {"cases": sums(10)}),
         ]):
             with self.subTest(what):

@@ -114,11 +114,12 @@ class Resuming(PortTest):
 
     def test_a_python_targets_data_is_part_of_it(self):
         self.write("t.py", "import eeparity\nN = int(open('n.txt').read())\ntarget = eeparity.Target('t')\n"
-                           "kind = target.kind('k', n=range(3))\n@kind.port\ndef _(n):\n    return {'n': N}\n")
-        self.write("want.jsonl", '{"case": "k n=1", "fields": {"n": 1}}\n')
+                           "@target.kind(n=range(3))\ndef k(m, n):\n    return {'n': 1}\n"
+                           "@k.port\ndef _(n):\n    return {'n': N}\n")
         for number, status in (1, 0), (2, 1):
             self.write("n.txt", str(number))
-            self.eeparity("check", "--target", "t.py", "--expect", "want.jsonl", "--port-id", "a", status=status)
+            self.eeparity("check", "--target", "t.py", "--disc", BUILD / "tests" / "reports_toy.elf", "--all",
+                          "--port-id", "a", status=status)
         self.assertEqual(self.sql("SELECT count(DISTINCT adjustments) FROM runs"), [(2,)])
 
 
