@@ -67,6 +67,14 @@ class Game(DiscTest):
                 run = self.json("check", "--disc", "disc", "--require-game", *CASES)
                 self.assertEqual((run["disc"], run["is_game"], run["matched"]), (f".hack//{title} (USA)", True, 2))
 
+    def test_a_dump_of_the_port_cannot_pass_for_the_game(self):
+        disc = ("--disc", self.lookalike("Mutation").folder)
+        for side in ("ref", "port"):
+            self.write(side, self.eeparity("dump", "--digest", "--side", side, *disc, *CASES).stdout)
+        self.assertTrue(self.json("check", *disc, "--expect", "ref", "--require-game")["is_game"])
+        self.refused(["check", *disc, "--expect", "port", "--require-game"], "a port's results")
+        self.assertEqual(self.json("check", *disc, "--expect", "port")["matched"], len(CASES))
+
     def test_one_wrong_address_is_enough(self):
         disc = self.lookalike("Infection")
         disc.write_rows([row[0], "0019c464", *row[2:]] if row[4] == "fieldrand__FUi" else row for row in disc.rows())
