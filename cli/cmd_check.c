@@ -106,11 +106,14 @@ static void restore_signals(checking *c)
     pthread_sigmask(SIG_SETMASK, &c->callers_mask, NULL);
 }
 
-/* From here on, another signal ends even a case that never would. */
+/* From here on, another Ctrl-C ends even a case that never would. */
 static void stop_cases(void *data)
 {
     checking *c = data;
-    restore_signals(c);
+    sigset_t mask = c->callers_mask;
+    sigaddset(&mask, SIGTERM);
+    take_signals(c);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
     if (c->args->supplied && c->args->supplied->abandon) {
         c->args->supplied->abandon();
     }

@@ -60,12 +60,17 @@ class Stops(CommandTest):
     def test_a_port_that_ends_quietly_on_the_jobs_sigterm_is_not_blamed(self):
         self.record(*AREAS)
         self.write("stop", "")
-        port = "--port-cmd", "export JOB=$PPID; " + self.replay(
-            "if number == 5 and os.path.exists('stop'):\n"
-            "    __import__('subprocess').Popen('sleep .03; kill $JOB', shell=True, start_new_session=True, stdout=2)\n"
-            "    os._exit(0)")[1]
+        port = "--port-cmd", "export JOB=$PPID; exec " + self.replay("""
+if number == 5 and os.path.exists("stop"):
+    os.unlink("stop")
+    ready, set_ready = os.pipe()
+    if os.fork():
+        os.read(ready, 1)
+    else:
+        os.setsid(), os.closerange(0, 3), os.write(set_ready, b"x"), time.sleep(0.02)
+        os.kill(int(os.environ["JOB"]), 15)
+    os._exit(0)""")[1]
         self.assertEqual(self.json("check", *AREAS, *port, "-j1", status=2)["mismatched"], 0)
-        (self.dir / "stop").unlink()
         self.assertEqual(self.json("check", *AREAS, *port, "--resume")["matched"], 30)
 
     def test_a_python_target_that_runs_short_gives_no_verdict(self):
