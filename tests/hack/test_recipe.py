@@ -34,7 +34,8 @@ class Recipe(DiscTest):
         self.assertIn("WORLD::Generate", self.eeparity("check", "--stub", "WORLD::Init", case, status=2).stdout)
 
     def test_the_game_object_gets_the_dungeons_index(self):
-        self.assertEqual(self.json("check", "dungeon seed=1 type=8 levels=2 rooms=7 field_type=4 index=1")["matched"], 1)
+        case = "dungeon seed=1 type=8 levels=2 rooms=7 field_type=4 index=1"
+        self.assertEqual(self.json("check", case)["matched"], 1)
 
     def test_a_sequel_that_cannot_run_as_volume_1(self):
         self.later_copy().poke("oldestVolume", 0, 2)
