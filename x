@@ -7,7 +7,7 @@ build=$root/build
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu python3 libsqlite3-dev
-    zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev libarchive-dev nettle-dev libunistring-dev
+    zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev nettle-dev libunistring-dev
     libiberty-dev genisoimage)
 test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make qemu-user python3-pip python3-venv
     python3-unicorn)
@@ -27,6 +27,25 @@ usage: ./x build              build into build/
 END
 }
 
+# explain_conflicts PACKAGE...: says which of them apt could install only by removing others.
+explain_conflicts() {
+    local package removed conflicting=()
+    for package in "$@"; do
+        removed=$(apt-get install --simulate --no-install-recommends "$package" 2>/dev/null |
+            awk '$1 == "Remv" { printf " %s", $2 }') || true
+        [[ $removed ]] || continue
+        echo "x: $package conflicts with what is installed:$removed"
+        conflicting+=("$package")
+    done
+    ((${#conflicting[@]})) || return 0
+    echo "x: nothing was installed or removed. To go on without ${conflicting[*]}:"
+    echo "    export EEPARITY_SKIP_PACKAGES='${EEPARITY_SKIP_PACKAGES:+$EEPARITY_SKIP_PACKAGES }${conflicting[*]}'"
+    [[ ${conflicting[*]} != *gcc-mipsel-linux-gnu* ]] || cat <<'END'
+x: the cross compiler only builds the stand-in disc; without it, give your own disc with --disc.
+x: to have it beside gcc-multilib, see "If a package conflicts" in docs/install.md.
+END
+}
+
 need() {
     if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
         echo "x: this is not Debian, so nothing is installed. Needed, by their Debian names: $*" >&2
@@ -34,6 +53,7 @@ need() {
     fi
     local package missing=() sudo=()
     for package in "$@"; do
+        [[ " ${EEPARITY_SKIP_PACKAGES-} " != *" $package "* ]] || continue
         [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
             missing+=("$package")
     done
@@ -42,7 +62,9 @@ need() {
     ((EUID == 0)) || sudo=(sudo)
     "${sudo[@]}" apt-get update -qq >&2
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        "${missing[@]}" >&2
+        --no-remove "${missing[@]}" >&2 && return
+    explain_conflicts "${missing[@]}" >&2
+    exit 2
 }
 
 # configure FOLDER [CMAKE-ARG...]: shows only warnings and errors, and keeps standard output for results.
