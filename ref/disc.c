@@ -17,13 +17,11 @@ struct eep_disc {
     char *path; /* of the image or the folder */
     char *executable;
     char *executable_path; /* when that is what was opened */
-    int image;             /* -1 for a folder */
-    uint64_t image_size;
-    eep_iso_index index;
+    eep_image image;       /* its fd is -1 for a folder */
 };
 
 typedef struct {
-    int fd;
+    eep_image host;
     eep_extent extent;
 } disc_file;
 
@@ -42,11 +40,12 @@ static bool open_host_file(const char *path, disc_file *file, eep_error *err)
     if (!S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode)) {
         return eep_fail(err, EEP_BAD_INPUT, "%s: not an ordinary file", path);
     }
-    file->fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (file->fd < 0) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
         return refused(path, err);
     }
-    file->extent = (eep_extent){0, (uint64_t)lseek(file->fd, 0, SEEK_END)};
+    uint64_t size = (uint64_t)lseek(fd, 0, SEEK_END);
+    *file = (disc_file){{fd, size, EEP_SECTOR, 0}, {0, size}};
     return true;
 }
 
@@ -62,18 +61,9 @@ static bool missing(const eep_disc *disc, const char *name, eep_error *err)
 
 static bool open_in_image(const eep_disc *disc, const char *name, disc_file *file, eep_error *err)
 {
-    size_t number = eep_names_find(&disc->index.names, name);
-    if (number == EEP_NO_NAME) {
-        return missing(disc, name, err);
-    }
-    *file = (disc_file){disc->image, disc->index.extents[number]};
-    uint64_t end = file->extent.offset + file->extent.size;
-    if (file->extent.size && end > disc->image_size) {
-        return eep_fail(err, EEP_BAD_INPUT,
-                        "%s: the image is cut short: %s ends at byte %" PRIu64 " of %" PRIu64, disc->path,
-                        name, end, disc->image_size);
-    }
-    return true;
+    file->host = disc->image;
+    return eep_image_find(&disc->image, name, &file->extent, err) ||
+           (err->status == EEP_NOT_FOUND ? missing(disc, name, err) : eep_fail_within(err, "%s", disc->path));
 }
 
 static bool open_in_folder(const eep_disc *disc, const char *name, disc_file *file, eep_error *err)
@@ -91,15 +81,15 @@ static bool open_file(const eep_disc *disc, const char *name, disc_file *file, e
 {
     char *plain = eep_disc_plain_name(name);
     bool ok =
-        disc->image < 0 ? open_in_folder(disc, plain, file, err) : open_in_image(disc, plain, file, err);
+        disc->image.fd < 0 ? open_in_folder(disc, plain, file, err) : open_in_image(disc, plain, file, err);
     free(plain);
     return ok;
 }
 
 static void close_file(const eep_disc *disc, const disc_file *file)
 {
-    if (file->fd != disc->image) {
-        close(file->fd);
+    if (file->host.fd != disc->image.fd) {
+        close(file->host.fd);
     }
 }
 
@@ -121,15 +111,7 @@ static bool read_part(const disc_file *file, uint64_t offset, char *bytes, size_
                         "cut short: it has %" PRIu64 " bytes, and %zu are needed from byte %" PRIu64,
                         file->extent.size, size, offset);
     }
-    for (size_t done = 0; done < size;) {
-        ssize_t got =
-            pread(file->fd, bytes + done, size - done, (off_t)(file->extent.offset + offset + done));
-        if (got <= 0) {
-            return eep_fail(err, EEP_SYSTEM, "%s", got ? strerror(errno) : "it shrank while it was read");
-        }
-        done += (size_t)got;
-    }
-    return true;
+    return eep_image_read(&file->host, file->extent.offset + offset, bytes, size, err);
 }
 
 bool eep_disc_read(eep_disc *disc, const char *name, uint64_t offset, void *bytes, size_t size,
@@ -190,9 +172,10 @@ static bool read_settings(eep_disc *disc, eep_error *err)
     size_t size = 0;
     char *settings = eep_disc_load(disc, "SYSTEM.CNF", SETTINGS_LIMIT, &size, err);
     if (!settings && err->status == EEP_NOT_FOUND) {
-        return disc->image < 0 ? eep_disc_advise_on_folder(disc->path, err)
-                               : eep_fail(err, EEP_BAD_INPUT,
-                                          "%s: not a PlayStation 2 disc: it has no SYSTEM.CNF", disc->path);
+        return disc->image.fd < 0
+                   ? eep_disc_advise_on_folder(disc->path, err)
+                   : eep_fail(err, EEP_BAD_INPUT, "%s: not a PlayStation 2 disc: it has no SYSTEM.CNF",
+                              disc->path);
     }
     if (!settings) {
         return false;
@@ -257,14 +240,12 @@ static bool open_path(eep_disc *disc, const char *path, eep_error *err)
     if (!open_host_file(path, &file, err)) {
         return false;
     }
-    eep_disc_form form = eep_disc_identify(path, file.fd, err);
+    eep_disc_form form = eep_disc_identify(path, &file.host, err);
     if (form == EEP_DISC_ISO) {
-        disc->image = file.fd;
-        disc->image_size = file.extent.size;
-        return (eep_iso_read_index(file.fd, &disc->index, err) || eep_fail_within(err, "%s", path)) &&
-               read_settings(disc, err);
+        disc->image = file.host;
+        return read_settings(disc, err);
     }
-    close(file.fd);
+    close(file.host.fd);
     if (form == EEP_DISC_OTHER) {
         return open_other_file(disc, path, err);
     }
@@ -279,7 +260,7 @@ eep_disc *eep_disc_open(const char *path, eep_error *err)
         return NULL;
     }
     eep_disc *disc = eep_alloc(1, sizeof *disc);
-    disc->image = -1;
+    disc->image.fd = -1;
     disc->path = eep_strdup(path);
     for (size_t length = strlen(path); length > 1 && path[length - 1] == '/'; length--) {
         disc->path[length - 1] = 0;
@@ -296,10 +277,9 @@ void eep_disc_close(eep_disc *disc)
     if (!disc) {
         return;
     }
-    if (disc->image >= 0) {
-        close(disc->image);
+    if (disc->image.fd >= 0) {
+        close(disc->image.fd);
     }
-    eep_iso_free(&disc->index);
     free(disc->path);
     free(disc->executable);
     free(disc->executable_path);

@@ -5,21 +5,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "ref/disc_state.h"
 
 #define MAGIC(text) text, sizeof(text) - 1
-#define RAW_SYNC "\0\377\377\377\377\377\377\377\377\377\377\0"
 
 enum {
     ADVICE_ENTRIES = 256,
     START_SIZE = 1024,
-    CHD_CODEC = 16, /* the name of the first, which for a CD begins with "cd" */
-    RAW_MODE = 15,
+    CHD_VERSION = 12,
+    CHD_CD_FRAME = 2448,
 };
 
-/* In a command, %f is the file and %s the same without its ending; %i, %c and %1 are that with .iso, .cue and
- * the 01.iso that bchunk gives a first track. */
+/* In a command, %f is the file; %i, %c and %b are the same with the endings .iso, .cue and .bin. */
 static const struct {
     const char *magic;
     size_t length;
@@ -35,10 +34,6 @@ static const struct {
     {MAGIC("\37\213\10"), "a gzip file", "gzip -dc %f > %i"},
     {MAGIC("\3757zXZ\0"), "an xz file", "xz -dc %f > %i"},
     {MAGIC("\50\265\57\375"), "a zstd file", "zstd -dc %f > %i"},
-    /* A disc has one track, so its CUE sheet is known, and may as well be lost. */
-    {MAGIC(RAW_SYNC), "a raw BIN image (2,352-byte sectors)",
-     "printf 'FILE\\nTRACK 01 MODE%m/2352\\nINDEX 01 00:00:00\\n' | bchunk %f /dev/stdin %s\nand then give "
-     "%1"},
 };
 
 /* The length of `path` without its ending; all of ".iso.gz" is one. */
@@ -56,27 +51,23 @@ static size_t stem_length(const char *path)
 static void add_path(eep_buffer *out, const char *path, const char *ending)
 {
     size_t stem = ending ? stem_length(path) : strlen(path);
-    bool clash = ending && *ending && strcasecmp(path + stem, ending) == 0;
+    bool clash = ending && strcasecmp(path + stem, ending) == 0;
     char *changed = eep_format("%s%.*s%s%s", *path == '-' ? "./" : "", (int)stem, path, clash ? "-plain" : "",
                                ending ? ending : "");
     eep_buffer_quote(out, changed);
     free(changed);
 }
 
-/* %m in the command is the mode of a raw sector at `start`. */
-static void refuse_packed(const char *path, const char *start, const char *what, const char *command,
-                          eep_error *err)
+static void refuse_packed(const char *path, const char *what, const char *command, eep_error *err)
 {
-    static const char keys[] = "sic1";
-    static const char *const endings[] = {"", ".iso", ".cue", "01.iso"};
+    static const char keys[] = "icb";
+    static const char *const endings[] = {".iso", ".cue", ".bin"};
     eep_buffer text = {0};
     for (const char *c = command; *c; c++) {
         if (*c != '%') {
             eep_buffer_add(&text, c, 1);
-        } else if (*++c == 'm') {
-            eep_buffer_int(&text, start[RAW_MODE]);
         } else {
-            const char *key = strchr(keys, *c);
+            const char *key = strchr(keys, *++c);
             add_path(&text, path, key ? endings[key - keys] : NULL);
         }
     }
@@ -85,33 +76,47 @@ static void refuse_packed(const char *path, const char *start, const char *what,
     eep_buffer_free(&text);
 }
 
-eep_disc_form eep_disc_identify(const char *path, int fd, eep_error *err)
+static uint32_t big_endian(const char *bytes)
+{
+    uint32_t number = 0;
+    memcpy(&number, bytes, sizeof number);
+    return __builtin_bswap32(number);
+}
+
+/* A CD is kept in frames, whatever the codec. Version 5 states the size of its unit; 3 and 4 only that of a
+ * hunk of units. */
+static bool is_chd_of_cd(const char *start)
+{
+    uint32_t version = big_endian(start + CHD_VERSION);
+    uint32_t size = big_endian(start + (version == 3 ? 76 : version == 4 ? 44 : 60));
+    return memcmp(start, MAGIC("MComprHD")) == 0 && size && size % CHD_CD_FRAME == 0;
+}
+
+eep_disc_form eep_disc_identify(const char *path, eep_image *file, eep_error *err)
 {
     char start[START_SIZE] = {0};
-    char descriptor[5] = {0};
-    ssize_t size = pread(fd, start, sizeof start - 1, 0);
+    ssize_t size = pread(file->fd, start, sizeof start - 1, 0);
     if (memcmp(start, "\177ELF", 4) == 0) {
         return EEP_DISC_ELF;
     }
-    if (memcmp(start, MAGIC("MComprHD")) == 0 && memcmp(start + CHD_CODEC, MAGIC("cd")) == 0) {
-        refuse_packed(path, start, "a CHD image of a CD",
-                      "chdman extractcd -i %f -o %c\nand then give its .bin", err);
+    if (is_chd_of_cd(start)) {
+        refuse_packed(path, "a CHD image of a CD", "chdman extractcd -i %f -o %c -ob %b\nand then give %b",
+                      err);
         return EEP_DISC_OTHER;
     }
     for (size_t i = 0; i < EEP_COUNT(containers); i++) {
         if (memcmp(start, containers[i].magic, containers[i].length) == 0) {
-            refuse_packed(path, start, containers[i].what, containers[i].command, err);
+            refuse_packed(path, containers[i].what, containers[i].command, err);
             return EEP_DISC_OTHER;
         }
     }
-    if (pread(fd, descriptor, sizeof descriptor, 16 * EEP_SECTOR + 1) > 0 &&
-        memcmp(descriptor, "CD001", 5) == 0) {
+    if (eep_image_detect(file)) {
         return EEP_DISC_ISO;
     }
-    const char *file = strcasestr(start, "FILE ");
-    if (file && strcasestr(file, "TRACK ")) {
+    const char *track = strcasestr(start, "FILE ");
+    if (track && strcasestr(track, "TRACK ")) {
         eep_fail(err, EEP_BAD_INPUT, "%s: a CUE sheet; give the image that it names in %.*s", path,
-                 (int)strcspn(file, "\r\n"), file);
+                 (int)strcspn(track, "\r\n"), track);
     } else {
         eep_fail(err, EEP_BAD_INPUT,
                  "%s: %s; expected an ISO image, an extracted disc's folder or its ELF executable", path,
@@ -134,7 +139,7 @@ static bool is_disc(const char *path)
         return false;
     }
     eep_error ignored;
-    eep_disc_form form = eep_disc_identify(path, fd, &ignored);
+    eep_disc_form form = eep_disc_identify(path, &(eep_image){.fd = fd}, &ignored);
     close(fd);
     return form == EEP_DISC_ISO || form == EEP_DISC_ELF;
 }

@@ -1,8 +1,8 @@
-/* libarchive reads the directories and says where each file starts. It can only go forwards, so the files
- * themselves, each one run of sectors, are then read straight from the image. */
-#include <archive.h>
-#include <archive_entry.h>
+/* Finds files by name in an ISO 9660 image (ECMA-119). Like a console, it reads only the directories on the
+ * way to a file, and trusts neither the stated size of the volume nor the reserved fields, which retail discs
+ * get wrong. */
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,144 +10,198 @@
 #include "ref/disc_state.h"
 
 enum {
-    FILE_LIMIT = 100000,
     DIRECTORY_BYTES_LIMIT = 256 << 20,
-    FIRST_DESCRIPTOR = 16 * EEP_SECTOR,
-    DESCRIPTORS_END = 32 * EEP_SECTOR,
-    VOLUME_SIZE_FIELD = 80,
-    STRUCTURE_VERSION_FIELD = 881,
+    FIRST_DESCRIPTOR = 16,
+    MOST_DESCRIPTORS = 16,
+    PREGAP = 150, /* sectors before a CD's first track, which some tools keep */
+
+    /* In a volume descriptor. */
+    ESCAPES = 88,
+    ROOT_RECORD = 156,
+
+    /* In a directory record. */
+    ATTRIBUTE_SECTORS = 1,
+    FIRST_SECTOR = 2,
+    DATA_LENGTH = 10,
+    FLAGS = 25,
+    INTERLEAVE_GAP = 27,
+    NAME_LENGTH = 32,
+    NAME = 33,
+
+    IS_DIRECTORY = 0x02,
+    IS_ASSOCIATED = 0x04,
+    CONTINUES = 0x80,
 };
 
-typedef struct {
-    int fd;
-    int64_t position;
-    int64_t bytes_read;
-    uint8_t block[DESCRIPTORS_END];
-} image_reader;
-
-/* libarchive holds a volume descriptor to the letter of the standard, and a console does not. Retail discs
- * state a volume smaller than their files; the size of the image is the only bound that counts, and it is
- * checked when a file is read. Mastering tools also leave marks in the reserved fields. */
-static void relax_descriptors(uint8_t *start, size_t size)
+static uint64_t place_of(const eep_image *image, uint64_t offset)
 {
-    static const uint8_t both_endians[] = {0xFF, 0xFF, 0xFF, 0x7F, 0x7F, 0xFF, 0xFF, 0xFF};
-    static const struct {
-        size_t offset, size;
-    } reserved[] = {{7, 1}, {72, 8}, {88, 32}, {882, 1}, {1395, 653}};
-    for (size_t at = FIRST_DESCRIPTOR; at + EEP_SECTOR <= size; at += EEP_SECTOR) {
-        uint8_t *descriptor = start + at;
-        bool primary = memcmp(descriptor, "\1CD001", 6) == 0;
-        if (primary || memcmp(descriptor, "\2CD001", 6) == 0) {
-            memcpy(descriptor + VOLUME_SIZE_FIELD, both_endians, sizeof both_endians);
+    return image->first + offset / EEP_SECTOR * image->stride + offset % EEP_SECTOR;
+}
+
+bool eep_image_read(const eep_image *image, uint64_t offset, void *bytes, size_t size, eep_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        size_t run = image->stride == EEP_SECTOR ? size : EEP_SECTOR - (offset + done) % EEP_SECTOR;
+        ssize_t got = pread(image->fd, (char *)bytes + done, EEP_MIN(run, size - done),
+                            (off_t)place_of(image, offset + done));
+        if (got <= 0) {
+            return got ? eep_fail(err, EEP_SYSTEM, "%s", strerror(errno))
+                       : eep_fail(err, EEP_BAD_INPUT, "damaged or cut short: it has no byte %" PRIu64,
+                                  place_of(image, offset + done));
         }
-        if (primary) {
-            descriptor[STRUCTURE_VERSION_FIELD] = 1;
-            for (size_t i = 0; i < EEP_COUNT(reserved); i++) {
-                memset(descriptor + reserved[i].offset, 0, reserved[i].size);
+        done += (size_t)got;
+    }
+    return true;
+}
+
+bool eep_image_detect(eep_image *image)
+{
+    /* A raw sector may have sync (12 bytes), a header (4) and a mode 2 subheader (8) before its data, and
+     * error correction and subchannel data (16 or 96) after it. */
+    static const uint32_t strides[] = {EEP_SECTOR, 2056, 2064, 2332, 2336, 2340, 2352, 2368, 2448};
+    static const uint32_t headers[] = {0, 4, 8, 12, 16, 24};
+    for (uint32_t pregap = 0; pregap <= PREGAP; pregap += PREGAP) {
+        for (size_t i = 0; i < EEP_COUNT(strides); i++) {
+            for (size_t j = 0; j < EEP_COUNT(headers) && headers[j] + EEP_SECTOR <= strides[i]; j++) {
+                eep_image tried = {image->fd, image->size, strides[i], pregap * strides[i] + headers[j]};
+                char mark[5];
+                eep_error ignored;
+                if (eep_image_read(&tried, FIRST_DESCRIPTOR * EEP_SECTOR + 1, mark, sizeof mark, &ignored) &&
+                    memcmp(mark, "CD001", sizeof mark) == 0) {
+                    *image = tried;
+                    return true;
+                }
             }
         }
     }
+    return false;
 }
 
-static la_ssize_t read_block(struct archive *archive, void *data, const void **block)
+static uint64_t number_at(const uint8_t *bytes)
 {
-    image_reader *reader = data;
-    if (reader->bytes_read > DIRECTORY_BYTES_LIMIT) {
-        archive_set_error(archive, EFBIG, "more than the limit of %d MB of directories",
-                          DIRECTORY_BYTES_LIMIT >> 20);
-        return -1;
-    }
-    bool first = reader->position == 0;
-    ssize_t got =
-        pread(reader->fd, reader->block, first ? sizeof reader->block : EEP_SECTOR, reader->position);
-    if (got < 0) {
-        archive_set_error(archive, errno, "%s", strerror(errno));
-        return -1;
-    }
-    if (first) {
-        relax_descriptors(reader->block, (size_t)got);
-    }
-    reader->position += got;
-    reader->bytes_read += got;
-    *block = reader->block;
-    return got;
-}
-
-static la_int64_t skip_bytes(struct archive *archive, void *data, la_int64_t count)
-{
-    (void)archive;
-    ((image_reader *)data)->position += count;
-    return count;
-}
-
-static size_t find_name(const eep_iso_index *index, const char *name)
-{
-    char *plain = eep_disc_plain_name(name);
-    size_t number = eep_names_find(&index->names, plain);
-    free(plain);
+    uint32_t number = 0;
+    memcpy(&number, bytes, sizeof number);
     return number;
 }
 
-static void add_file(eep_iso_index *index, struct archive *archive, struct archive_entry *entry)
+static eep_extent extent_of(const uint8_t *record)
 {
-    const char *name = archive_entry_pathname(entry);
-    if (!name || archive_entry_filetype(entry) != AE_IFREG) {
-        return;
-    }
-    eep_extent extent = {(uint64_t)archive_filter_bytes(archive, 0), (uint64_t)archive_entry_size(entry)};
-    size_t twin =
-        archive_entry_hardlink(entry) ? find_name(index, archive_entry_hardlink(entry)) : EEP_NO_NAME;
-    if (twin != EEP_NO_NAME) {
-        extent = index->extents[twin];
-    }
-    char *plain = eep_disc_plain_name(name);
-    size_t number = eep_names_add(&index->names, plain);
-    free(plain);
-    index->extents = eep_grow(index->extents, &index->capacity, number + 1, sizeof extent);
-    index->extents[number] = extent;
+    return (eep_extent){(number_at(record + FIRST_SECTOR) + record[ATTRIBUTE_SECTORS]) * EEP_SECTOR,
+                        number_at(record + DATA_LENGTH)};
 }
 
-static bool list_files(struct archive *archive, eep_iso_index *index, eep_error *err)
+/* The search for one name in one tree of directories. */
+typedef struct {
+    const eep_image *image;
+    bool joliet; /* names are UTF-16, big-endian */
+    uint64_t bytes_read;
+} search;
+
+static bool spells(const uint8_t *name, size_t length, bool joliet, const char *wanted)
 {
-    for (size_t count = 0; count < FILE_LIMIT; count++) {
-        struct archive_entry *entry = NULL;
-        int status = archive_read_next_header(archive, &entry);
-        if (status == ARCHIVE_EOF) {
+    char text[UINT8_MAX + 1] = {0};
+    for (size_t i = 0; i < length >> joliet; i++) {
+        text[i] = (char)(!joliet ? name[i] : name[2 * i] ? '?' : name[2 * i + 1]);
+    }
+    char *plain = eep_disc_plain_name(text);
+    bool same = strcmp(plain, wanted) == 0;
+    free(plain);
+    return same;
+}
+
+/* An image that was made from a folder has a long name, such as a symbol file's, only in its Joliet tree or
+ * in a Rock Ridge NM entry after the short name. */
+static bool is_named(const search *s, const uint8_t *record, const char *wanted)
+{
+    size_t at = NAME + (record[NAME_LENGTH] | 1U);
+    while (at + 5 <= record[0] && record[at + 2] >= 5 && at + record[at + 2] <= record[0]) {
+        if (memcmp(record + at, "NM", 2) == 0 &&
+            spells(record + at + 5, record[at + 2] - 5U, false, wanted)) {
             return true;
         }
-        if (status < ARCHIVE_WARN) {
-            return false;
-        }
-        /* After a warning, such as for a file that overlaps another, the position is not the file's. */
-        if (status == ARCHIVE_OK) {
-            add_file(index, archive, entry);
-        }
+        at += record[at + 2];
     }
-    return eep_fail(err, EEP_TOO_LARGE, "more than the limit of %d files", FILE_LIMIT);
+    return spells(record + NAME, record[NAME_LENGTH], s->joliet, wanted);
 }
 
-bool eep_iso_read_index(int fd, eep_iso_index *index, eep_error *err)
+/* Replaces *extent, a directory, with that of its entry `wanted`. */
+static bool enter(search *s, eep_extent *extent, const char *wanted, bool directory, eep_error *err)
 {
-    image_reader *reader = eep_alloc(1, sizeof *reader);
-    reader->fd = fd;
-    struct archive *archive = archive_read_new();
-    archive_read_support_format_iso9660(archive);
-    err->status = EEP_NO_ERROR;
-    bool ok = archive_read_open2(archive, reader, NULL, read_block, skip_bytes, NULL) == ARCHIVE_OK &&
-              list_files(archive, index, err);
-    if (!ok && err->status == EEP_NO_ERROR) {
-        const char *cause = archive_error_string(archive);
-        eep_fail(err, EEP_BAD_INPUT,
-                 "the image is damaged or cut short (%s); if it is whole, extract it and give the folder",
-                 cause ? cause : "no directory");
+    uint8_t sector[EEP_SECTOR];
+    eep_extent parts = {0}; /* a file may have several records, one for each part */
+    for (uint64_t done = 0; done < extent->size; done += EEP_SECTOR) {
+        if ((s->bytes_read += EEP_SECTOR) > DIRECTORY_BYTES_LIMIT) {
+            return eep_fail(err, EEP_TOO_LARGE, "more than the limit of %d MB of directories",
+                            DIRECTORY_BYTES_LIMIT >> 20);
+        }
+        if (!eep_image_read(s->image, extent->offset + done, sector, sizeof sector, err)) {
+            return false;
+        }
+        for (size_t at = 0; at + NAME < EEP_SECTOR && sector[at]; at += sector[at]) {
+            const uint8_t *record = sector + at;
+            if (at + record[0] > EEP_SECTOR || NAME + record[NAME_LENGTH] > record[0]) {
+                continue; /* a damaged record, which is likely another file's */
+            }
+            if ((record[FLAGS] & (IS_DIRECTORY | IS_ASSOCIATED)) != (directory ? IS_DIRECTORY : 0) ||
+                !is_named(s, record, wanted)) {
+                continue;
+            }
+            eep_extent part = extent_of(record);
+            if (record[INTERLEAVE_GAP] || (parts.size && part.offset != parts.offset + parts.size)) {
+                return eep_fail(err, EEP_BAD_INPUT,
+                                "%s is not in one piece; extract the image and give the folder", wanted);
+            }
+            parts = (eep_extent){part.offset - parts.size, parts.size + part.size};
+            if (!(record[FLAGS] & CONTINUES)) {
+                *extent = parts;
+                return true;
+            }
+        }
     }
-    archive_read_free(archive);
-    free(reader);
+    return parts.size ? eep_fail(err, EEP_BAD_INPUT, "the directory for %s is damaged", wanted)
+                      : eep_fail(err, EEP_NOT_FOUND, "no %s", wanted);
+}
+
+static bool follow(search *s, const char *name, eep_extent *extent, eep_error *err)
+{
+    char *path = eep_strdup(name);
+    bool ok = true;
+    for (char *rest = path; ok && rest;) {
+        const char *part = strsep(&rest, "/");
+        ok = (!*part && rest) || enter(s, extent, part, rest != NULL, err);
+    }
+    free(path);
     return ok;
 }
 
-void eep_iso_free(eep_iso_index *index)
+bool eep_image_find(const eep_image *image, const char *name, eep_extent *extent, eep_error *err)
 {
-    eep_names_free(&index->names);
-    free(index->extents);
+    search s = {.image = image};
+    eep_fail(err, EEP_BAD_INPUT, "damaged: it has no primary volume descriptor");
+    for (uint64_t i = FIRST_DESCRIPTOR; i < FIRST_DESCRIPTOR + MOST_DESCRIPTORS; i++) {
+        uint8_t descriptor[EEP_SECTOR];
+        if (!eep_image_read(image, i * EEP_SECTOR, descriptor, sizeof descriptor, err) ||
+            descriptor[0] == UINT8_MAX) {
+            return false;
+        }
+        s.joliet = memcmp(descriptor, "\2CD001", 6) == 0 && memcmp(descriptor + ESCAPES, "%/", 2) == 0;
+        if (!s.joliet && memcmp(descriptor, "\1CD001", 6) != 0) {
+            continue;
+        }
+        *extent = extent_of(descriptor + ROOT_RECORD);
+        if (follow(&s, name, extent, err)) {
+            uint64_t end = place_of(image, extent->offset + extent->size - 1) + 1;
+            return !extent->size || end <= image->size ||
+                   eep_fail(err, EEP_BAD_INPUT,
+                            "the image is cut short: %s ends at byte %" PRIu64 " of %" PRIu64, name, end,
+                            image->size);
+        }
+        if (s.joliet && err->status == EEP_BAD_INPUT) {
+            return eep_fail(err, EEP_NOT_FOUND, "no %s", name); /* a console never reads that tree */
+        }
+        if (err->status != EEP_NOT_FOUND) {
+            return false;
+        }
+    }
+    return false;
 }

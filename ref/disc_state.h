@@ -4,8 +4,6 @@
 
 #include <eeparity/disc.h>
 
-#include "base/names.h"
-
 enum {
     EEP_SECTOR = 2048
 };
@@ -15,16 +13,20 @@ typedef struct {
     uint64_t size;
 } eep_extent;
 
-/* Where each file of an ISO image lies. A zeroed index is empty and ready. */
+/* A file that holds sectors of data, perhaps with other bytes between them. Offsets count only the data. */
 typedef struct {
-    eep_names names; /* as eep_disc_plain_name gives them */
-    eep_extent *extents;
-    size_t capacity;
-} eep_iso_index;
+    int fd;
+    uint64_t size;   /* of the file */
+    uint32_t stride; /* from one sector to the next */
+    uint32_t first;  /* where the data of sector 0 starts */
+} eep_image;
 
-/* Reads the directories of the image open as `fd`, and none of its files. Messages do not name the image. */
-bool eep_iso_read_index(int fd, eep_iso_index *index, eep_error *err);
-void eep_iso_free(eep_iso_index *index);
+/* Whether the file is an ISO 9660 image; if so, sets `stride` and `first`. */
+bool eep_image_detect(eep_image *image);
+
+/* `name` is plain, and EEP_NOT_FOUND if the image lacks it. Messages do not name the image. */
+bool eep_image_find(const eep_image *image, const char *name, eep_extent *extent, eep_error *err);
+bool eep_image_read(const eep_image *image, uint64_t offset, void *bytes, size_t size, eep_error *err);
 
 /* Upper case, forward slashes, and no ";1": the one spelling of a file's name. The caller frees it. */
 char *eep_disc_plain_name(const char *name);
@@ -44,8 +46,8 @@ typedef enum {
     EEP_DISC_OTHER,
 } eep_disc_form;
 
-/* What the file at `path`, open as `fd`, is. For EEP_DISC_OTHER, *err says what to do. */
-eep_disc_form eep_disc_identify(const char *path, int fd, eep_error *err);
+/* What the file at `path`, open as *file, is. For EEP_DISC_OTHER, *err says what to do. */
+eep_disc_form eep_disc_identify(const char *path, eep_image *file, eep_error *err);
 
 /* Fails, saying what to give in place of a folder that has no SYSTEM.CNF. */
 bool eep_disc_advise_on_folder(const char *folder, eep_error *err);

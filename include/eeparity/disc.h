@@ -7,8 +7,8 @@
 
 typedef struct eep_disc eep_disc;
 
-/* A container that must be converted first (CHD, CSO, ZIP, raw BIN) is refused with the command for it.
- * An image may have up to 100,000 files and 256 MB of directories. */
+/* An image may have plain or raw sectors. A container that must be converted first (CHD, CSO, ZIP) is refused
+ * with the command for it. Up to 256 MB of directories are searched for a name, with any number of files. */
 EEP_API eep_disc *eep_disc_open(const char *path, eep_error *err);
 EEP_API void eep_disc_close(eep_disc *disc);
 

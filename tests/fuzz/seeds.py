@@ -100,6 +100,13 @@ def scenes():
     return [scene_file.build("sd1", version, models, 64) for version in (0x90, 0x92, 0x100)]
 
 
+def images():
+    """Small ones, less the 16 empty sectors at the start."""
+    files = [f"{name}={DISC / 'SYSTEM.CNF'}" for name in ("SYSTEM.CNF", "DATA/GCMN.PRG", "STANDIN.ELF.syms")]
+    return [subprocess.check_output(["genisoimage", "-quiet", "-no-pad", *names, "-graft-points", *files])[16 * 2048:]
+            for names in ([], ["-J"], ["-R"])]
+
+
 def logs():
     calls = [f"{i + 1} rn2({i * i % 7 + 2}) = {i % 2} @ f{i % 3}(mon.c:{i})" for i in range(40)]
     calls[5:5] = [">makelevel", "6 d(2,6) = 7 @ A::b", "<makelevel", "^event"]
@@ -146,6 +153,7 @@ def seeds():
             "_ZN1A1fIiEEvT_"],
         "digests": [*digests, digests[0] + lines[0] + "\n" + digests[0], *lines, *captures(results["psz"][0])],
         "elf": executables(),
+        "iso": images(),
         "json": [lines[0], digests[0], compact(extras), '{"a\\n": [-1.5e3, "\\u00e9", true, {"b": [[]]}]}'],
         "mdebug": [mdebug()],
         "overlay": overlays(),

@@ -1,14 +1,14 @@
-/* Discs in the forms that people keep them in. libarchive makes the images. */
+/* Discs in the forms that people keep them in. genisoimage makes the images. */
 #include "tests/support/testing.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <eeparity/disc.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -16,6 +16,8 @@
 
 #define SETTINGS "BOOT2 = cdrom0:\\SLUS_202.67;1\r\nVER = 1.00\r\n"
 #define EXECUTABLE "\177ELF and so on"
+/* A header up to the sizes of its hunk and its unit. */
+#define CHD_5 "MComprHD\0\0\0\174\0\0\0\5zlib...................................."
 #define BYTES(text) text, sizeof(text) - 1
 
 enum {
@@ -79,38 +81,30 @@ static void write_folder(const char *folder, const spelling *names)
     free(data);
 }
 
-static void add_to_image(struct archive *image, const char *name, const void *bytes, size_t size)
+static void write_image(char *path, char *option, const char *settings)
 {
-    struct archive_entry *entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name);
-    archive_entry_set_mode(entry, AE_IFREG | 0444);
-    archive_entry_set_size(entry, (la_int64_t)size);
-    assert_int_equal(archive_write_header(image, entry), ARCHIVE_OK);
-    assert_int_equal(archive_write_data(image, bytes, size), size);
-    archive_entry_free(entry);
-}
-
-static void write_image(const char *path, const char *options, const char *settings)
-{
-    struct archive *image = archive_write_new();
-    uint32_t *words = make_archive();
-    archive_write_set_format_iso9660(image);
-    assert_int_equal(archive_write_set_options(image, options), ARCHIVE_OK);
-    assert_int_equal(archive_write_open_filename(image, path), ARCHIVE_OK);
+    write_folder(".files", &upper_case);
+    write_file(".files", "EMPTY", "", 0);
+    write_file(".files", "SLUS_202.67.syms", BYTES("symbols"));
+    assert_int_equal(remove(".files/SYSTEM.CNF"), 0);
     if (settings) {
-        add_to_image(image, "SYSTEM.CNF", settings, strlen(settings));
+        write_file(".files", "SYSTEM.CNF", settings, strlen(settings));
     }
-    add_to_image(image, "SLUS_202.67", BYTES(EXECUTABLE));
-    add_to_image(image, "EMPTY", "", 0);
-    add_to_image(image, "DATA/GCMN.PRG", BYTES("MWo3"));
-    add_to_image(image, "DATA/DATA.BIN", words, ARCHIVE_WORDS * sizeof *words);
-    assert_int_equal(archive_write_free(image), ARCHIVE_OK);
-    free(words);
+    /* The archive goes last, so that an image can be cut short within it. */
+    write_file(".", ".order", BYTES(".files/DATA/DATA.BIN -1\n"));
+    char *command[] = {"genisoimage", "-quiet", "-sort", ".order", option, "-o", path, ".files", NULL};
+    pid_t child = 0;
+    int status = 0;
+    if (posix_spawnp(&child, *command, NULL, NULL, command, environ) != 0) {
+        skip();
+    }
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status | nftw(".files", remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
 }
 
-static void write_retail_image(const char *path)
+static void write_retail_image(char *path)
 {
-    write_image(path, "!joliet,!rockridge,!pad", SETTINGS);
+    write_image(path, "-no-pad", SETTINGS);
 }
 
 /* ISO 9660 keeps a number in both byte orders. */
@@ -241,15 +235,78 @@ static void a_wrong_folder_gets_advice(void **state)
 
 static void images_open_with_any_extensions(void **state)
 {
-    static const char *const options[] = {"!joliet,!rockridge", "joliet,!rockridge", "joliet,rockridge"};
+    static char *const options[] = {"-J", "-R", "-udf", "-XA"};
     (void)state;
     for (size_t i = 0; i < EEP_COUNT(options); i++) {
         write_image("game.img", options[i], SETTINGS);
         assert_whole_disc("game.img");
         eep_disc *disc = must_open("game.img");
         assert_file(disc, "EMPTY", "");
+        if (i < 2) {
+            assert_file(disc, "SLUS_202.67.syms", "symbols");
+        }
         eep_disc_close(disc);
     }
+}
+
+static void raw_sectors_of_any_size_are_read(void **state)
+{
+    static const struct {
+        size_t size, header, pregap;
+    } forms[] = {{2336, 8, 0},  {2352, 16, 0}, {2352, 24, 0}, {2368, 24, 0},   {2448, 0, 0},
+                 {2448, 16, 0}, {2448, 24, 0}, {2064, 12, 0}, {2352, 24, 150}, {2048, 0, 150}};
+    eep_error err;
+    eep_buffer plain = {0};
+    (void)state;
+    write_retail_image("game.iso");
+    assert_true(eep_file_read("game.iso", 1 << 20, &plain, &err));
+    for (size_t i = 0; i < EEP_COUNT(forms); i++) {
+        size_t sectors = plain.size / SECTOR;
+        char *raw = eep_alloc(forms[i].pregap + sectors, forms[i].size);
+        for (size_t n = 0; n < sectors; n++) {
+            memcpy(raw + (forms[i].pregap + n) * forms[i].size + forms[i].header, plain.data + n * SECTOR,
+                   SECTOR);
+        }
+        write_file(".", "game.bin", raw, (forms[i].pregap + sectors) * forms[i].size);
+        assert_whole_disc("game.bin");
+        size_t size = 0;
+        uint32_t *words = make_archive();
+        eep_disc *disc = must_open("game.bin");
+        void *loaded = eep_disc_load(disc, "DATA/DATA.BIN", 1 << 20, &size, &err);
+        assert_memory_equal(loaded, words, ARCHIVE_WORDS * sizeof *words);
+        eep_disc_close(disc);
+        free(loaded);
+        free(words);
+        free(raw);
+    }
+    eep_buffer_free(&plain);
+}
+
+static void only_the_records_on_the_way_to_a_file_matter(void **state)
+{
+    eep_error err;
+    eep_buffer image = {0};
+    uint32_t sector = 0;
+    (void)state;
+    write_retail_image("game.iso");
+    assert_true(eep_file_read("game.iso", 1 << 20, &image, &err));
+    char *neighbour = (char *)memmem(image.data, image.size, BYTES("EMPTY.;1")) - 33;
+    memset(neighbour + 2, 0xFF, 16); /* its place and size */
+    neighbour[32] = (char)0xFF;      /* the length of its name */
+    char *folder = (char *)memmem(image.data, image.size, BYTES("\1\4DATA")) - 31;
+    memcpy(&sector, folder + 2, sizeof sector);
+    char moved[SECTOR];
+    memcpy(moved, image.data + (size_t)sector * SECTOR, SECTOR);
+    memset(image.data + (size_t)sector * SECTOR, 0, SECTOR);
+    sector = (uint32_t)(image.size / SECTOR);
+    memcpy(folder + 2, &sector, sizeof sector);
+    eep_buffer_add(&image, moved, SECTOR);
+    write_file(".", "game.iso", image.data, image.size);
+    assert_whole_disc("game.iso");
+    eep_disc *disc = must_open("game.iso");
+    assert_true(eep_disc_add_symbols(disc, NULL, NULL, &err)); /* finds none, and no damage */
+    eep_disc_close(disc);
+    eep_buffer_free(&image);
 }
 
 static void an_understated_volume_size_does_not_matter(void **state)
@@ -342,7 +399,7 @@ static void settings_name_the_executable(void **state)
     (void)state;
     for (size_t i = 0; i < EEP_COUNT(rows); i++) {
         eep_error err;
-        write_image("game.iso", "!joliet", rows[i].settings);
+        write_image("game.iso", "-no-pad", rows[i].settings);
         eep_disc *disc = eep_disc_open("game.iso", &err);
         const char *got = disc ? eep_disc_executable(disc) : err.message;
         if (rows[i].refusal ? disc || !strstr(got, rows[i].refusal) : strcmp(got, rows[i].executable) != 0) {
@@ -366,9 +423,14 @@ static void containers_get_their_converting_command(void **state)
         {"-d.zip", BYTES("PK\3\4"), "unzip ./-d.zip"},
         {"$game.7z", BYTES("7z\274\257\47\34"), "7z x '$game.7z'"},
         {"game.iso.gz", BYTES("\37\213\10"), "gzip -dc game.iso.gz > game.iso"},
-        {"cd.chd", BYTES("MComprHD\0\0\0\174\0\0\0\5cdlz"), "chdman extractcd -i cd.chd -o cd.cue"},
-        {"game.bin", BYTES("\0\377\377\377\377\377\377\377\377\377\377\0\0\2\0\2"),
-         "MODE2/2352\\nINDEX 01 00:00:00\\n' | bchunk game.bin /dev/stdin game\nand then give game01.iso"},
+        {"cd.chd", BYTES(CHD_5 "\0\0\x4C\x80\0\0\x09\x90"),
+         "chdman extractcd -i cd.chd -o cd.cue -ob cd.bin\nand then give cd.bin"},
+        {"dvd.chd", BYTES(CHD_5 "\0\4\xC8\0\0\0\x08\0"), "chdman extractraw -i dvd.chd -o dvd.iso"},
+        {"old.chd",
+         BYTES("MComprHD\0\0\0\154\0\0\0\4"
+               "............................"
+               "\0\0\x26\x40"),
+         "extractcd"},
         {"game.cue", BYTES("FILE \"Track 1.bin\" BINARY\r\n  TRACK 01 MODE2/2352\r\n"),
          "give the image that it names in FILE \"Track 1.bin\""},
         {"notes.txt", BYTES("hello"), "notes.txt: not a disc"},
@@ -393,6 +455,8 @@ int main(void)
         IN_SCRATCH(an_executable_away_from_its_disc),
         IN_SCRATCH(a_wrong_folder_gets_advice),
         IN_SCRATCH(images_open_with_any_extensions),
+        IN_SCRATCH(raw_sectors_of_any_size_are_read),
+        IN_SCRATCH(only_the_records_on_the_way_to_a_file_matter),
         IN_SCRATCH(an_understated_volume_size_does_not_matter),
         IN_SCRATCH(marks_in_reserved_fields_do_not_matter),
         IN_SCRATCH(a_file_gigabytes_in_is_reached_by_seeking),
