@@ -2,12 +2,12 @@
 
 #include <eeparity/disc.h>
 
-#include <nettle/base16.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "ref/hack/archive.h"
 #include "ref/hack/tables.h"
 
@@ -259,9 +259,7 @@ bool eep_hack_game_load(eep_hack_game *game, const char *path, const char *const
     load_contents(&l, symbols);
     eep_disc_close(l.disc);
 
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_digest(&l.hash, sizeof digest, digest);
-    base16_encode_update(game->hash, sizeof digest, digest);
+    eep_hash_finish(&l.hash, game->hash);
     return problems->count == 0;
 }
 

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,7 +141,11 @@ static void hash_tables(const json_t *tables, char hex[65])
     uint8_t digest[SHA256_DIGEST_SIZE];
     sha256_init(&hash);
     json_dump_callback(tables, add_to_hash, &hash, JSON_COMPACT | JSON_SORT_KEYS);
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(&hash, digest);
+#else
     sha256_digest(&hash, sizeof digest, digest);
+#endif
     base16_encode_update(hex, sizeof digest, digest);
     hex[2 * sizeof digest] = '\0';
 }
