@@ -7,11 +7,22 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
-/* In a larger run a test stands for a whole group, since CI servers choke on millions. */
 enum {
-    MOST_LISTED = 100000
+    MOST_LISTED = 100000,   /* CI servers choke on millions of tests */
+    MOST_BYTES = 30000000,  /* GitLab reads only smaller files */
+    MOST_SUMMARY = 1 << 20, /* these are before escaping, which makes a byte six at most */
+    MOST_PROPERTY = 1 << 16,
+    MOST_RATE_TEXTS = 1 << 20,
 };
+
+/* What one test stands for. */
+typedef enum {
+    A_CASE,
+    A_GROUP,
+    A_VERDICT,
+} detail;
 
 typedef struct {
     int64_t tests, failures, errors, skipped;
@@ -23,6 +34,13 @@ static const char *element_of(eep_verdict verdict)
            : verdict == EEP_ERROR    ? "error"
            : verdict == EEP_SKIPPED  ? "skipped"
                                      : NULL;
+}
+
+/* Keeps the end, where the verdict is. */
+static const char *last_bytes(const char *text, size_t most)
+{
+    size_t length = strlen(text);
+    return length > most ? text + eep_cut_length(text, length - most) : text;
 }
 
 static void add_test(eep_report *report, const char *class, const char *name, eep_verdict verdict,
@@ -93,20 +111,27 @@ static void add_group(const eep_group *group, void *report)
     eep_buffer_free(&body);
 }
 
-static void add_groups(eep_report *report)
+static void add_total(eep_report *report, eep_verdict verdict)
+{
+    int64_t count = eep_run_count_of(report->run, verdict);
+    if (count) {
+        char *name = eep_format("%s (%" PRId64 " cases)", eep_verdict_name(verdict), count);
+        add_test(report, "run", name, verdict, name, "too many to list here; see `eeparity report`");
+        free(name);
+    }
+}
+
+static void add_groups(eep_report *report, detail level)
 {
     for (const eep_group_section *section = eep_group_sections; section->title; section++) {
-        eep_groups_visit(report->store, report->run, section->verdict, -1, add_group, report);
-    }
-    static const eep_verdict good[] = {EEP_MATCHED, EEP_HELD};
-    for (size_t i = 0; i < EEP_COUNT(good); i++) {
-        int64_t count = eep_run_count_of(report->run, good[i]);
-        if (count) {
-            char *name = eep_format("%s (%" PRId64 " cases)", eep_verdict_name(good[i]), count);
-            add_test(report, "run", name, good[i], "", "");
-            free(name);
+        if (level == A_GROUP) {
+            eep_groups_visit(report->store, report->run, section->verdict, -1, add_group, report);
+        } else {
+            add_total(report, section->verdict);
         }
     }
+    add_total(report, EEP_MATCHED);
+    add_total(report, EEP_HELD);
 }
 
 static void add_properties(eep_report *report)
@@ -120,8 +145,9 @@ static void add_properties(eep_report *report)
     {
         eep_buffer_clear(&text);
         eep_json_append(&text, json_incref(value));
-        eep_report_markup(report, "      <property name=\"%s\" value=\"%s\"/>\n", key,
-                          json_is_string(value) ? json_string_value(value) : text.data);
+        eep_report_markup(
+            report, "      <property name=\"%s\" value=\"%s\"/>\n", key,
+            last_bytes(json_is_string(value) ? json_string_value(value) : text.data, MOST_PROPERTY));
     }
     eep_report_markup(report, "    </properties>\n");
     eep_buffer_free(&text);
@@ -138,7 +164,7 @@ static void add_summary(eep_report *report)
         eep_buffer_puts(&text, "\n");
     }
     eep_run_verdict_text(report->run, &text);
-    eep_report_markup(report, "    <system-out>%s</system-out>\n", text.data);
+    eep_report_markup(report, "    <system-out>%s</system-out>\n", last_bytes(text.data, MOST_SUMMARY));
     eep_buffer_free(&text);
 }
 
@@ -167,20 +193,21 @@ static void add_verdict_suite(eep_report *report, suite_counts counts)
         if (rate->missed) {
             char *message = eep_format("rate missed: observed %.2f%%, expected %.2f%%", 100 * rate->observed,
                                        100 * rate->expected);
-            add_test(report, rate->kind, rate->name, EEP_MISMATCHED, message, facts.data);
+            add_test(report, rate->kind, rate->name, EEP_MISMATCHED, message,
+                     last_bytes(facts.data, MOST_RATE_TEXTS / run->rates_missed));
             free(message);
         }
     }
     if (counts.errors) {
-        add_test(report, "run", "the run is finished and checked something", EEP_ERROR, headline.data,
-                 facts.data);
+        add_test(report, "run", "the run is finished and checked something", EEP_ERROR,
+                 last_bytes(headline.data, MOST_PROPERTY), last_bytes(facts.data, MOST_PROPERTY));
     }
     eep_report_markup(report, "  </testsuite>\n");
     eep_buffer_free(&facts);
     eep_buffer_free(&headline);
 }
 
-void eep_report_junit(eep_report *report)
+static void add_document(eep_report *report, detail level)
 {
     const eep_run *run = report->run;
     suite_counts cases = {run->counts.cases, run->counts.mismatched, run->counts.errors, run->counts.skipped};
@@ -194,10 +221,10 @@ void eep_report_junit(eep_report *report)
                       run->is.fpu, run->started);
     add_counts(report, cases, run->counts.seconds);
     add_properties(report);
-    if (report->every_case || cases.tests <= MOST_LISTED) {
+    if (level == A_CASE) {
         add_every_case(report);
     } else {
-        add_groups(report);
+        add_groups(report, level);
     }
     add_summary(report);
     eep_report_markup(report, "  </testsuite>\n");
@@ -205,4 +232,33 @@ void eep_report_junit(eep_report *report)
         add_verdict_suite(report, more);
     }
     eep_report_markup(report, "</testsuites>\n");
+}
+
+static ssize_t count_bytes(void *total, const char *bytes, size_t size)
+{
+    (void)bytes;
+    *(size_t *)total += size;
+    return (ssize_t)size;
+}
+
+static bool fits(const eep_report *report, detail level)
+{
+    size_t size = 0;
+    eep_report trial = *report;
+    trial.out = (eep_buffer){0};
+    trial.file = fopencookie(&size, "w", (cookie_io_functions_t){.write = count_bytes});
+    if (!trial.file) {
+        return false;
+    }
+    add_document(&trial, level);
+    fclose(trial.file);
+    size += trial.out.size;
+    eep_buffer_free(&trial.out);
+    return size < MOST_BYTES;
+}
+
+void eep_report_junit(eep_report *report)
+{
+    bool each = report->every_case || (report->run->counts.cases <= MOST_LISTED && fits(report, A_CASE));
+    add_document(report, each ? A_CASE : fits(report, A_GROUP) ? A_GROUP : A_VERDICT);
 }

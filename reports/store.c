@@ -1,10 +1,12 @@
 #include "reports/store.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -14,6 +16,8 @@ enum {
     APPLICATION_ID = 0x45455059, /* "EEPY" */
     PATIENCE_MS = 600000,        /* for another writer: merging a whole sweep takes a while */
     MOST_UNPACKED = 256 << 20,
+    SHARED_LOCK_START = 0x40000002, /* the bytes of a database that SQLite's readers lock */
+    SHARED_LOCK_SIZE = 510,
 };
 
 typedef struct {
@@ -27,6 +31,9 @@ struct eep_store {
     cached_statement *cache;
     size_t cached, cache_capacity;
     eep_error error;
+    int lock;           /* a guest's, or -1 */
+    bool unseen;        /* writers do not know of this reader */
+    struct stat opened; /* the file as such a reader found it */
 };
 
 void eep_store_fail(eep_store *store, const char *format, ...)
@@ -52,6 +59,13 @@ static bool succeeded(eep_store *store, int code)
 
 bool eep_store_ok(const eep_store *store, eep_error *err)
 {
+    struct stat now;
+    if (store->unseen && fstat(store->lock, &now) == 0 &&
+        (now.st_size != store->opened.st_size || now.st_mtim.tv_sec != store->opened.st_mtim.tv_sec ||
+         now.st_mtim.tv_nsec != store->opened.st_mtim.tv_nsec)) {
+        return eep_fail(err, EEP_SYSTEM, "%s: a run began to write to it while it was read; try again",
+                        store->path);
+    }
     if (store->error.status) {
         *err = store->error;
     }
@@ -217,19 +231,39 @@ static bool upgrade(eep_store *store, bool writing, eep_error *err)
     return eep_store_end(store, err);
 }
 
-/* Reading a database in WAL mode makes two files beside it. Where that is not allowed, and no sweep has
- * made them, SQLite must be told that the file is at rest. */
-static bool is_archived(const char *path)
+static bool has_beside(const char *file, const char *ending)
 {
-    char *file = realpath(path, NULL);
-    if (!file) {
-        return false;
-    }
-    char *log = eep_format("%s-wal", file);
-    bool archived = access(dirname(file), W_OK) != 0 && access(log, F_OK) != 0;
-    free(file);
-    free(log);
-    return archived;
+    char *path = eep_format("%s%s", file, ending);
+    struct stat status;
+    bool found = stat(path, &status) == 0 && status.st_size > 0;
+    free(path);
+    return found;
+}
+
+/* Even to read, SQLite makes a -wal and a -shm file beside a database. A guest is a reader who could not make
+ * them, could not remove them, or would make ones that the owner cannot write. */
+static bool is_guest(const char *file)
+{
+    char *folder = eep_strdup(file);
+    struct stat status;
+    bool guest = stat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+                 (access(file, W_OK) != 0 || access(dirname(folder), W_OK) != 0 ||
+                  (status.st_uid != geteuid() && !has_beside(file, "-shm")));
+    free(folder);
+    return guest;
+}
+
+/* Returns the options with which SQLite makes no file. The lock keeps a sweep that is ending from removing
+ * the files that were found here. */
+static const char *enter_as_guest(eep_store *store, const char *file)
+{
+    struct flock shared = {.l_type = F_RDLCK, .l_start = SHARED_LOCK_START, .l_len = SHARED_LOCK_SIZE};
+    store->lock = open(file, O_RDONLY | O_CLOEXEC);
+    fcntl(store->lock, F_OFD_SETLKW, &shared); /* an archive's file system may have no locks */
+    fstat(store->lock, &store->opened);
+    bool has_log = has_beside(file, "-wal");
+    store->unseen = !has_log || !has_beside(file, "-shm");
+    return !has_log ? "?immutable=1" : store->unseen ? "?mode=ro&vfs=unix-none" : "?mode=ro&readonly_shm=1";
 }
 
 static void open_file(eep_store *store, bool create)
@@ -240,9 +274,16 @@ static void open_file(eep_store *store, bool create)
     for (const char *c = store->path; *c; c++) {
         eep_buffer_printf(&uri, "%%%02X", (unsigned char)*c);
     }
-    eep_buffer_puts(&uri, !create && is_archived(store->path) ? "?immutable=1" : "");
+    char *file = create ? NULL : realpath(store->path, NULL);
+    eep_buffer_puts(&uri, file && is_guest(file) ? enter_as_guest(store, file) : "");
+    free(file);
     int flags = SQLITE_OPEN_URI | SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0);
     succeeded(store, sqlite3_open_v2(uri.data, &store->db, flags, NULL));
+    if (store->unseen && !store->error.status) {
+        /* In this mode the index of the -wal is kept in memory, and not in a -shm. */
+        sqlite3_exec(store->db, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL);
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    }
     eep_buffer_free(&uri);
 }
 
@@ -279,6 +320,7 @@ eep_store *eep_store_open(const char *path, bool create, eep_error *err)
 {
     eep_store *store = eep_alloc(1, sizeof *store);
     store->path = eep_strdup(path);
+    store->lock = -1;
     if (!open_database(store, create, err)) {
         eep_store_close(store);
         return NULL;
@@ -295,6 +337,9 @@ void eep_store_close(eep_store *store)
         sqlite3_finalize(store->cache[i].statement);
     }
     sqlite3_close(store->db);
+    if (store->lock >= 0) {
+        close(store->lock);
+    }
     free(store->cache);
     free(store->path);
     free(store);
