@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "corpus/list.h"
 
 /* What a column holds. Of a heading's words, the one with the last role decides. */
 typedef enum {
@@ -207,6 +208,11 @@ bool eep_columns_read_marked_header(eep_columns *columns, const char *row, bool 
 
 /* ---- The other rows ---- */
 
+bool eep_columns_is_note(const eep_columns *columns, size_t column)
+{
+    return columns->separator && columns->roles[EEP_MIN(column, EEP_MOST_COLUMNS)] == NOTE;
+}
+
 static void add_unquoted(eep_buffer *line, cell c)
 {
     bool quoted = c.text[strspn(c.text, " ")] == '"';
@@ -241,7 +247,9 @@ bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *l
         role r = columns->roles[EEP_MIN(i, EEP_MOST_COLUMNS)];
         cell c = next_cell(&row, columns->separator);
         if (c.unclosed) {
-            return eep_fail(err, EEP_BAD_INPUT, "the quote in column %zu is not closed on this line", i + 1);
+            return eep_fail(err, EEP_BAD_INPUT,
+                            "the quote in column %zu is not closed at the end of a cell, within %d bytes",
+                            i + 1, EEP_LIST_LINE);
         }
         row = r != NOTE && cut_comment(&c, " #") ? NULL : row;
         if (!is_empty(c)) {

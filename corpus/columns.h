@@ -25,6 +25,9 @@ bool eep_columns_read_header(eep_columns *columns, const char *row, bool at_top)
  * comment. Were it passed over, those numbers would be taken for servers. */
 bool eep_columns_read_marked_header(eep_columns *columns, const char *row, bool at_top);
 
+/* Whether the column, counted from 0, is one that is not read. */
+bool eep_columns_is_note(const eep_columns *columns, size_t column);
+
 /* Puts the row's server and keywords, or its case, into *line, in that order and with commas between. Leaves
  * *line empty if the row is to be read whole. */
 bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *line, eep_error *err);

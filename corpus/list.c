@@ -5,7 +5,7 @@
 #include <unistr.h>
 
 #include "base/text.h"
-#include "corpus/columns.h"
+#include "corpus/row.h"
 
 enum {
     TITLE_LINES = 3
@@ -110,7 +110,8 @@ static line_kind read_cells(list *l, const char *whole, eep_error *err)
     if (l->read(line, &header, l->data, err)) {
         return header ? HEADER : READ;
     }
-    return strchr(line, '=') || err->status == EEP_NOT_FOUND ? BAD : PERHAPS_TITLE;
+    return strchr(line, '=') || err->status == EEP_NOT_FOUND || err->status == EEP_TOO_LARGE ? BAD
+                                                                                             : PERHAPS_TITLE;
 }
 
 /* A row whose first filled cell is a note such as "#1" looks just like a row that was commented out. */
@@ -127,24 +128,18 @@ static line_kind read_comment(list *l, eep_error *err)
     return BAD;
 }
 
-static char *hold(eep_buffer *buffer, const eep_lines *lines)
+static line_kind read_line(list *l, eep_lines *lines, eep_error *err)
 {
-    eep_buffer_clear(buffer);
-    eep_buffer_add(buffer, lines->line, lines->length);
-    return buffer->data;
-}
-
-static line_kind read_line(list *l, const eep_lines *lines, eep_error *err)
-{
-    if (lines->length > EEP_LIST_LINE) {
-        eep_fail(err, EEP_TOO_LARGE, "the line is longer than the limit of %d bytes", EEP_LIST_LINE);
+    if (!eep_row_read(lines, &l->columns, &l->row, err)) {
         return BAD;
     }
-    if (memchr(lines->line, 0, lines->length)) {
+    const char *row = l->row.data;
+    if (strlen(row) < l->row.size) {
         return refuse_encoding(err);
     }
-    const char *row = hold(&l->row, lines);
-    const char *whole = clean(hold(&l->whole, lines));
+    eep_buffer_clear(&l->whole);
+    eep_buffer_puts(&l->whole, row);
+    const char *whole = clean(l->whole.data);
     if (row[*row == '"'] == '#' && eep_columns_read_marked_header(&l->columns, row, !l->begun)) {
         return HEADER;
     }
@@ -158,10 +153,11 @@ static bool read_lines(list *l, const char *name, eep_lines lines, eep_error *er
     size_t title_lines = 0; /* bad lines at the top, which a header row may yet excuse; *err is the first's */
     while (eep_lines_next(&lines)) {
         eep_error why;
+        size_t number = lines.number;
         line_kind kind = read_line(l, &lines, &why);
         if (kind > READ && title_lines++ == 0) {
             *err = why;
-            eep_fail_within(err, "%s:%zu", name, lines.number);
+            eep_fail_within(err, "%s:%zu", name, number);
         }
         title_lines = kind == HEADER ? 0 : title_lines;
         l->begun |= kind == HEADER || kind == READ;

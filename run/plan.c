@@ -9,6 +9,7 @@
 #include "run/digest/expect.h"
 
 static const uint64_t MOST_ITEMS = UINT64_C(1) << 40;
+static const uint64_t SAMPLE_STEP = 251;
 
 void eep_plan_free(eep_plan *plan)
 {
@@ -31,6 +32,12 @@ static bool check_case(const eep_plan *plan, eep_worker *worker, const char *tex
     return eep_worker_prepare(worker, text, &job, err);
 }
 
+static bool refuse_count(eep_error *err)
+{
+    return eep_fail(err, EEP_TOO_LARGE, "more than the limit of %d listed cases; --kind narrows them",
+                    EEP_PLAN_MOST_LISTED);
+}
+
 /* Lists the cases if `made`, and frees them. */
 static bool take(eep_plan *plan, eep_worker *worker, eep_cases *cases, bool made, eep_error *err)
 {
@@ -40,8 +47,7 @@ static bool take(eep_plan *plan, eep_worker *worker, eep_cases *cases, bool made
             continue;
         }
         if (plan->order_count == EEP_PLAN_MOST_LISTED) {
-            made = eep_fail(err, EEP_TOO_LARGE, "more than the limit of %d listed cases; --kind narrows them",
-                            EEP_PLAN_MOST_LISTED);
+            made = refuse_count(err);
         } else if ((made = repeat || check_case(plan, worker, text, err))) {
             plan->order =
                 eep_grow(plan->order, &plan->order_capacity, plan->order_count + 1, sizeof(uint32_t));
@@ -74,10 +80,49 @@ bool eep_plan_add_line(eep_plan *plan, eep_worker *worker, const char *line, eep
            eep_fail_within(err, "\"%.200s\"", line);
 }
 
+/* Resolving millions of rows takes minutes, so a list is first sized up from a sample of its rows. */
+typedef struct {
+    line_context context;
+    eep_names seen;
+    uint64_t rows, estimate;
+    uint64_t latest, fewest; /* cases for one row of the sample */
+} list_size;
+
+static bool count_line(const char *line, bool *header, void *data, eep_error *err)
+{
+    list_size *size = data;
+    const eep_plan *plan = size->context.plan;
+    if (!plan->keep_repeats && eep_names_find(&size->seen, line) != EEP_NO_NAME) {
+        return true;
+    }
+    if (size->rows % SAMPLE_STEP == 0) {
+        eep_cases cases = no_cases(plan);
+        bool made = eep_cases_add_line(&cases, size->context.worker, line, err);
+        *header = made && !cases.offered;
+        size->latest = cases.count;
+        eep_cases_free(&cases);
+        if (!made || *header) {
+            return made;
+        }
+        size->fewest = size->rows ? EEP_MIN(size->fewest, size->latest) : size->latest;
+    }
+    eep_names_add(&size->seen, line);
+    size->rows++;
+    size->estimate += size->latest;
+    /* The margin leaves a list that is near the limit to the exact count. */
+    bool too_many = (size->rows > EEP_PLAN_MOST_LISTED && size->fewest) ||
+                    size->estimate > EEP_PLAN_MOST_LISTED + EEP_PLAN_MOST_LISTED / 50;
+    return !too_many || refuse_count(err);
+}
+
 bool eep_plan_add_list(eep_plan *plan, eep_worker *worker, const char *name, const char *text, size_t size,
                        eep_error *err)
 {
-    return eep_list_read(name, text, size, read_line, &(line_context){plan, worker}, err);
+    list_size sized = {.context = {plan, worker}};
+    bool too_large =
+        !eep_list_read(name, text, size, count_line, &sized, err) && err->status == EEP_TOO_LARGE;
+    eep_names_free(&sized.seen);
+    return !too_large && eep_list_read(name, text, size, read_line, &sized.context, err);
 }
 
 static bool can_list(const eep_plan *plan, eep_error *err)

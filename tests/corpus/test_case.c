@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "corpus/keys.h"
 #include "corpus/list.h"
 #include "corpus/sample.h"
@@ -139,8 +140,14 @@ static void a_header_row_says_which_columns_count(void **state)
         {",First,Second,Third\n1,x,y,z",
          "f:2: column 1 might hold the server; head it Server if it does, or else Note"},
         {"Note,First,Second,Third\nwell,x,,z", "f:2: column 3 is empty"},
-        {"First,Second,Third,Note,Server\nx,y,z,\"two\nlines\",s",
-         "f:2: the quote in column 4 is not closed on this line"},
+        {"First,Second,Third,Note,Server\nx,y,z,\"two\r\n\n# \"\"lines\"\"\",s\nu,v,w", "[s,x,y,z][u,v,w]"},
+        {"\"My\nlist\"\n\"First\nword\";Second;Third;Note\nx;y;z;\"a\nb\"\nbad;y;z;\"c\nd\"", "f:7: bad,y,z"},
+        {"First,Second,Third,Note\nx,y,z,\"stray\nu,v,w,\"fine\"",
+         "f:2: the quote in column 4 is not closed at the end of a cell, within 4096 bytes"},
+        {"\"x y z # mine\nu v w\"",
+         "f:1: a comment in a row of several lines might hide a case; put it on a line of its own"},
+        {"# a,\"b\nx,y,z\n# c\"", "[x,y,z]"},
+        {"First,Second,Third,Note\nx,y,z,#N/A\n#TODO\n#why?\n# #REF!", "[x,y,z]"},
         {"First,Second,Third,Note\nbad,y,z,area", "f:2: bad,y,z"},
         {"Level,Keyword\n3,x y z", "f:1: Level,Keyword"},
         {"# ;Keyword 1;Keyword 2;Keyword 3\n1;x;y;z", "[x,y,z]"},
@@ -154,6 +161,32 @@ static void a_header_row_says_which_columns_count(void **state)
     (void)state;
     for (size_t i = 0; i < EEP_COUNT(rows); i++) {
         assert_list(rows[i].text, rows[i].want);
+    }
+}
+
+static void an_error_value_is_no_comment(void **state)
+{
+    static const char *const values[] = {"#N/A",      "#REF!", "#DIV/0!", "#NV",
+                                         "#¿NOMBRE?", "#Н/Д",  "#YOK",    "#NENÍ_K_DISPOZICI"};
+    static const struct {
+        const char *before, *after;
+    } places[] = {{"x,y,z\n", ",y,z"},
+                  {"x,y,z\n", ""},
+                  {"\n\"", "\";y;z\nFirst;Second;Third"},
+                  {"\nx,y,z,", ""},
+                  {"Note,First,Second,Third\nn,", ",y,z"},
+                  {"First\tSecond\tThird\tNote\tServer\nx\ty\tz\t#1\t", ""}};
+    (void)state;
+    for (size_t i = 0; i < EEP_COUNT(values); i++) {
+        for (size_t j = 0; j < EEP_COUNT(places); j++) {
+            char *text = eep_format("%s%s%s", places[j].before, values[i], places[j].after);
+            char *want = eep_format("f:2: %s is a spreadsheet's error value; correct the cell, or put a "
+                                    "space after the # for a comment",
+                                    values[i]);
+            assert_list(text, want);
+            free(text);
+            free(want);
+        }
     }
 }
 
@@ -179,6 +212,7 @@ int main(void)
         cmocka_unit_test(any_value_survives_printing),
         cmocka_unit_test(lists_are_read_as_people_save_them),
         cmocka_unit_test(a_header_row_says_which_columns_count),
+        cmocka_unit_test(an_error_value_is_no_comment),
         cmocka_unit_test(a_shuffle_takes_each_item_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 """Cases and addresses as they are typed, the sets of cases, and what is refused."""
 
+import itertools
 import json
 import re
 import subprocess
@@ -138,6 +139,17 @@ class Refusals(DiscTest):
         for case, *causes in rows:
             with self.subTest(case):
                 self.check_refused([FIRST[0], case], *causes)
+
+    def test_a_list_past_a_limit_is_refused_before_its_rows_are_resolved(self):
+        """The second row is wrong, which only resolving it would show."""
+        rows = [FIRST[0], "area words=13,0,26"]
+        self.write("long.txt", "\n".join([*rows, "x" * 4097]))
+        self.check_refused(["--cases", "long.txt"], "long.txt:3", "4096 bytes")
+        words = [[row["id"] for row in table("words") if row["slot"] == slot]
+                 for slot in sorted({row["slot"] for row in table("words")})]
+        addresses = (f"{s},{a},{b},{c}" for a in words[0] for b in words[1] for c in words[2] for s in range(5))
+        self.write("many.txt", "\n".join([*rows, *itertools.islice(addresses, 800000)]))
+        self.check_refused(["--cases", "many.txt"], "2000000 listed cases")
 
     def test_a_bad_server(self):
         self.check_refused(["--server", "gamma"], "--server", "gamma", "Delta")
