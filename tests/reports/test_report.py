@@ -86,7 +86,7 @@ class Groups(ReportTest):
         for number in range(24):
             self.sql(f"INSERT INTO groups SELECT NULL, run, verdict, kind, 'cause {number}', 1, simplest, 0, '' "
                      "FROM groups WHERE id = 1")
-        checked = self.check(sums(25), "--resume").stdout
+        checked = self.check(sums(25), "--resume", bug="fields['total'] += 1").stdout
         self.assertIn("and 5 more in smaller groups", checked)
         self.assertEqual(self.report("text").count("simplest:"), 25)
 

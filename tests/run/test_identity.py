@@ -170,7 +170,8 @@ class Digests(CommandTest):
             for form in ["--digest"], []:
                 line = json.loads(self.dump("d", *form, "area words=0,13,26 server=0", *options).read_text())
                 self.assertEqual(line["format"], 2)
-                self.assertIn(f"(recorded with {' '.join(options)})", self.json("check", "--expect", "d")["adjustments"])
+                run = self.json("check", "--expect", "d")
+                self.assertIn(f"(recorded with {' '.join(options)})", run["adjustments"])
 
     def test_files_add_up(self):
         good = self.dump("good", "--digest", "--kind", "dungeon", "--random", 3).read_text()

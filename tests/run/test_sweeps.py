@@ -88,7 +88,8 @@ class Sweeps(CommandTest):
     def test_resume_refuses_whatever_has_changed(self):
         self.record(*AREAS)
         self.write("version", "one")
-        port = self.replay(SOME_WRONG + "; reply['version'] = open('version').read()")
+        # The name is in two pieces, so that the file is not found in the command.
+        port = self.replay(SOME_WRONG + "; reply['version'] = open('ver' + 'sion').read()")
         self.eeparity("check", *AREAS, *port, "--max-mismatches", 1, status=1)
         before = self.stored()
         for change, cause in [(["--fpu", "console"], "float model"), (["--port-id", "b"], "port's build"),
@@ -106,8 +107,8 @@ class Sweeps(CommandTest):
 
     def test_resume_refuses_a_port_that_no_longer_passes_what_it_passed(self):
         self.record(*AREAS)
-        for name, statement in [("gone", "reply['version'] = 'one'; exec(open('edit').read())"),
-                                ("edited", "exec(open('edit').read())")]:
+        for name, statement in [("gone", "reply['version'] = 'one'; exec(open('ed' + 'it').read())"),
+                                ("edited", "exec(open('ed' + 'it').read())")]:
             command = ["check", *AREAS, *self.replay(statement), "--resume", "--db", name]
             self.write("edit", "")
             self.eeparity(*command)
