@@ -133,7 +133,7 @@ static line_kind read_line(list *l, eep_lines *lines, eep_error *err)
     if (!eep_row_read(lines, &l->columns, &l->row, err)) {
         return BAD;
     }
-    const char *row = l->row.data;
+    const char *row = eep_buffer_text(&l->row);
     if (strlen(row) < l->row.size) {
         return refuse_encoding(err);
     }

@@ -32,13 +32,15 @@ class Reading(ToyTest):
         with closing(sqlite3.connect(self.dir / "eeparity.db")) as holder:
             holder.execute("SELECT * FROM runs").fetchall()  # so that the second run stays in the -wal
             self.check(sums(20), bug=TYPE_7)
-            forms = itertools.product([[], ["-wal"], ["-wal", "-shm"]], [(0o444, 0o755), (0o644, 0o555), (0o444, 0o555)])
+            modes = [(0o444, 0o755), (0o644, 0o555), (0o444, 0o555)]
+            forms = itertools.product([[], ["-wal"], ["-wal", "-shm"]], modes)
             for number, (endings, (file_mode, folder_mode)) in enumerate(forms):
                 with self.subTest(endings=endings, file=oct(file_mode), folder=oct(folder_mode)):
                     folder = self.dir / str(number)
                     folder.mkdir()
                     # In another process, since closing the files here would drop the holder's locks.
-                    subprocess.run(["cp", *(f"eeparity.db{e}" for e in ["", *endings]), folder], cwd=self.dir, check=True)
+                    names = [f"eeparity.db{ending}" for ending in ["", *endings]]
+                    subprocess.run(["cp", *names, folder], cwd=self.dir, check=True)
                     (folder / "eeparity.db").chmod(file_mode)
                     folder.chmod(folder_mode)
                     self.assert_read_untouched(folder, 2 if endings else 1)
