@@ -19,6 +19,7 @@ typedef enum {
     UNNAMED,
     NOTE,
     UNKNOWN,
+    REPEATED, /* it has the very heading of a column that is read, as in two lists side by side */
     ROLES
 } role;
 
@@ -114,10 +115,12 @@ static role role_of_heading(cell c)
 static size_t read_headings(eep_columns *columns, const char *row, size_t counts[ROLES])
 {
     size_t count = 0;
+    cell headings[EEP_MOST_COLUMNS];
     memset(columns->roles, UNKNOWN, sizeof columns->roles);
     for (size_t i = 0; row && i < EEP_MOST_COLUMNS; i++) {
         cell c = next_cell(&row, columns->separator);
         row = cut_comment(&c, " # ") ? NULL : row;
+        headings[i] = c;
         columns->roles[i] = role_of_heading(c);
         count = is_empty(c) ? count : i + 1;
     }
@@ -126,7 +129,11 @@ static size_t read_headings(eep_columns *columns, const char *row, size_t counts
         if (r == KEYWORD) {
             r = !counts[FIRST] ? FIRST : !counts[SECOND] ? SECOND : THIRD;
         }
-        columns->roles[i] = r < UNNAMED && counts[r] ? NOTE : r;
+        const uint8_t *first = r < UNNAMED ? memchr(columns->roles, (int)r, i) : NULL;
+        const cell *earlier = first ? &headings[first - columns->roles] : NULL;
+        bool same = earlier && earlier->length == headings[i].length &&
+                    !strncasecmp(earlier->text, headings[i].text, earlier->length);
+        columns->roles[i] = same ? REPEATED : first ? NOTE : r;
         counts[columns->roles[i]]++;
     }
     return count;
@@ -252,6 +259,12 @@ bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *l
                             i + 1, EEP_LIST_LINE);
         }
         row = r != NOTE && cut_comment(&c, " #") ? NULL : row;
+        if (r == REPEATED && !is_empty(c)) {
+            return eep_fail(
+                err, EEP_BAD_INPUT,
+                "column %zu has the heading of an earlier one; put one list below the other, or head it Note",
+                i + 1);
+        }
         if (!is_empty(c)) {
             filled++;
             cells[r] = c;

@@ -21,7 +21,10 @@ static int error_value(const char *mark)
     }
     char word[32];
     snprintf(word, sizeof word, " %.*s ", length, mark);
-    return (letter && sign && !small) || strcasestr(others, word) ? length : 0;
+    /* A cell too narrow for its value, unlike a rule across the page, has other cells beside it. */
+    bool overflow = length > 2 && (int)strspn(mark, "#") == length && mark[length] != ' ' &&
+                    mark[length + strspn(mark + length, " \t,;\"")];
+    return overflow || (letter && sign && !small) || strcasestr(others, word) ? length : 0;
 }
 
 /* Returns the quote that closes the cell opened at `at`, after adding to the row the lines that this takes.

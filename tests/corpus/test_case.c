@@ -152,6 +152,10 @@ static void a_header_row_says_which_columns_count(void **state)
         {"Level,Keyword\n3,x y z", "f:1: Level,Keyword"},
         {"# ;Keyword 1;Keyword 2;Keyword 3\n1;x;y;z", "[x,y,z]"},
         {"# No, first, second, third\n1,x,y,z", "[x,y,z]"},
+        {"########\n####,,\nx,y,z\n####,y,z", "f:4: #### is a spreadsheet's error value; correct the cell, "
+                                              "or put a space after the # for a comment"},
+        {"First,Second,Third,First,Second,Third\nx,y,z\nx,y,z,u,v,w",
+         "f:3: column 4 has the heading of an earlier one; put one list below the other, or head it Note"},
         {"# areas, notes\nx,y,z", "[x,y,z]"},
         {"Note,First,Second,Third\n#mine, really,,\n#1,x,y,z", "f:3: " ROW_OR_COMMENT},
         {"Server,Note,First,Second,Third\n#s,,x,y,z\n,#1,x,y,z", "f:3: " ROW_OR_COMMENT},
