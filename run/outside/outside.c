@@ -1,5 +1,6 @@
 #include "run/outside/port.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -88,8 +89,9 @@ static bool ended(eep_outside *port, eep_snapshot *out)
     if (!port->child.exited) {
         return eep_outside_fail(out, "the port closed its output", "it did not reply, and did not exit");
     }
-    if (status == EX_OSERR) {
-        return eep_outside_halt(out, "the port says that the host has failed it (exit status %d)", status);
+    port->died = true;
+    if (status == EX_OSERR || status == SIGNALLED + SIGXFSZ || status == SIGNALLED + SIGXCPU) {
+        return eep_outside_halt(out, "the port met a limit of the host (exit status %d)", status);
     }
     if (!began) {
         return eep_outside_halt(
@@ -151,6 +153,7 @@ bool eep_outside_receive(eep_outside *port, bool traced, eep_snapshot *out)
 static void attempt(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
 {
     port->killed_by = 0;
+    port->died = false;
     bool usable = port->rig->port.command ? eep_outside_run_command(port, job, trace, out)
                                           : eep_outside_run_library(port, job, trace, out);
     port->fresh = false;
@@ -159,6 +162,20 @@ static void attempt(eep_outside *port, const eep_job *job, eep_trace *trace, eep
     }
     eep_buffer_clear(&port->errors);
     eep_child_errors(&port->child, &port->errors);
+}
+
+/* By the system's own words for it, which most languages print as they die. */
+static bool ran_short(const char *errors)
+{
+    const char *const signs[] = {strerror(ENOMEM), strerror(EMFILE),       strerror(ENOSPC),
+                                 strerror(EFBIG),  strerror(EDQUOT),       "MemoryError",
+                                 "std::bad_alloc", "memory allocation of", "out of memory"};
+    for (size_t i = 0; i < EEP_COUNT(signs); i++) {
+        if (strcasestr(errors, signs[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Some signals come from a scheduler, a user or the kernel's lack of memory. Such a death is the port's own
@@ -174,6 +191,9 @@ void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, ee
             eep_outside_halt(out, "the port was killed from outside, by signal %d (%s)", signal,
                              strsignal(signal));
         }
+    }
+    if (port->died && ran_short(eep_buffer_text(&port->errors))) {
+        eep_outside_halt(out, "the port ran short of memory, disk or descriptors");
     }
     if (out->halted && port->errors.size) {
         const char *errors = port->errors.data;

@@ -16,6 +16,7 @@ struct eep_outside {
     const _Atomic bool *abandon; /* may be NULL */
     eep_child child;
     bool fresh;    /* the process has not finished a case yet */
+    bool died;     /* in this case */
     int killed_by; /* the signal that ended it in this case, if that may have come from outside */
     eep_buffer errors, version;
 };

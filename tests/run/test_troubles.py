@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import resource
 import shutil
 import signal
 import struct
@@ -72,6 +73,12 @@ if number == 5 and os.path.exists("stop"):
     os._exit(0)""")[1]
         self.assertEqual(self.json("check", *AREAS, *port, "-j1", status=2)["mismatched"], 0)
         self.assertEqual(self.json("check", *AREAS, *port, "--resume")["matched"], 30)
+
+    def test_a_command_that_runs_short_gives_no_verdict(self):
+        self.record(AREA)
+        for statement in ("bytes(2**60)", "open('/dev/full', 'wb', 0).write(b'x')", "[os.dup(0) for _ in range(2**24)]"):
+            self.refused(["check", AREA, *self.replay(statement)], "ran short",
+                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)))
 
     def test_a_python_target_that_runs_short_gives_no_verdict(self):
         for original, port in ("short()", "1"), ("1", "short()"):
