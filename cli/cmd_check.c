@@ -176,11 +176,11 @@ static bool find_resumed(checking *c, int64_t *id, eep_error *err)
     }
     eep_buffer note = {0};
     bool ok = eep_resume_find(&c->rig, c->sweep.store, &c->identity, restart, id, &note, err);
-    if (!note.size) {
+    if (!note.size && !*id) {
         eep_buffer_printf(&note, "%s has no run of these cases to resume, so this is a new one",
                           eep_store_path(c->sweep.store));
     }
-    if (ok && !*id && !c->args->quiet) {
+    if (ok && note.size && !c->args->quiet) {
         cli_warn("%s", note.data);
     }
     eep_buffer_free(&note);

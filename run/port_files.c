@@ -1,5 +1,6 @@
 #include "run/port_files.h"
 
+#include <fts.h>
 #include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,6 +12,7 @@ enum {
     MOST_FILES = 500,
     MOST_SCRIPT_BYTES = 1 << 20,
     MOST_NESTING = 4,
+    MOST_NEIGHBOURS = 200000,
     LONGEST_MENTION = 200,
 };
 
@@ -312,4 +314,26 @@ void eep_command_files(const char *command, eep_names *paths)
     eep_names_free(&read);
     eep_names_free(&f.assignments);
     eep_buffer_free(&f.folder);
+}
+
+bool eep_code_changed_since(const char *folder, double time, eep_buffer *found)
+{
+    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    if (!walk) {
+        eep_out_of_memory();
+    }
+    size_t seen = 0;
+    for (FTSENT *entry; !found->size && (entry = fts_read(walk));) {
+        const struct stat *status = entry->fts_statp;
+        if (++seen > MOST_NEIGHBOURS) {
+            eep_buffer_printf(found, "something in %s", folder);
+        } else if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+            fts_set(walk, entry, FTS_SKIP);
+        } else if (entry->fts_info == FTS_F && is_code(entry->fts_path, status) &&
+                   (double)status->st_ctim.tv_sec + (double)status->st_ctim.tv_nsec / 1e9 > time) {
+            eep_buffer_puts(found, entry->fts_path);
+        }
+    }
+    fts_close(walk);
+    return found->size > 0;
 }

@@ -1,10 +1,12 @@
 #include "run/resume.h"
 
 #include <inttypes.h>
+#include <libgen.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "run/port_files.h"
 #include "run/worker.h"
 
 enum {
@@ -188,6 +190,30 @@ static void doubt_port(const eep_run *run, const eep_identity *identity, eep_buf
     }
 }
 
+/* A script can load code by a name that no reading of it finds, so any code near it counts as a doubt. */
+static void doubt_neighbours(eep_store *store, const eep_run *run, eep_buffer *doubt)
+{
+    double started =
+        (double)eep_store_do(store, "SELECT (julianday(?) - 2440587.5) * 86400000", "s", run->started) / 1000;
+    eep_buffer found = {0};
+    eep_names folders = {0};
+    eep_names_add(&folders, ".");
+    for (size_t i = 0; i < run->is.files.count; i++) {
+        char *file = realpath(run->is.files.items[i].path, NULL);
+        if (file) {
+            eep_names_add(&folders, dirname(file));
+        }
+        free(file);
+    }
+    for (size_t i = 0; i < folders.count && !found.size; i++) {
+        if (eep_code_changed_since(eep_names_at(&folders, i), started, &found)) {
+            eep_buffer_printf(doubt, "%s has changed, and may be part of the port", found.data);
+        }
+    }
+    eep_names_free(&folders);
+    eep_buffer_free(&found);
+}
+
 static bool find_change(const eep_rig *rig, eep_store *store, const eep_run *run,
                         const eep_identity *identity, bool restart, eep_buffer *change, eep_error *err)
 {
@@ -216,6 +242,10 @@ bool eep_resume_find(const eep_rig *rig, eep_store *store, const eep_identity *i
     eep_buffer change = {0};
     bool ok =
         eep_run_load(store, *id, &run, err) && find_change(rig, store, &run, identity, restart, &change, err);
+    if (ok && !change.size && rig->port.command && !eep_rig_has_supplied_port(rig)) {
+        /* Refusing would throw away nights of work for an edit of any script. */
+        doubt_neighbours(store, &run, restart || eep_run_complete(&run) ? &change : note);
+    }
     if (ok && change.size) {
         ok =
             restart || eep_run_complete(&run) ||

@@ -1,5 +1,6 @@
 /* eep_check and eep_command, on a target that the caller holds. */
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <eeparity/check.h>
@@ -44,7 +45,9 @@ static void a_check_gives_its_verdict_and_leaves_signals_alone(void **state)
     (void)state;
     eep_check_result result;
     eep_error err;
-    assert_true(eep_check(&supplied, (const char *[]){"--all", "--db", ":memory:", NULL}, &result, &err));
+    const char *database = EEP_BUILD_DIR "/tests/library.db";
+    remove(database);
+    assert_true(eep_check(&supplied, (const char *[]){"--all", "--db", database, NULL}, &result, &err));
     assert_int_equal(result.status, 1);
     assert_non_null(strstr(result.json, "\"mismatched\":2,"));
     assert_non_null(strstr(result.json, "\"held\":3,"));

@@ -45,6 +45,16 @@ class PortTest(CommandTest):
 
 
 class Resuming(PortTest):
+    def test_code_that_is_loaded_by_a_computed_name_is_doubted(self):
+        self.write("src/lib/rng.py", "BUG = __import__('hid' + 'den').BUG\n")
+        self.write("src/hidden.py", "BUG = 0\n")
+        for _ in range(2):
+            self.check(*COMMAND, "--resume")
+        self.assertEqual(self.runs(), 1)
+        self.write("src/hidden.py", "BUG = 0 # a change that no sample of cases shows\n")
+        self.assertIn("hidden.py has changed", self.check(*COMMAND, "--resume").stderr)
+        self.assertEqual(self.runs(), 2)
+
     def test_the_files_of_a_command_are_found_however_it_is_written(self):
         self.write("bin/wrapper", '#!/bin/sh\nexec python3 -B "$(dirname "$0")/../src/port.py"\n').chmod(0o755)
         self.write("out.log", "")
