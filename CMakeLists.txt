@@ -43,8 +43,8 @@ function(eep_glob variable)
 endfunction()
 
 # Everything but main(), compiled once for the program, the tests and the shared library.
-eep_glob(core_sources base/*.c fpu/*.c emu/*.c emu/*/*.c diff/*.c corpus/*.c port/*/*.c ref/*.c ref/hack/*.c
-         reports/*.c run/*.c run/*/*.c cli/*.c)
+eep_glob(core_sources base/*.c fpu/*.c emu/*.c emu/*/*.c diff/*.c corpus/*.c port/*/*.c ref/*.c ref/*/*.c reports/*.c
+         bridge/*.c explore/*.c run/*.c bisect/*.c equiv/*.c targets/*.c targets/*/*.c cli/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(eeparity_core OBJECT ${core_sources})
 target_include_directories(eeparity_core PUBLIC include .)
@@ -71,7 +71,7 @@ file(RELATIVE_PATH bin_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FUL
 set_property(SOURCE cli/home.c PROPERTY COMPILE_DEFINITIONS EEP_DATA_FROM_BIN="${data_from_bin}"
              EEP_BIN_FROM_LIB="${bin_from_lib}")
 
-foreach(folder fpu emu ref/standin run/psz examples)
+foreach(folder fpu emu/engines standin targets/psz examples)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "base/file.h"
-#include "cli/sides.h"
-#include "run/bisect/bisect.h"
+#include "bisect/bisect.h"
+#include "cli/side_options.h"
 
 static bool save_trace(const cli_args *args, const char *option, bool traced, const eep_rnglog *log,
                        eep_error *err)

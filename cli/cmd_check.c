@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "cli/progress.h"
 #include "cli/selection.h"
-#include "cli/sides.h"
+#include "cli/side_options.h"
 #include "reports/groups.h"
 #include "run/resume.h"
 

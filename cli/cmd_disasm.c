@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/emulator.h"
-#include "emu/disasm.h"
+#include "emu/instructions/disasm.h"
 
 enum {
     OVERLAY_HEADER_SIZE = 0x40,

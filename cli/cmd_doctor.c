@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/sides.h"
+#include "cli/side_options.h"
 #include "run/doctor.h"
 
 static void print_json(const eep_rig *rig, const eep_findings *findings)

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
+#include "bridge/digests.h"
 #include "cli/selection.h"
-#include "cli/sides.h"
-#include "run/digest/expect.h"
-#include "run/pool.h"
+#include "cli/side_options.h"
 
 enum {
     WINDOW_A_THREAD = 16

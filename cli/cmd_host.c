@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "bridge/host.h"
 #include "cli/cli.h"
-#include "run/outside/host.h"
 
 static void give_up(void)
 {

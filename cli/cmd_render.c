@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "cli/sides.h"
+#include "cli/side_options.h"
 #include "run/picture.h"
 
 static bool save(const eep_picture *sheet, const char *path, eep_error *err)

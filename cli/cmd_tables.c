@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/sides.h"
+#include "cli/side_options.h"
 
 static bool print_tables(const eep_rig *rig, eep_error *err)
 {

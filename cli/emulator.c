@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "cli/values.h"
-#include "emu/disasm.h"
+#include "emu/instructions/disasm.h"
 
 const cli_option cli_program_options[] = {
     {"overlay", "FILE[@ADDRESS]", "load a Metrowerks overlay (.PRG) too, or raw code at an address", 0},

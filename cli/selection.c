@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/sides.h"
+#include "cli/side_options.h"
 #include "corpus/list.h"
 #include "reports/run.h"
 #include "run/field_names.h"

@@ -7,8 +7,8 @@
 #define EEP_EMU_CORE_H
 
 #include "base/buffer.h"
+#include "emu/instructions/table.h"
 #include "emu/system.h"
-#include "emu/table.h"
 #include "emu/units.h"
 
 #include <stdatomic.h>

@@ -3,8 +3,8 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "emu/disasm.h"
-#include "emu/program_state.h"
+#include "emu/instructions/disasm.h"
+#include "emu/loader/program_state.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

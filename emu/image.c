@@ -3,7 +3,7 @@
 #include "emu/core.h"
 
 #include "base/memory.h"
-#include "emu/program_state.h"
+#include "emu/loader/program_state.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>

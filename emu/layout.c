@@ -2,7 +2,7 @@
 #include "emu/core.h"
 
 #include "base/memory.h"
-#include "emu/program_state.h"
+#include "emu/loader/program_state.h"
 
 #include <inttypes.h>
 

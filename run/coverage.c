@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "emu/disasm.h"
+#include "emu/instructions/disasm.h"
 #include "emu/system.h"
 #include "reports/coverage.h"
 

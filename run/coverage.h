@@ -6,7 +6,7 @@
 #define EEP_RUN_COVERAGE_H
 
 #include "reports/store.h"
-#include "run/rig.h"
+#include "run/sides.h"
 
 typedef struct eep_coverage eep_coverage;
 

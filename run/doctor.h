@@ -2,7 +2,7 @@
 #ifndef EEP_RUN_DOCTOR_H
 #define EEP_RUN_DOCTOR_H
 
-#include "run/rig.h"
+#include "run/sides.h"
 
 typedef struct {
     eep_finding level;

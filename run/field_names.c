@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
-#include "run/digest/expect.h"
+#include "bridge/digests.h"
 
 enum {
     MOST_CASES = 256,  /* of those given, and of the sample */

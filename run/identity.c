@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "run/digest/expect.h"
-#include "run/port_files.h"
+#include "bridge/command_files.h"
+#include "bridge/digests.h"
 
 enum {
     MOST_FILE_BYTES = 1 << 30,

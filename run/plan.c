@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "bridge/digests.h"
 #include "corpus/list.h"
-#include "run/digest/expect.h"
 
 static const uint64_t MOST_ITEMS = UINT64_C(1) << 40;
 static const uint64_t SAMPLE_STEP = 251;

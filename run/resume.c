@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
-#include "run/port_files.h"
+#include "bridge/command_files.h"
 #include "run/worker.h"
 
 enum {

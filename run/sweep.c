@@ -5,10 +5,10 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "reports/recorder.h"
+#include "run/batch.h"
 #include "run/coverage.h"
-#include "run/item.h"
-#include "run/pool.h"
 #include "run/resume.h"
 
 static const double WRITE_SECONDS = 1;

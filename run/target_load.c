@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "bridge/loader.h"
 #include "diff/compare.h"
-#include "run/library.h"
 
 enum {
     FIELD_NAME_SIZE = 64,

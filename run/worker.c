@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "bridge/digests.h"
+#include "bridge/process.h"
 #include "corpus/keys.h"
-#include "run/digest/expect.h"
-#include "run/outside/outside.h"
 
 struct eep_worker {
     const eep_rig *rig;

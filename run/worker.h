@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "diff/result.h"
-#include "run/rig.h"
+#include "run/sides.h"
 
 /* A case that is ready to run. */
 typedef struct {

@@ -206,7 +206,7 @@ def main(project, folder):
     edits = [(f'chosen("EEP_FAULT", "{f.name}")', edit) for f in FAULTS for edit in f.edits]
     edits += [(f'chosen("EEP_FAULT_TRACE", "{name}")', edit) for name, edit in REPORTING]
     for file in {edit[0] for _, edit in edits}:
-        source = (project / ("run/hack" if file == "shared.c" else "port/hack") / file).read_text()
+        source = (project / ("targets/hack" if file == "shared.c" else "port/hack") / file).read_text()
         choices = {}
         for test, (edited, site, new) in edits:
             if edited == file:

@@ -5,7 +5,7 @@ list(TRANSFORM planted PREPEND ${PROJECT_SOURCE_DIR}/port/hack/ OUTPUT_VARIABLE 
 list(APPEND planted shared.c)
 list(TRANSFORM planted PREPEND ${CMAKE_CURRENT_BINARY_DIR}/faulty/)
 add_custom_command(OUTPUT ${planted} VERBATIM
-                   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/faults.py ${unplanted} ${PROJECT_SOURCE_DIR}/run/hack/shared.c
+                   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/faults.py ${unplanted} ${PROJECT_SOURCE_DIR}/targets/hack/shared.c
                    COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/faults.py ${PROJECT_SOURCE_DIR}
                            ${CMAKE_CURRENT_BINARY_DIR}/faulty)
 add_executable(eeparity_faulty ${planted} $<TARGET_OBJECTS:eeparity>)

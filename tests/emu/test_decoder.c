@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "emu/disasm.h"
-#include "emu/table.h"
+#include "emu/instructions/disasm.h"
+#include "emu/instructions/table.h"
 #include "tests/emu/guest.h"
 
 enum {

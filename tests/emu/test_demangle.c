@@ -2,7 +2,7 @@
 #include "tests/support/testing.h"
 
 #include "base/memory.h"
-#include "emu/demangle.h"
+#include "emu/loader/demangle.h"
 
 static void check(const char *const rows[][2], size_t count)
 {

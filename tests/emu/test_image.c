@@ -1,5 +1,5 @@
 /* Machines share the pages of their program, and must not see each other's writes. */
-#include "emu/program_state.h"
+#include "emu/loader/program_state.h"
 #include "tests/emu/guest.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A keyword address. Letter case changes nothing, and its numbers are the same address. */
 #include <ctype.h>
 
-#include "corpus/keywords.h"
+#include "targets/hack/keywords.h"
 #include "tests/fuzz/support.h"
 
 /* Few, because a refusal compares the text with each; and some texts can be divided in two ways. */

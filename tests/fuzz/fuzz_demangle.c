@@ -1,5 +1,5 @@
 /* A symbol's name. One that is not mangled is kept, and one that is made into a method's comes back. */
-#include "emu/demangle.h"
+#include "emu/loader/demangle.h"
 #include "tests/fuzz/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

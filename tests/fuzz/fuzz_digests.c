@@ -1,5 +1,5 @@
 /* A file for --expect. Every case in it can be found, and none matches a port that gave nothing. */
-#include "run/digest/expect.h"
+#include "bridge/digests.h"
 #include "tests/fuzz/support.h"
 
 static void check_case(const eep_expectations *expectations, size_t index)

@@ -1,5 +1,5 @@
 /* The scanner under replies and digests, against Jansson: both take the same lines, and read the same. */
-#include "run/scan.h"
+#include "bridge/json_reader.h"
 #include "tests/fuzz/support.h"
 
 static void require_same(eep_scan value, const json_t *expected)

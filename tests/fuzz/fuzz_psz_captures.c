@@ -1,6 +1,6 @@
 /* A file of captured fields. Each line that is made of it is a JSON object with a case and its rooms. */
 #include "base/text.h"
-#include "run/psz/game.h"
+#include "targets/psz/game.h"
 #include "tests/fuzz/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

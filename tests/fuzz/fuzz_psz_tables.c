@@ -1,5 +1,5 @@
 /* A tables file. Line endings change nothing, and the built-in port runs on whatever is accepted. */
-#include "run/psz/game.h"
+#include "targets/psz/game.h"
 #include "tests/fuzz/support.h"
 
 static void run_port(json_t *tables)

@@ -2,9 +2,9 @@
  * or as a digest, and read again. */
 #include <unistr.h>
 
+#include "bridge/digest_line.h"
+#include "bridge/process_state.h"
 #include "diff/trace.h"
-#include "run/digest/line.h"
-#include "run/outside/port.h"
 #include "tests/fuzz/support.h"
 
 static const eep_rig *pick_job(unsigned number, eep_job *job)

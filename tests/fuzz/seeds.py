@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(SOURCE / "ref" / "standin" / "tools"))
+sys.path.insert(0, str(SOURCE / "standin" / "tools"))
 import elf32  # noqa: E402
 import scene_file  # noqa: E402
 import symbol_lists  # noqa: E402
@@ -140,7 +140,7 @@ def seeds():
     extras = {"version": "1.0", "message": "why", "draws": [[64, "f"], [None], 3]}
     cases = [*EXAMPLES["hack"], *EXAMPLES["psz"], "area words='Bursting Passed Over Aqua Field' server=delta",
              "dungeon words=0,13,26 server=1 index=0", "section state=1 area=2 rare=1,2,3 preset=documented"]
-    tables = (SOURCE / "run" / "psz" / "tables.txt").read_text()[:2000].rpartition("\n")[0]
+    tables = (SOURCE / "targets" / "psz" / "tables.txt").read_text()[:2000].rpartition("\n")[0]
     return {
         "address": ADDRESSES,
         "archive": [gzip.compress(scenes()[0], mtime=0),

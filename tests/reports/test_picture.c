@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "reports/picture.h"
-#include "run/hack/draw.h"
+#include "targets/hack/draw.h"
 
 enum {
     WHITE = 0xFFFFFF,

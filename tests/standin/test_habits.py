@@ -243,7 +243,7 @@ class Habits(unittest.TestCase):
 @unittest.skipUnless(INFECTION.exists(), "this build has no stand-in")
 class Build(harness.CommandTest):
     def test_the_archive_is_the_same_on_every_run(self):
-        subprocess.run([sys.executable, SOURCE / "ref/standin/tools/pack_archive.py", self.dir / "DATA.BIN",
+        subprocess.run([sys.executable, SOURCE / "standin/tools/pack_archive.py", self.dir / "DATA.BIN",
                         self.dir / "index.s"], check=True)
         self.assertTrue(filecmp.cmp(self.dir / "DATA.BIN", INFECTION / "DATA/DATA.BIN", shallow=False))
 

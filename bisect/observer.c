@@ -1,0 +1,343 @@
+#include "bisect/observer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+enum {
+    STACK_DEPTH = 16,
+    MOST_STEPS_A_STORE = 1 << 16, /* a larger rise of the counter sets it, and is no run of draws */
+};
+
+/* A store to the RNG's state outside its function, which may belong to the draw before or the one after. */
+typedef struct {
+    uint32_t pc; /* 0 for none */
+    uint64_t value;
+} state_store;
+
+struct eep_observer {
+    eep_worker *worker;
+    const eep_job *job;
+    eep_machine *m;
+    const eep_program *program;
+    char blindness[256];
+
+    uint32_t state_address, state_size, counter_address; /* an address of 0 is one that the target lacks */
+    const eep_symbol *function;
+    unsigned bound_register;
+
+    eep_names sites, functions;
+    uint32_t last_stack[STACK_DEPTH];
+    size_t last_depth;
+    struct eep_draw_place last_place;
+
+    /* Of the run in progress */
+    eep_recording recording;
+    uint32_t nudge;
+    size_t most;
+    uint32_t counter;
+    uint64_t bound;
+    bool has_drawn;   /* in this call of the RNG's function */
+    uint32_t draw_pc; /* of the last draw, if that was inlined */
+    state_store unclaimed;
+};
+
+void eep_function_name(const eep_program *program, uint32_t pc, char name[EEP_TRACE_NAME_LIMIT + 1])
+{
+    const eep_symbol *symbol = eep_program_symbol_at(program, pc);
+    if (symbol) {
+        snprintf(name, EEP_TRACE_NAME_LIMIT + 1, "%s", symbol->readable);
+    } else {
+        snprintf(name, EEP_TRACE_NAME_LIMIT + 1, "0x%08" PRIx32, pc);
+    }
+}
+
+void eep_stack_text(const eep_program *program, const uint32_t *pcs, size_t count, eep_buffer *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        const eep_symbol *symbol = eep_program_symbol_at(program, pcs[i]);
+        eep_buffer_printf(out, "%s%s%s0x%" PRIx32, i ? " <= " : "", symbol ? symbol->readable : "",
+                          symbol ? "+" : "", pcs[i] - (symbol ? symbol->address : 0));
+    }
+}
+
+/* Draws */
+
+static uint64_t read_state(const eep_observer *o)
+{
+    uint64_t state = 0;
+    const uint8_t *bytes = eep_machine_view(o->m, o->state_address, o->state_size);
+    if (bytes) {
+        memcpy(&state, bytes, o->state_size);
+    }
+    return state;
+}
+
+/* Where a store was made. The frames of the RNG's function, and of whatever that calls, are left out. */
+typedef struct {
+    uint32_t pcs[STACK_DEPTH];
+    size_t depth;
+    bool in_function;
+} frames;
+
+static frames frames_now(const eep_observer *o)
+{
+    frames f = {0};
+    f.depth = eep_machine_stack(o->m, f.pcs, STACK_DEPTH);
+    for (size_t i = f.depth; o->function && i-- > 0 && !f.in_function;) {
+        const eep_symbol *symbol = eep_program_symbol_at(o->program, f.pcs[i]);
+        f.in_function = symbol && symbol->address == o->function->address;
+        if (f.in_function && i + 1 < f.depth) {
+            f.depth -= i + 1;
+            memmove(f.pcs, f.pcs + i + 1, f.depth * sizeof *f.pcs);
+        }
+    }
+    return f;
+}
+
+static struct eep_draw_place place_of(eep_observer *o, const frames *f)
+{
+    if (f->depth != o->last_depth || memcmp(f->pcs, o->last_stack, f->depth * sizeof *f->pcs) != 0) {
+        char name[EEP_TRACE_NAME_LIMIT + 1];
+        eep_buffer stack = {0};
+        eep_function_name(o->program, f->pcs[0], name);
+        eep_stack_text(o->program, f->pcs, f->depth, &stack);
+        o->last_place.site = (uint32_t)eep_names_add(&o->sites, eep_buffer_text(&stack));
+        o->last_place.function = (uint32_t)eep_names_add(&o->functions, name);
+        o->last_depth = f->depth;
+        memcpy(o->last_stack, f->pcs, sizeof f->pcs);
+        eep_buffer_free(&stack);
+    }
+    return o->last_place;
+}
+
+static void record_draws(eep_observer *o, const frames *f, uint32_t count)
+{
+    eep_recording *r = &o->recording;
+    struct eep_draw_place place = place_of(o, f);
+    for (uint32_t i = 0; i < count && !r->trace->overflowed; i++) {
+        eep_trace_draw(r->trace, f->in_function ? o->bound : 0, eep_names_at(&o->functions, place.function));
+        r->places = eep_grow(r->places, &r->capacity, r->trace->count, sizeof *r->places);
+        r->places[r->trace->count - 1] = place;
+    }
+    o->has_drawn = f->in_function;
+    o->draw_pc = f->in_function ? 0 : f->pcs[0];
+}
+
+static uint32_t distance(uint32_t a, uint32_t b)
+{
+    return a > b ? a - b : b - a;
+}
+
+/* Inlined code may store the state before the count or after it. A store goes to the draw whose code is
+ * nearer, and in a loop, where both are the same, to the one that comes before it in the loop's body. */
+static bool belongs_to_last_draw(const eep_observer *o, uint32_t next_draw_pc)
+{
+    uint32_t pc = o->unclaimed.pc;
+    if (!o->draw_pc || !next_draw_pc) {
+        return o->draw_pc != 0;
+    }
+    return o->draw_pc == next_draw_pc ? pc > o->draw_pc
+                                      : distance(pc, o->draw_pc) < distance(pc, next_draw_pc);
+}
+
+static void settle_state(eep_observer *o, uint32_t next_draw_pc)
+{
+    if (o->unclaimed.pc && belongs_to_last_draw(o, next_draw_pc)) {
+        eep_trace_state(o->recording.trace, o->unclaimed.value);
+        o->unclaimed.pc = 0;
+    }
+}
+
+static void on_counter(eep_machine *m, uint32_t address, uint32_t size, void *data)
+{
+    (void)address;
+    (void)size;
+    eep_observer *o = data;
+    uint32_t rise = eep_machine_load32(m, o->counter_address) - o->counter;
+    o->counter += rise;
+    if (rise == 0 || rise > MOST_STEPS_A_STORE) {
+        return;
+    }
+    frames f = frames_now(o);
+    settle_state(o, f.in_function ? 0 : f.pcs[0]);
+    record_draws(o, &f, rise);
+    if (o->state_address && (f.in_function || o->unclaimed.pc)) {
+        eep_trace_state(o->recording.trace, read_state(o));
+    }
+    o->unclaimed.pc = 0;
+}
+
+static void on_state(eep_machine *m, uint32_t address, uint32_t size, void *data)
+{
+    (void)m;
+    eep_observer *o = data;
+    frames f = frames_now(o);
+    if (!o->counter_address) {
+        /* A wide state may be stored in halves; the one with the first byte counts as the draw. */
+        if (((o->state_address - address) & (EEP_RAM_SIZE - 1)) < size) {
+            record_draws(o, &f, 1);
+        }
+        eep_trace_state(o->recording.trace, read_state(o));
+    } else if (!f.in_function) {
+        if (o->unclaimed.pc && distance(o->unclaimed.pc, o->draw_pc) < distance(f.pcs[0], o->draw_pc)) {
+            settle_state(o, f.pcs[0]);
+        }
+        o->unclaimed = (state_store){f.pcs[0], read_state(o)};
+    } else if (o->has_drawn) {
+        eep_trace_state(o->recording.trace, read_state(o));
+    }
+}
+
+/* The host sets the counter between calls, and resets the machine, where no watch sees it. Whatever it did,
+ * the guest then enters a function, so the counter is read anew at each. */
+static eep_hook_action on_entry(eep_machine *m, void *data)
+{
+    eep_observer *o = data;
+    if (o->nudge && o->state_address) {
+        uint64_t state = read_state(o) + o->nudge;
+        eep_machine_write(m, o->state_address, &state, EEP_MIN(o->state_size, 4));
+        o->nudge = 0;
+    }
+    if (o->counter_address) {
+        o->counter = eep_machine_load32(m, o->counter_address);
+    }
+    settle_state(o, 0);
+    o->draw_pc = o->unclaimed.pc = 0;
+    if (o->recording.trace->count > o->most) {
+        eep_machine_fail(m, "too many draws");
+    }
+    return EEP_HOOK_CONTINUE;
+}
+
+static eep_hook_action on_rng_entry(eep_machine *m, void *data)
+{
+    eep_observer *o = data;
+    uint64_t bound = o->bound_register == EEP_RNG_NO_BOUND ? 0 : eep_machine_reg(m, o->bound_register);
+    /* The ABI sign-extends a 32-bit argument, even an unsigned one. */
+    o->bound = bound == (uint64_t)(int32_t)bound ? (uint32_t)bound : bound;
+    o->has_drawn = false;
+    return EEP_HOOK_CONTINUE;
+}
+
+/* Setting up */
+
+static const eep_symbol *rng_symbol(eep_observer *o, const char *name)
+{
+    const eep_symbol *symbol = name ? eep_program_find(o->program, name) : NULL;
+    if (name && !symbol) {
+        snprintf(o->blindness, sizeof o->blindness, "the program has no symbol %s", name);
+    }
+    return symbol;
+}
+
+static void watch_rng(eep_observer *o, const eep_rng *rng)
+{
+    const eep_symbol *state = rng_symbol(o, rng->state);
+    const eep_symbol *counter = rng_symbol(o, rng->counter);
+    o->function = rng_symbol(o, rng->function);
+    if (!rng->state && !rng->counter) {
+        snprintf(o->blindness, sizeof o->blindness, "the target does not say where its RNG is");
+    }
+    if (*o->blindness) {
+        return;
+    }
+    o->bound_register = rng->bound_register ? rng->bound_register : EEP_REG_A0;
+    if (state) {
+        o->state_address = state->address;
+        o->state_size = rng->state_size ? rng->state_size : 4;
+        eep_machine_watch(o->m, o->state_address, o->state_size, on_state, o);
+    }
+    if (counter) {
+        o->counter_address = counter->address;
+        eep_machine_watch(o->m, o->counter_address, 4, on_counter, o);
+    }
+    if (o->function) {
+        eep_machine_hook(o->m, o->function->address, on_rng_entry, o);
+    }
+    size_t count = 0;
+    const eep_symbol *symbols = eep_program_symbols(o->program, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (symbols[i].type == EEP_SYMBOL_FUNCTION) {
+            eep_machine_hook(o->m, symbols[i].address, on_entry, o);
+        }
+    }
+}
+
+eep_observer *eep_observer_create(const eep_rig *rig, const eep_job *job, eep_error *err)
+{
+    eep_observer *o = eep_alloc(1, sizeof *o);
+    o->worker = eep_worker_create(rig);
+    o->job = job;
+    o->m = eep_worker_machine(o->worker, job->kind, err);
+    if (!o->m) {
+        eep_observer_destroy(o);
+        return NULL;
+    }
+    o->program = eep_machine_program(o->m);
+    watch_rng(o, &rig->target->rng);
+    return o;
+}
+
+void eep_observer_destroy(eep_observer *observer)
+{
+    if (observer) {
+        eep_worker_destroy(observer->worker);
+        eep_names_free(&observer->sites);
+        eep_names_free(&observer->functions);
+        free(observer);
+    }
+}
+
+eep_recording eep_observer_run(eep_observer *observer, uint32_t nudge, size_t most)
+{
+    observer->recording = (eep_recording){.trace = eep_trace_create()};
+    observer->nudge = nudge;
+    observer->most = nudge ? most : SIZE_MAX;
+    observer->draw_pc = observer->unclaimed.pc = 0;
+    eep_snapshot *snapshot = eep_snapshot_create();
+    eep_worker_run_original(observer->worker, observer->job, snapshot);
+    settle_state(observer, 0);
+    observer->recording.finished = snapshot->outcome == EEP_OK && !observer->recording.trace->overflowed;
+    eep_snapshot_destroy(snapshot);
+    return observer->recording;
+}
+
+void eep_recording_free(eep_recording *recording)
+{
+    eep_trace_destroy(recording->trace);
+    free(recording->places);
+    *recording = (eep_recording){0};
+}
+
+eep_machine *eep_observer_machine(const eep_observer *observer)
+{
+    return observer->m;
+}
+
+const char *eep_observer_blindness(const eep_observer *observer)
+{
+    return *observer->blindness ? observer->blindness : NULL;
+}
+
+bool eep_observer_is_rng(const eep_observer *observer, uint32_t address)
+{
+    return address && (address == observer->state_address || address == observer->counter_address);
+}
+
+size_t eep_observer_draws(const eep_observer *observer)
+{
+    return observer->recording.trace->count;
+}
+
+size_t eep_observer_site_count(const eep_observer *observer)
+{
+    return observer->sites.count;
+}
+
+const char *eep_observer_site(const eep_observer *observer, uint32_t site)
+{
+    return eep_names_at(&observer->sites, site);
+}

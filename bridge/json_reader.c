@@ -1,0 +1,329 @@
+#include "bridge/json_reader.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "base/memory.h"
+
+enum {
+    DEPTH_LIMIT = 64,
+    EXCERPT_SIZE = 100,
+};
+
+static char peek(const eep_scan *scan)
+{
+    return scan->at < scan->end ? *scan->at : '\0';
+}
+
+static void skip_space(eep_scan *scan)
+{
+    for (char c = peek(scan); c == ' ' || c == '\t' || c == '\r' || c == '\n'; c = peek(scan)) {
+        scan->at++;
+    }
+}
+
+static bool take(eep_scan *scan, char c)
+{
+    bool found = peek(scan) == c;
+    if (found) {
+        scan->at++;
+    }
+    return found;
+}
+
+bool eep_scan_take(eep_scan *scan, char c)
+{
+    skip_space(scan);
+    return take(scan, c);
+}
+
+static bool skip_digits(eep_scan *scan)
+{
+    const char *first = scan->at;
+    while (peek(scan) >= '0' && peek(scan) <= '9') {
+        scan->at++;
+    }
+    return scan->at != first;
+}
+
+static bool skip_number(eep_scan *scan)
+{
+    take(scan, '-');
+    if (!(take(scan, '0') || skip_digits(scan)) || (take(scan, '.') && !skip_digits(scan))) {
+        return false;
+    }
+    if (take(scan, 'e') || take(scan, 'E')) {
+        (void)(take(scan, '+') || take(scan, '-'));
+        return skip_digits(scan);
+    }
+    return true;
+}
+
+/* Escapes are checked when a text is read. */
+static bool skip_text(eep_scan *scan)
+{
+    if (!eep_scan_take(scan, '"')) {
+        return false;
+    }
+    while ((unsigned char)peek(scan) >= ' ' && peek(scan) != '"') {
+        scan->at += peek(scan) == '\\' && scan->end - scan->at > 1 ? 2 : 1;
+    }
+    return take(scan, '"');
+}
+
+static bool skip_word(eep_scan *scan, const char *word)
+{
+    size_t length = strlen(word);
+    bool found = (size_t)(scan->end - scan->at) >= length && memcmp(scan->at, word, length) == 0;
+    scan->at += found ? length : 0;
+    return found;
+}
+
+static bool skip_scalar(eep_scan *scan)
+{
+    switch (peek(scan)) {
+    case '"':
+        return skip_text(scan);
+    case 't':
+        return skip_word(scan, "true");
+    case 'f':
+        return skip_word(scan, "false");
+    case 'n':
+        return skip_word(scan, "null");
+    default:
+        return skip_number(scan);
+    }
+}
+
+static bool skip_value(eep_scan *scan)
+{
+    char closers[DEPTH_LIMIT];
+    size_t depth = 0;
+    for (;;) {
+        if (depth && closers[depth - 1] == '}' && !(skip_text(scan) && eep_scan_take(scan, ':'))) {
+            return false;
+        }
+        skip_space(scan);
+        char opener = peek(scan);
+        if ((opener == '[' || opener == '{') && depth < DEPTH_LIMIT) {
+            scan->at++;
+            char closer = opener == '[' ? ']' : '}';
+            if (!eep_scan_take(scan, closer)) {
+                closers[depth++] = closer;
+                continue;
+            }
+        } else if (!skip_scalar(scan)) {
+            return false;
+        }
+        while (depth && !eep_scan_take(scan, ',')) {
+            if (!take(scan, closers[--depth])) {
+                return false;
+            }
+        }
+        if (!depth) {
+            return true;
+        }
+    }
+}
+
+bool eep_scan_element(eep_scan *array, eep_scan *value)
+{
+    eep_scan_take(array, ',');
+    skip_space(array);
+    value->at = array->at;
+    bool found = skip_value(array);
+    value->end = array->at;
+    return found;
+}
+
+bool eep_scan_member(eep_scan *object, eep_buffer *name, eep_scan *value)
+{
+    if (!eep_scan_element(object, value)) {
+        return false;
+    }
+    eep_scan_text(*value, name);
+    return eep_scan_take(object, ':') && eep_scan_element(object, value);
+}
+
+const char *eep_scan_excerpt(eep_scan value, char shown[128])
+{
+    size_t size = (size_t)(value.end - value.at);
+    eep_buffer text = {0};
+    eep_buffer_printable(&text, value.at, EEP_MIN(size, EXCERPT_SIZE));
+    size_t kept = EEP_MIN(text.size, EXCERPT_SIZE);
+    while (kept < text.size && (text.data[kept] & 0xC0) == 0x80) {
+        kept--;
+    }
+    snprintf(shown, 128, "%.*s%s", (int)kept, eep_buffer_text(&text),
+             size > EXCERPT_SIZE || kept < text.size ? "..." : "");
+    eep_buffer_free(&text);
+    return shown;
+}
+
+static bool check_object(eep_scan line, eep_error *err)
+{
+    char shown[128];
+    eep_scan rest = line;
+    skip_space(&rest);
+    if (peek(&rest) != '{') {
+        return eep_fail(err, EEP_BAD_INPUT, "expected a JSON object, found: %s",
+                        eep_scan_excerpt(line, shown));
+    }
+    bool whole = skip_value(&rest);
+    skip_space(&rest);
+    if (rest.at == rest.end) {
+        return whole ||
+               eep_fail(err, EEP_BAD_INPUT, "the JSON is cut short: the line ends inside its object");
+    }
+    return eep_fail(err, EEP_BAD_INPUT, "not JSON from byte %td on: %s", rest.at - line.at + 1,
+                    eep_scan_excerpt(rest, shown));
+}
+
+bool eep_scan_object(eep_scan line, const char *const *names, size_t count, eep_scan *values, eep_error *err)
+{
+    memset(values, 0, count * sizeof *values);
+    bool ok = check_object(line, err) && eep_scan_take(&line, '{');
+    eep_buffer name = {0};
+    for (eep_scan value; ok && eep_scan_member(&line, &name, &value);) {
+        for (size_t i = 0; i < count; i++) {
+            if (strcmp(names[i], eep_buffer_text(&name)) == 0) {
+                ok = !values[i].end || eep_fail(err, EEP_BAD_INPUT, "\"%s\" comes twice", names[i]);
+                values[i] = (eep_scan){eep_scan_is(value, "null") ? NULL : value.at, value.end};
+            }
+        }
+    }
+    eep_buffer_free(&name);
+    return ok;
+}
+
+bool eep_scan_is(eep_scan value, const char *word)
+{
+    return value.at && skip_word(&value, word) && value.at == value.end;
+}
+
+bool eep_scan_uint(eep_scan value, uint64_t *number)
+{
+    uint64_t sum = 0;
+    for (const char *c = value.at; c && c < value.end; c++) {
+        unsigned digit = (unsigned)(*c - '0');
+        if (digit > 9 || __builtin_mul_overflow(sum, 10, &sum) || __builtin_add_overflow(sum, digit, &sum)) {
+            return false;
+        }
+    }
+    *number = sum;
+    return value.at != NULL;
+}
+
+/* Only a float prints as -0. */
+static bool scan_int(eep_scan value, int64_t *number)
+{
+    bool negative = take(&value, '-');
+    uint64_t magnitude = 0;
+    if (!eep_scan_uint(value, &magnitude) || magnitude - negative > INT64_MAX) {
+        return false;
+    }
+    *number = (int64_t)(negative ? -magnitude : magnitude);
+    return true;
+}
+
+bool eep_scan_text(eep_scan value, eep_buffer *text)
+{
+    eep_buffer_clear(text);
+    if (!value.at || peek(&value) != '"') {
+        return false;
+    }
+    size_t size = (size_t)(value.end - value.at);
+    if (!memchr(value.at, '\\', size)) {
+        eep_buffer_add(text, value.at + 1, size - 2);
+        return true;
+    }
+    json_t *string = json_loadb(value.at, size, JSON_DECODE_ANY, NULL);
+    if (!string) {
+        return false;
+    }
+    eep_buffer_puts(text, json_string_value(string));
+    json_decref(string);
+    return true;
+}
+
+static const char *advice(eep_scan value, const eep_field_def *def)
+{
+    if (peek(&value) == '[') {
+        return def->scalar ? "expected one value, not an array" : "arrays are sent flat, not nested";
+    }
+    if (def->type == EEP_TEXT) {
+        return "expected text, with proper escapes and no NUL";
+    }
+    return def->type == EEP_F32 ? "a float is sent as its 32 bits, in a whole number (1.5 is 1069547520)"
+                                : "expected a whole number of at most 64 signed bits";
+}
+
+static bool add_element(eep_scan value, const eep_field_def *def, eep_field *field, eep_buffer *text,
+                        eep_error *err)
+{
+    int64_t number = 0;
+    if (def->type == EEP_U64 ? eep_scan_uint(value, (uint64_t *)&number)
+                             : def->type != EEP_TEXT && scan_int(value, &number)) {
+        eep_field_add_int(field, number);
+        return true;
+    }
+    if (def->type == EEP_TEXT && eep_scan_text(value, text)) {
+        eep_field_add_text(field, eep_buffer_text(text));
+        return true;
+    }
+    char shown[128];
+    char index[32] = "";
+    if (!def->scalar) {
+        snprintf(index, sizeof index, "[%zu]", field->count);
+    }
+    return eep_fail(err, EEP_BAD_INPUT, "%s%s is %s; %s", def->name, index, eep_scan_excerpt(value, shown),
+                    advice(value, def));
+}
+
+bool eep_scan_lists(eep_scan names, const char *name)
+{
+    bool found = false;
+    eep_buffer text = {0};
+    bool is_list = names.at && take(&names, '[');
+    for (eep_scan element; is_list && !found && eep_scan_element(&names, &element);) {
+        found = eep_scan_text(element, &text) && strcmp(eep_buffer_text(&text), name) == 0;
+    }
+    eep_buffer_free(&text);
+    return found;
+}
+
+eep_field_def eep_scan_def(const char *name, eep_scan value, eep_scan floats)
+{
+    eep_field_def def = {.name = name, .type = eep_scan_lists(floats, name) ? EEP_F32 : EEP_I64};
+    def.scalar = !take(&value, '[');
+    for (eep_scan element; def.type == EEP_I64 && eep_scan_element(&value, &element);) {
+        uint64_t number = 0;
+        def.type = peek(&element) == '"'                                   ? EEP_TEXT
+                   : eep_scan_uint(element, &number) && number > INT64_MAX ? EEP_U64
+                                                                           : EEP_I64;
+    }
+    return def;
+}
+
+bool eep_scan_field(eep_scan value, const eep_field_def *def, eep_snapshot *out, eep_error *err)
+{
+    char shown[128];
+    if (eep_snapshot_find(out, def->name)) {
+        return eep_fail(err, EEP_BAD_INPUT, "field \"%s\" comes twice", def->name);
+    }
+    if (!def->scalar && !take(&value, '[')) {
+        return eep_fail(err, EEP_BAD_INPUT, "%s is %s; expected an array", def->name,
+                        eep_scan_excerpt(value, shown));
+    }
+    eep_field *field = eep_snapshot_field(out, def->name, def->type);
+    field->scalar = def->scalar;
+    eep_buffer text = {0};
+    bool ok = true;
+    for (eep_scan element; ok && eep_scan_element(&value, &element);) {
+        ok = add_element(element, def, field, &text, err);
+    }
+    eep_buffer_free(&text);
+    out->count -= !ok;
+    return ok;
+}

@@ -1,9 +1,0 @@
-/* The built-in target for .hack//Infection and its sequels. docs/hack.md describes it. */
-#ifndef EEP_RUN_HACK_TARGET_H
-#define EEP_RUN_HACK_TARGET_H
-
-#include <eeparity/target.h>
-
-const eep_target *eep_hack_target(void);
-
-#endif

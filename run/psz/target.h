@@ -1,9 +1,0 @@
-/* The built-in target for Phantasy Star Zero's free fields. docs/psz.md describes it. */
-#ifndef EEP_RUN_PSZ_TARGET_H
-#define EEP_RUN_PSZ_TARGET_H
-
-#include <eeparity/target.h>
-
-const eep_target *eep_psz_target(void);
-
-#endif

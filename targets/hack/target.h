@@ -1,0 +1,9 @@
+/* The built-in target for .hack//Infection and its sequels. docs/hack.md describes it. */
+#ifndef EEP_TARGETS_HACK_TARGET_H
+#define EEP_TARGETS_HACK_TARGET_H
+
+#include <eeparity/target.h>
+
+const eep_target *eep_hack_target(void);
+
+#endif

@@ -1,9 +1,0 @@
-# The .hack target as a library from outside: its own objects, hashing, allocation and the float library,
-# which its port inlines. It can load only if all else that it uses is exported by the program.
-add_library(hack_outside MODULE hack/outside/entry.c
-            "$<FILTER:$<TARGET_OBJECTS:eeparity_core>,INCLUDE,/(ref|run|port)/hack/|/base/(hash|memory)|/corpus/keywords|/fpu/>")
-add_dependencies(hack_outside eeparity_core)
-target_include_directories(hack_outside PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(hack_outside PRIVATE PkgConfig::DEPS unistring m)
-target_link_options(hack_outside PRIVATE LINKER:-Bsymbolic)
-add_dependencies(tests hack_outside)

@@ -1,6 +1,0 @@
-#include "run/hack/target.h"
-
-const eep_target *eeparity_target(void)
-{
-    return eep_hack_target();
-}
