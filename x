@@ -111,6 +111,7 @@ lint() {
         x | .ci/run | cmake/prerm | *.sh | *.bash) shell+=("$file") ;;
         esac
     done
+    python3 cmake/check_includes.py
     ((${#c[@]} == 0)) || clang-format --dry-run --Werror "${c[@]}"
     ((${#python[@]} == 0)) || flake8 "${python[@]}"
     ((${#typed[@]} == 0)) || mypy --strict --cache-dir "$build/mypy" "${typed[@]}"

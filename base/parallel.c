@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    const eep_pool *pool;
+    const eep_parallel_work *task;
     pthread_mutex_t lock;
     pthread_cond_t room, ready;
     void **slots;       /* by item, modulo the window */
@@ -24,26 +24,26 @@ typedef struct {
 /* Waking the calling thread for every item would cost more than a small item does. */
 static bool worth_delivering(const queue *q)
 {
-    return q->done == q->pool->end || q->done - q->delivered >= (q->pool->window + 1) / 2;
+    return q->done == q->task->end || q->done - q->delivered >= (q->task->window + 1) / 2;
 }
 
 static void *work_in_thread(void *argument)
 {
     queue *q = argument;
-    const eep_pool *pool = q->pool;
-    void *state = pool->begin(pool->data);
+    const eep_parallel_work *task = q->task;
+    void *state = task->begin(task->data);
     pthread_mutex_lock(&q->lock);
-    while (!q->stop && q->next < pool->end) {
-        if (q->next - q->delivered == pool->window) {
+    while (!q->stop && q->next < task->end) {
+        if (q->next - q->delivered == task->window) {
             pthread_cond_wait(&q->room, &q->lock);
             continue;
         }
         uint64_t item = q->next++;
         pthread_mutex_unlock(&q->lock);
-        void *result = pool->work(state, item);
+        void *result = task->work(task->data, state, item);
         pthread_mutex_lock(&q->lock);
-        q->slots[item % pool->window] = result;
-        while (q->done < q->next && q->slots[q->done % pool->window]) {
+        q->slots[item % task->window] = result;
+        while (q->done < q->next && q->slots[q->done % task->window]) {
             q->done++;
         }
         if (worth_delivering(q)) {
@@ -51,7 +51,7 @@ static void *work_in_thread(void *argument)
         }
     }
     pthread_mutex_unlock(&q->lock);
-    pool->finish(state);
+    task->finish(task->data, state);
     return NULL;
 }
 
@@ -74,18 +74,18 @@ static uint64_t await_results(queue *q)
 
 static void deliver_all(queue *q)
 {
-    const eep_pool *pool = q->pool;
+    const eep_parallel_work *task = q->task;
     while (!q->stop) {
         uint64_t done = await_results(q);
         bool go_on = true;
         uint64_t item = q->delivered;
         for (; go_on && item < done; item++) {
-            void **slot = &q->slots[item % pool->window];
-            go_on = pool->deliver(pool->data, *slot);
-            pool->release(*slot);
+            void **slot = &q->slots[item % task->window];
+            go_on = task->deliver(task->data, *slot);
+            task->release(*slot);
             *slot = NULL;
         }
-        go_on = go_on && item < pool->end && (!pool->tick || pool->tick(pool->data));
+        go_on = go_on && item < task->end && (!task->tick || task->tick(task->data));
         pthread_mutex_lock(&q->lock);
         q->delivered = item;
         q->stop = !go_on;
@@ -94,21 +94,21 @@ static void deliver_all(queue *q)
     }
 }
 
-bool eep_pool_run(const eep_pool *pool, eep_error *err)
+bool eep_in_parallel(const eep_parallel_work *task, eep_error *err)
 {
-    queue q = {.pool = pool,
+    queue q = {.task = task,
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .room = PTHREAD_COND_INITIALIZER,
-               .slots = eep_alloc(pool->window, sizeof(void *)),
-               .next = pool->first,
-               .done = pool->first,
-               .delivered = pool->first};
+               .slots = eep_alloc(task->window, sizeof(void *)),
+               .next = task->first,
+               .done = task->first,
+               .delivered = task->first};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&q.ready, &monotonic);
 
-    size_t wanted = EEP_MIN(pool->threads, pool->end - pool->first);
+    size_t wanted = EEP_MIN(task->threads, task->end - task->first);
     pthread_t *threads = eep_alloc(wanted, sizeof *threads);
     size_t started = 0;
     int refusal = 0;
@@ -118,15 +118,15 @@ bool eep_pool_run(const eep_pool *pool, eep_error *err)
     if (started) {
         deliver_all(&q);
     }
-    if (pool->stopping) {
-        pool->stopping(pool->data);
+    if (task->stopping) {
+        task->stopping(task->data);
     }
     for (size_t i = 0; i < started; i++) {
         pthread_join(threads[i], NULL);
     }
-    for (size_t i = 0; i < pool->window; i++) {
+    for (size_t i = 0; i < task->window; i++) {
         if (q.slots[i]) {
-            pool->release(q.slots[i]);
+            task->release(q.slots[i]);
         }
     }
     free(threads);

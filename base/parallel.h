@@ -13,19 +13,19 @@ typedef struct {
 
     /* In a working thread. `begin` returns that thread's own state, and `work` a result that is not NULL. */
     void *(*begin)(void *data);
-    void *(*work)(void *state, uint64_t item);
-    void (*finish)(void *state);
+    void *(*work)(void *data, void *state, uint64_t item);
+    void (*finish)(void *data, void *state);
 
-    /* In the calling thread; false stops the pool. `tick`, if set, is called at least ten times a second. */
+    /* In the calling thread; false stops the work. `tick`, if set, is called at least ten times a second. */
     bool (*deliver)(void *data, void *result);
     bool (*tick)(void *data);
     /* If set, is called once no more will be delivered, before waiting for the items that are under way. */
     void (*stopping)(void *data);
     /* Gets every result, delivered or not. */
     void (*release)(void *result);
-} eep_pool;
+} eep_parallel_work;
 
 /* Fails only if not even one thread could be started. */
-bool eep_pool_run(const eep_pool *pool, eep_error *err);
+bool eep_in_parallel(const eep_parallel_work *task, eep_error *err);
 
 #endif

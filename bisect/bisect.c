@@ -14,8 +14,8 @@ enum {
 };
 
 typedef struct {
-    const eep_rig *rig;
-    const eep_job *job;
+    const eep_sides *sides;
+    const eep_resolved_case *resolved;
     const eep_field_def *defs;
     eep_snapshot *original, *port;
     eep_trace *port_trace;
@@ -71,13 +71,13 @@ static void trace_original(inquiry *q)
 {
     eep_bisection *out = q->out;
     eep_error err;
-    if (q->rig->expectations || !eep_rig_has_original(q->rig, q->job->kind)) {
+    if (q->sides->digests || !eep_sides_has_original(q->sides, q->resolved->kind)) {
         eep_buffer_printf(&out->notes, "%s, so there are no draws to compare and no instruction to name.\n",
-                          q->rig->expectations ? "Recorded results stand for the original"
-                                               : "This target has no original to run");
+                          q->sides->digests ? "Recorded results stand for the original"
+                                            : "This target has no original to run");
         return;
     }
-    q->observer = eep_observer_create(q->rig, q->job, &err);
+    q->observer = eep_observer_create(q->sides, q->resolved, &err);
     if (!q->observer) {
         eep_buffer_printf(&out->notes, "The original cannot be traced: %s.\n", err.message);
         return;
@@ -209,14 +209,14 @@ static bool has_ports_roundings(const inquiry *q, const eep_snapshot *other)
 static const char *model_explains(const inquiry *q, eep_fpu_model model)
 {
     const eep_field_def *defs = q->defs;
-    eep_rig rig = *q->rig;
-    rig.setup.fpu = model;
-    eep_worker *worker = eep_worker_create(&rig);
+    eep_sides sides = *q->sides;
+    sides.setup.fpu = model;
+    eep_worker *worker = eep_worker_create(&sides);
     eep_snapshot *other = eep_snapshot_create();
     eep_differences left = {0};
-    eep_worker_run_original(worker, q->job, other);
+    eep_worker_run_original(worker, q->resolved, other);
     bool ran = other->outcome == EEP_OK;
-    eep_compare(defs, &rig.filter, false, other, q->port, &left);
+    eep_compare(defs, &sides.filter, false, other, q->port, &left);
     const char *what = NULL;
     if (left.count == 0) {
         what = "the port's whole result";
@@ -234,7 +234,7 @@ static const char *model_explains(const inquiry *q, eep_fpu_model model)
 static bool diagnose_floats(inquiry *q)
 {
     static const eep_fpu_model models[] = {EEP_FPU_IEEE, EEP_FPU_MANUAL, EEP_FPU_CONSOLE};
-    eep_fpu_model own = q->rig->setup.fpu;
+    eep_fpu_model own = q->sides->setup.fpu;
     bool is_field = eep_field_def_find(q->defs, q->differences->items[0].field) != NULL;
     for (size_t i = 0; q->observer && is_field && i < EEP_COUNT(models); i++) {
         const char *what = models[i] == own ? NULL : model_explains(q, models[i]);
@@ -398,7 +398,7 @@ static bool is_filtered(const eep_filter *filter)
 static void investigate(inquiry *q)
 {
     eep_bisection *out = q->out;
-    if (is_filtered(&q->rig->filter)) {
+    if (is_filtered(&q->sides->filter)) {
         eep_buffer_puts(&out->notes, "Fields excused by --only or --ignore were not compared.\n");
     }
     trace_original(q);
@@ -407,7 +407,7 @@ static void investigate(inquiry *q)
     eep_edit edit = diagnose_draws(q, &by_draws);
     out->draws = eep_logs_compare_from(&out->original_log, &out->port_log, edit.at, edit.skip_a, edit.skip_b);
     out->draws.states_differ = edit.by_state;
-    if (edit.at != EEP_NOWHERE && q->differences->count == 0 && is_filtered(&q->rig->filter)) {
+    if (edit.at != EEP_NOWHERE && q->differences->count == 0 && is_filtered(&q->sides->filter)) {
         eep_buffer_puts(&out->notes, "The draws part, but no field that was compared depends on that.\n");
     } else if (edit.at != EEP_NOWHERE) {
         explain_with_parted_draws(q, &edit, &by_draws);
@@ -416,20 +416,20 @@ static void investigate(inquiry *q)
     }
 }
 
-void eep_bisect(eep_worker *worker, const eep_job *job, eep_bisection *out)
+void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out)
 {
-    inquiry q = {.rig = eep_worker_rig(worker),
-                 .job = job,
+    inquiry q = {.sides = worker->sides,
+                 .resolved = resolved,
                  .original = eep_snapshot_create(),
                  .port = eep_snapshot_create(),
                  .port_trace = eep_trace_create(),
                  .differences = &out->result.differences,
                  .out = out};
-    eep_judge_traced(worker, job, q.port_trace, q.original, q.port, &out->result);
+    eep_check_case_traced(worker, resolved, q.port_trace, q.original, q.port, &out->result);
     if (out->result.verdict == EEP_ERROR || out->result.verdict == EEP_SKIPPED) {
         out->draws = eep_logs_compare_from(&out->original_log, &out->port_log, EEP_NOWHERE, 0, 0);
     } else {
-        q.defs = eep_field_defs(job->kind->fields, q.original);
+        q.defs = eep_field_defs(resolved->kind->fields, q.original);
         investigate(&q);
     }
     eep_recording_free(&q.recording);

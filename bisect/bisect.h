@@ -58,11 +58,12 @@ typedef struct {
 } eep_bisection;
 
 /* Fills a zeroed bisection, which must then stay where it is until it is freed. */
-void eep_bisect(eep_worker *worker, const eep_job *job, eep_bisection *out);
+void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out);
 void eep_bisection_free(eep_bisection *bisection);
 
 /* `context` draws are shown on either side of the first that differs. */
-void eep_bisection_print(const eep_bisection *bisection, const eep_rig *rig, size_t context, eep_buffer *out);
-json_t *eep_bisection_json(const eep_bisection *bisection, const eep_rig *rig, size_t context);
+void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides, size_t context,
+                         eep_buffer *out);
+json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, size_t context);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 
 struct eep_observer {
     eep_worker *worker;
-    const eep_job *job;
+    const eep_resolved_case *resolved;
     eep_machine *m;
     const eep_program *program;
     char blindness[256];
@@ -266,18 +266,18 @@ static void watch_rng(eep_observer *o, const eep_rng *rng)
     }
 }
 
-eep_observer *eep_observer_create(const eep_rig *rig, const eep_job *job, eep_error *err)
+eep_observer *eep_observer_create(const eep_sides *sides, const eep_resolved_case *resolved, eep_error *err)
 {
     eep_observer *o = eep_alloc(1, sizeof *o);
-    o->worker = eep_worker_create(rig);
-    o->job = job;
-    o->m = eep_worker_machine(o->worker, job->kind, err);
+    o->worker = eep_worker_create(sides);
+    o->resolved = resolved;
+    o->m = eep_worker_machine(o->worker, resolved->kind, err);
     if (!o->m) {
         eep_observer_destroy(o);
         return NULL;
     }
     o->program = eep_machine_program(o->m);
-    watch_rng(o, &rig->target->rng);
+    watch_rng(o, &sides->target->rng);
     return o;
 }
 
@@ -298,7 +298,7 @@ eep_recording eep_observer_run(eep_observer *observer, uint32_t nudge, size_t mo
     observer->most = nudge ? most : SIZE_MAX;
     observer->draw_pc = observer->unclaimed.pc = 0;
     eep_snapshot *snapshot = eep_snapshot_create();
-    eep_worker_run_original(observer->worker, observer->job, snapshot);
+    eep_worker_run_original(observer->worker, observer->resolved, snapshot);
     settle_state(observer, 0);
     observer->recording.finished = snapshot->outcome == EEP_OK && !observer->recording.trace->overflowed;
     eep_snapshot_destroy(snapshot);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct eep_observer eep_observer;
 
 /* Has a machine of its own, as hooks cannot be taken off again. NULL if that cannot be made. */
-eep_observer *eep_observer_create(const eep_rig *rig, const eep_job *job, eep_error *err);
+eep_observer *eep_observer_create(const eep_sides *sides, const eep_resolved_case *resolved, eep_error *err);
 void eep_observer_destroy(eep_observer *observer);
 eep_machine *eep_observer_machine(const eep_observer *observer);
 

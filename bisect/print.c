@@ -34,11 +34,12 @@ static void add_line(eep_buffer *out, const char *lead, const char *text)
     eep_buffer_puts(out, "\n");
 }
 
-static void print_verdict(const eep_bisection *b, const eep_rig *rig, eep_buffer *out)
+static void print_verdict(const eep_bisection *b, const eep_sides *sides, eep_buffer *out)
 {
     const eep_result *result = &b->result;
     eep_buffer_printf(out, "%s: %s\n", result->text, verdict_of(b));
-    eep_buffer_printf(out, "  disc: %s; float model: %s\n", rig->opened.name, eep_fpu_name(rig->setup.fpu));
+    eep_buffer_printf(out, "  disc: %s; float model: %s\n", sides->opened.name,
+                      eep_fpu_name(sides->setup.fpu));
     if (result->verdict == EEP_HELD) {
         eep_buffer_puts(out, "  its invariants hold; nothing was compared\n");
     } else if (result->verdict == EEP_MATCHED && b->diagnosis.cause) {
@@ -91,11 +92,12 @@ static void print_draws(const eep_bisection *b, size_t context, eep_buffer *out)
     }
 }
 
-void eep_bisection_print(const eep_bisection *bisection, const eep_rig *rig, size_t context, eep_buffer *out)
+void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides, size_t context,
+                         eep_buffer *out)
 {
     const eep_diagnosis *d = &bisection->diagnosis;
     eep_buffer text = {0};
-    print_verdict(bisection, rig, &text);
+    print_verdict(bisection, sides, &text);
     if (d->cause) {
         eep_buffer_printf(&text, "\nCause: %s%s%s\n  %s\n", eep_cause_name(d->cause),
                           !*d->function                   ? ""
@@ -153,7 +155,7 @@ static json_t *notes_json(const eep_buffer *notes)
     return array;
 }
 
-json_t *eep_bisection_json(const eep_bisection *bisection, const eep_rig *rig, size_t context)
+json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, size_t context)
 {
     const eep_result *result = &bisection->result;
     const eep_diagnosis *d = &bisection->diagnosis;
@@ -166,8 +168,8 @@ json_t *eep_bisection_json(const eep_bisection *bisection, const eep_rig *rig, s
         json_t *value;
     } members[] = {
         {"case", eep_json_text(result->text)},
-        {"disc", eep_json_text(rig->opened.name)},
-        {"fpu", json_string(eep_fpu_name(rig->setup.fpu))},
+        {"disc", eep_json_text(sides->opened.name)},
+        {"fpu", json_string(eep_fpu_name(sides->setup.fpu))},
         {"verdict", json_string(verdict_of(bisection))},
         {"cause", eep_json_text(eep_cause_name(d->cause))},
         {"function", text_or_null(d->function)},

@@ -4,15 +4,17 @@
 #include <string.h>
 
 #include "bridge/json_reader.h"
+#include "bridge/params.h"
 
 /* Seconds to wait for a second line. A port that always writes one shows it on its first reply. */
 static const double first_reply_pause = 0.03;
 
-static void write_request(const eep_outside *port, const eep_job *job, bool traced, eep_buffer *request)
+static void write_request(const eep_port_process *port, const eep_resolved_case *resolved, bool traced,
+                          eep_buffer *request)
 {
-    eep_json_append(request, json_pack("{so ss ss sb so}", "case", eep_json_text(job->text), "kind",
-                                       job->kind->name, "fpu", eep_fpu_name(port->rig->setup.fpu), "trace",
-                                       traced, "params", eep_params_json(job)));
+    eep_json_append(request, json_pack("{so ss ss sb so}", "case", eep_json_text(resolved->text), "kind",
+                                       resolved->kind->name, "fpu", eep_fpu_name(port->spec.fpu), "trace",
+                                       traced, "params", eep_params_json(resolved)));
     eep_buffer_puts(request, "\n");
 }
 
@@ -25,10 +27,10 @@ static size_t first_mark(const eep_buffer *received, size_t from)
 /* Replies carry no number, so a late line from the last case would pass for the answer to the next. A port
  * that reads again is done with the last case, though: it gets the first byte of the request, and the rest
  * only if it takes that byte in silence. This also finds a port that has exited since, at no case's cost. */
-static bool takes_first_byte(eep_outside *port, const eep_buffer *request)
+static bool takes_first_byte(eep_port_process *port, const eep_buffer *request)
 {
     eep_child *child = &port->child;
-    child->time_left = port->rig->port.time_limit;
+    child->time_left = port->spec.time_limit;
     eep_buffer_add(&child->unsent, request->data, 1);
     double pause = 0;
     for (bool taken = false; !taken; pause = pause * 1.25 + 10e-6) {
@@ -40,15 +42,15 @@ static bool takes_first_byte(eep_outside *port, const eep_buffer *request)
         }
     }
     eep_buffer_clear(&child->error_tail);
-    child->time_left = port->rig->port.time_limit;
+    child->time_left = port->spec.time_limit;
     return true;
 }
 
 /* Finds the first line that is not blank, from *start to *end. */
-static bool receive_line(eep_outside *port, bool traced, size_t *start, size_t *end, eep_snapshot *out)
+static bool receive_line(eep_port_process *port, bool traced, size_t *start, size_t *end, eep_snapshot *out)
 {
     const eep_buffer *received = &port->child.received;
-    for (*start = *end = 0; eep_outside_receive(port, traced, out); *end = received->size) {
+    for (*start = *end = 0; eep_process_receive(port, traced, out); *end = received->size) {
         *start = first_mark(received, *start);
         *end = *start > *end ? *start : *end;
         const char *newline = memchr(received->data + *end, '\n', received->size - *end);
@@ -74,24 +76,25 @@ static bool nothing_follows(eep_child *child, size_t end, double pause, eep_snap
         }
     }
     const eep_buffer *received = &child->received;
-    eep_scan rest = {received->data + first_mark(received, end), received->data + received->size};
+    eep_json_span rest = {received->data + first_mark(received, end), received->data + received->size};
     char shown[128];
     return rest.at == rest.end ||
-           eep_outside_fail(out, "the port wrote more than one line",
+           eep_process_fail(out, "the port wrote more than one line",
                             "anything but the reply belongs on standard error; after the reply came: %s",
-                            eep_scan_excerpt(rest, shown));
+                            eep_json_read_excerpt(rest, shown));
 }
 
-bool eep_outside_run_command(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+bool eep_process_run_command(eep_port_process *port, const eep_resolved_case *resolved, eep_trace *trace,
+                             eep_snapshot *out)
 {
     eep_child *child = &port->child;
     eep_buffer request = {0};
-    write_request(port, job, trace != NULL, &request);
+    write_request(port, resolved, trace != NULL, &request);
     bool ok = true;
     bool running = child->pid && takes_first_byte(port, &request);
     if (!running) {
         eep_child_stop(child, 0);
-        ok = eep_outside_start(port, (const char *[]){"/bin/sh", "-c", port->rig->port.command, NULL}, out);
+        ok = eep_process_start(port, (const char *[]){"/bin/sh", "-c", port->spec.command, NULL}, out);
     }
     eep_buffer_puts(&child->unsent, request.data + running);
     eep_buffer_free(&request);
@@ -99,7 +102,7 @@ bool eep_outside_run_command(eep_outside *port, const eep_job *job, eep_trace *t
     size_t start = 0;
     size_t end = 0;
     return ok && receive_line(port, trace != NULL, &start, &end, out) &&
-           eep_reply_parse(job, &port->rig->filter, child->received.data + start, end - start, trace,
+           eep_reply_parse(resolved, port->spec.filter, child->received.data + start, end - start, trace,
                            &port->version, out) &&
            nothing_follows(child, end, running ? 0 : first_reply_pause, out);
 }

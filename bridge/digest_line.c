@@ -6,6 +6,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "bridge/params.h"
+
 static uint64_t crc_of(eep_buffer *text)
 {
     uint64_t crc = crc32_z(0, (const Bytef *)eep_buffer_text(text), text->size);
@@ -93,42 +95,36 @@ static void add_fields(const eep_field_def *declared, const eep_filter *filter, 
     }
 }
 
-bool eep_digest_adjustments(const eep_rig *rig, eep_buffer *out)
+bool eep_digest_adjustments(const eep_digest_source *source, eep_buffer *out)
 {
-    eep_buffer options = {0};
-    eep_rig_adjustments(rig, &options);
-    for (const char *const *file = rig->setup.symbol_files; file && *file; file++) {
-        eep_buffer_puts(&options, " --symbols ");
-        eep_buffer_quote(&options, basename(*file));
-    }
-    bool any = options.size > 0;
+    bool any = *source->adjustments;
     if (any) {
         eep_buffer_puts(out, ",\"adjustments\":");
-        eep_json_append(out, eep_json_text(options.data + 1));
+        eep_json_append(out, eep_json_text(source->adjustments + 1));
         eep_buffer_printf(out, ",\"format\":%d", EEP_DIGEST_FORMAT);
     }
-    eep_buffer_free(&options);
     return any;
 }
 
-void eep_digest_line(const eep_rig *rig, const eep_job *job, const eep_snapshot *snapshot, eep_buffer *out)
+void eep_digest_line(const eep_digest_source *source, const eep_resolved_case *resolved,
+                     const eep_snapshot *snapshot, eep_buffer *out)
 {
     eep_buffer_puts(out, "{\"case\":");
-    eep_json_append(out, eep_json_text(job->text));
+    eep_json_append(out, eep_json_text(resolved->text));
     eep_buffer_printf(out, ",\"outcome\":\"%s\"", eep_outcome_name(snapshot->outcome));
-    add_fields(job->kind->fields, &rig->filter, snapshot, out);
-    eep_types_json(snapshot, job->kind->fields, out);
-    if (job->params.count || !job->kind->keys->name) {
+    add_fields(resolved->kind->fields, source->filter, snapshot, out);
+    eep_types_json(snapshot, resolved->kind->fields, out);
+    if (resolved->params.count || !resolved->kind->keys->name) {
         eep_buffer_puts(out, ",\"params\":");
-        eep_json_append(out, eep_params_json(job));
+        eep_json_append(out, eep_params_json(resolved));
     }
     eep_buffer_puts(out, ",\"disc\":");
-    eep_json_append(out, eep_json_text(rig->opened.name));
+    eep_json_append(out, eep_json_text(source->disc->name));
     eep_buffer_puts(out, ",\"disc_hash\":");
-    eep_json_append(out, eep_json_text(rig->opened.hash));
-    eep_buffer_printf(out, ",\"is_game\":%s,\"fpu\":\"%s\"", rig->opened.is_game ? "true" : "false",
-                      eep_fpu_name(rig->setup.fpu));
-    eep_buffer_puts(out, eep_digest_adjustments(rig, out) ? "}" : ",\"format\":1}");
+    eep_json_append(out, eep_json_text(source->disc->hash));
+    eep_buffer_printf(out, ",\"is_game\":%s,\"fpu\":\"%s\"", source->disc->is_game ? "true" : "false",
+                      eep_fpu_name(source->fpu));
+    eep_buffer_puts(out, eep_digest_adjustments(source, out) ? "}" : ",\"format\":1}");
 }
 
 static void compare_summary(const eep_field_def *def, const eep_summary *original, const eep_field *field,
@@ -202,7 +198,7 @@ static bool same_params(const eep_case *a, const eep_case *b)
     return a->count == b->count;
 }
 
-const char *eep_digests_conflict(const eep_digest *a, const eep_digest *b)
+const char *eep_digest_conflict(const eep_digest *a, const eep_digest *b)
 {
     if (a->values->outcome != b->values->outcome) {
         return "outcome";

@@ -25,13 +25,13 @@ bool eep_summaries_agree(const eep_summary *a, const eep_summary *b);
 typedef struct {
     char text[EEP_CASE_TEXT];
     const eep_kind *kind;
-    eep_snapshot *values;           /* the outcome, and the fields that are there in full */
-    const eep_field_def *defs;      /* the kind's fields or, if it declares none, the line's */
-    eep_snapshot *named;            /* the line's in that case, each empty */
-    eep_summary *summaries;         /* the fields that are not there in full: one for each of `defs` */
-    eep_buffer adjustments;         /* the options that changed the recorded side */
-    eep_case params;                /* if origin.has_params */
-    eep_expectations_origin origin; /* all but file_hash */
+    eep_snapshot *values;      /* the outcome, and the fields that are there in full */
+    const eep_field_def *defs; /* the kind's fields or, if it declares none, the line's */
+    eep_snapshot *named;       /* the line's in that case, each empty */
+    eep_summary *summaries;    /* the fields that are not there in full: one for each of `defs` */
+    eep_buffer adjustments;    /* the options that changed the recorded side */
+    eep_case params;           /* if origin.has_params */
+    eep_digests_origin origin; /* all but file_hash */
 } eep_digest;
 
 /* Free the digest even on failure. */
@@ -44,6 +44,6 @@ size_t eep_digest_compare(const eep_digest *digest, const eep_filter *filter, co
                           eep_differences *out);
 
 /* What two digests of one case disagree on, or NULL. */
-const char *eep_digests_conflict(const eep_digest *a, const eep_digest *b);
+const char *eep_digest_conflict(const eep_digest *a, const eep_digest *b);
 
 #endif

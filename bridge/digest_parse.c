@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "bridge/json_reader.h"
+#include "bridge/params.h"
 
 enum {
     FORMAT,
@@ -37,18 +38,18 @@ enum {
     PARAMS_LIMIT = 16384 /* bytes */
 };
 
-static bool unexpected(const eep_scan *members, int member, const char *expected, eep_error *err)
+static bool unexpected(const eep_json_span *members, int member, const char *expected, eep_error *err)
 {
     char shown[128];
     return eep_fail(err, EEP_BAD_INPUT, "\"%s\" is %s; expected %s", member_names[member],
-                    members[member].at ? eep_scan_excerpt(members[member], shown) : "missing", expected);
+                    members[member].at ? eep_json_read_excerpt(members[member], shown) : "missing", expected);
 }
 
 /* Leaves `text` alone if the member is absent. */
-static bool read_text(const eep_scan *members, int member, char *text, size_t size, eep_error *err)
+static bool read_text(const eep_json_span *members, int member, char *text, size_t size, eep_error *err)
 {
     eep_buffer read = {0};
-    bool ok = !members[member].at || (eep_scan_text(members[member], &read) && read.size < size) ||
+    bool ok = !members[member].at || (eep_json_read_text(members[member], &read) && read.size < size) ||
               unexpected(members, member, "a short text", err);
     if (ok && members[member].at) {
         snprintf(text, size, "%s", eep_buffer_text(&read));
@@ -57,10 +58,10 @@ static bool read_text(const eep_scan *members, int member, char *text, size_t si
     return ok;
 }
 
-static bool check_format(const eep_scan *members, eep_error *err)
+static bool check_format(const eep_json_span *members, eep_error *err)
 {
     uint64_t format = EEP_DIGEST_FORMAT;
-    if (members[FORMAT].at && (!eep_scan_uint(members[FORMAT], &format) || format == 0)) {
+    if (members[FORMAT].at && (!eep_json_read_uint(members[FORMAT], &format) || format == 0)) {
         return unexpected(members, FORMAT, "a number from 1", err);
     }
     return format <= EEP_DIGEST_FORMAT ||
@@ -69,8 +70,8 @@ static bool check_format(const eep_scan *members, eep_error *err)
                     EEP_DIGEST_FORMAT);
 }
 
-static const eep_kind *read_case(const eep_target *target, const eep_scan *members, char text[EEP_CASE_TEXT],
-                                 eep_error *err)
+static const eep_kind *read_case(const eep_target *target, const eep_json_span *members,
+                                 char text[EEP_CASE_TEXT], eep_error *err)
 {
     eep_case c;
     if (!members[CASE].at) {
@@ -90,7 +91,7 @@ static const eep_kind *read_case(const eep_target *target, const eep_scan *membe
     return NULL;
 }
 
-static bool read_outcome(const eep_scan *members, eep_snapshot *values, eep_error *err)
+static bool read_outcome(const eep_json_span *members, eep_snapshot *values, eep_error *err)
 {
     char name[32] = "ok";
     eep_outcome outcome = EEP_OK;
@@ -106,12 +107,12 @@ static bool read_outcome(const eep_scan *members, eep_snapshot *values, eep_erro
     return true;
 }
 
-static bool read_origin(const eep_scan *members, eep_expectations_origin *origin, eep_error *err)
+static bool read_origin(const eep_json_span *members, eep_digests_origin *origin, eep_error *err)
 {
     char fpu[32] = "";
     origin->has_fpu = members[FPU].at != NULL;
-    origin->is_game = eep_scan_is(members[IS_GAME], "true");
-    if (members[IS_GAME].at && !origin->is_game && !eep_scan_is(members[IS_GAME], "false")) {
+    origin->is_game = eep_json_read_is(members[IS_GAME], "true");
+    if (members[IS_GAME].at && !origin->is_game && !eep_json_read_is(members[IS_GAME], "false")) {
         return unexpected(members, IS_GAME, "true or false", err);
     }
     return read_text(members, DISC, origin->disc, sizeof origin->disc, err) &&
@@ -121,9 +122,9 @@ static bool read_origin(const eep_scan *members, eep_expectations_origin *origin
             unexpected(members, FPU, "\"manual\", \"console\" or \"ieee\"", err));
 }
 
-static bool read_params(const eep_scan *members, eep_digest *digest, eep_error *err)
+static bool read_params(const eep_json_span *members, eep_digest *digest, eep_error *err)
 {
-    eep_scan params = members[PARAMS];
+    eep_json_span params = members[PARAMS];
     if (!params.at) {
         return true;
     }
@@ -135,11 +136,11 @@ static bool read_params(const eep_scan *members, eep_digest *digest, eep_error *
     return digest->origin.has_params;
 }
 
-static bool read_field(int member, const eep_field_def *def, eep_scan value, eep_digest *digest,
+static bool read_field(int member, const eep_field_def *def, eep_json_span value, eep_digest *digest,
                        eep_error *err)
 {
     if (member == FIELDS || member == VALUES) {
-        return eep_scan_field(value, def, digest->values, err);
+        return eep_json_read_field(value, def, digest->values, err);
     }
     eep_summary *summary = &digest->summaries[def - digest->defs];
     bool *given = member == CRCS      ? &summary->present
@@ -153,42 +154,43 @@ static bool read_field(int member, const eep_field_def *def, eep_scan value, eep
         return eep_fail(err, EEP_BAD_INPUT, "field \"%s\" comes twice", def->name);
     }
     *given = true;
-    return (eep_scan_uint(value, number) && *number <= UINT32_MAX) ||
+    return (eep_json_read_uint(value, number) && *number <= UINT32_MAX) ||
            eep_fail(err, EEP_BAD_INPUT, "\"%s\" has %s for %s; expected an unsigned 32-bit number",
-                    member_names[member], eep_scan_excerpt(value, shown), def->name);
+                    member_names[member], eep_json_read_excerpt(value, shown), def->name);
 }
 
-static bool read_fields(const eep_scan *members, int member, eep_digest *digest, eep_error *err)
+static bool read_fields(const eep_json_span *members, int member, eep_digest *digest, eep_error *err)
 {
-    eep_scan object = members[member];
+    eep_json_span object = members[member];
     if (!object.at) {
         return true;
     }
-    bool ok = eep_scan_take(&object, '{') || unexpected(members, member, "an object", err);
+    bool ok = eep_json_read_take(&object, '{') || unexpected(members, member, "an object", err);
     eep_buffer name = {0};
     char shown[128];
-    for (eep_scan value; ok && eep_scan_member(&object, &name, &value);) {
+    for (eep_json_span value; ok && eep_json_read_member(&object, &name, &value);) {
         const char *text = eep_buffer_text(&name);
         const eep_field_def *def = eep_field_def_find(digest->defs, text);
         ok = def ? read_field(member, def, value, digest, err)
                  : eep_fail(err, EEP_BAD_INPUT, "a case of kind \"%s\" has no field \"%s\"",
-                            digest->kind->name, eep_scan_excerpt((eep_scan){text, text + name.size}, shown));
+                            digest->kind->name,
+                            eep_json_read_excerpt((eep_json_span){text, text + name.size}, shown));
     }
     eep_buffer_free(&name);
     return ok;
 }
 
 /* For a kind that declares no fields. Whatever is wrong with a member is left for read_fields to say. */
-static void name_fields(const eep_scan *members, eep_digest *digest)
+static void name_fields(const eep_json_span *members, eep_digest *digest)
 {
     digest->named = eep_snapshot_create();
     eep_buffer name = {0};
     for (int member = FIELDS; member <= CRCS; member++) {
-        eep_scan object = members[member];
-        bool is_object = object.at && eep_scan_take(&object, '{');
-        for (eep_scan value; is_object && eep_scan_member(&object, &name, &value);) {
-            eep_field_def def = eep_scan_def(eep_buffer_text(&name), value, members[FLOATS]);
-            eep_type type = eep_scan_lists(members[TEXTS], def.name) ? EEP_TEXT : def.type;
+        eep_json_span object = members[member];
+        bool is_object = object.at && eep_json_read_take(&object, '{');
+        for (eep_json_span value; is_object && eep_json_read_member(&object, &name, &value);) {
+            eep_field_def def = eep_json_read_def(eep_buffer_text(&name), value, members[FLOATS]);
+            eep_type type = eep_json_read_lists(members[TEXTS], def.name) ? EEP_TEXT : def.type;
             eep_snapshot_field(digest->named, def.name, type)->scalar = def.scalar && member != CRCS;
         }
     }
@@ -197,7 +199,7 @@ static void name_fields(const eep_scan *members, eep_digest *digest)
     digest->values->states_floats = members[FLOATS].at != NULL;
 }
 
-static bool read_results(const eep_scan *members, eep_digest *digest, eep_error *err)
+static bool read_results(const eep_json_span *members, eep_digest *digest, eep_error *err)
 {
     digest->defs = digest->kind->fields;
     if (!digest->defs->name) {
@@ -228,15 +230,15 @@ bool eep_digest_parse(const eep_target *target, const char *line, size_t size, e
                       eep_error *err)
 {
     *digest = (eep_digest){.values = eep_snapshot_create()};
-    eep_scan members[MEMBERS];
-    if (!eep_scan_object((eep_scan){line, line + size}, member_names, MEMBERS, members, err) ||
+    eep_json_span members[MEMBERS];
+    if (!eep_json_read_object((eep_json_span){line, line + size}, member_names, MEMBERS, members, err) ||
         !check_format(members, err)) {
         return false;
     }
     digest->kind = read_case(target, members, digest->text, err);
     return digest->kind && read_outcome(members, digest->values, err) && read_results(members, digest, err) &&
            read_origin(members, &digest->origin, err) && read_params(members, digest, err) &&
-           (!members[ADJUSTMENTS].at || eep_scan_text(members[ADJUSTMENTS], &digest->adjustments) ||
+           (!members[ADJUSTMENTS].at || eep_json_read_text(members[ADJUSTMENTS], &digest->adjustments) ||
             unexpected(members, ADJUSTMENTS, "a text", err));
 }
 

@@ -23,13 +23,13 @@ typedef struct {
     size_t next; /* another line for the same case, which may name other fields */
 } line;
 
-struct eep_expectations {
+struct eep_digests {
     const eep_target *target;
     eep_buffer text; /* of all the files */
     eep_names files, adjustments;
     size_t file; /* the one being read */
     eep_buffer name, hashes;
-    eep_expectations_origin origin;
+    eep_digests_origin origin;
     line *lines;
     size_t line_count, line_capacity;
     eep_names fields; /* of the kinds that declare none */
@@ -43,7 +43,7 @@ struct eep_expectations {
 };
 
 /* The line was accepted once, so this cannot fail. */
-static void read_again(const eep_expectations *e, size_t at, eep_digest *digest)
+static void read_again(const eep_digests *e, size_t at, eep_digest *digest)
 {
     eep_error err;
     eep_digest_parse(e->target, e->text.data + e->lines[at].start, e->lines[at].size, digest, &err);
@@ -59,9 +59,9 @@ static bool merge_text(char *known, const char *stated, const char *what, eep_er
                     what, stated, known);
 }
 
-static bool merge_origin(eep_expectations_origin *all, const eep_digest *digest, eep_error *err)
+static bool merge_origin(eep_digests_origin *all, const eep_digest *digest, eep_error *err)
 {
-    const eep_expectations_origin *one = &digest->origin;
+    const eep_digests_origin *one = &digest->origin;
     if (one->has_fpu && all->has_fpu && one->fpu != all->fpu) {
         return eep_fail(err, EEP_BAD_INPUT,
                         "the float model is %s, and on an earlier line %s; a check has one",
@@ -77,7 +77,7 @@ static bool merge_origin(eep_expectations_origin *all, const eep_digest *digest,
            merge_text(all->disc, one->disc, "the disc", err);
 }
 
-static size_t add_name(eep_expectations *e, const char *text, size_t index)
+static size_t add_name(eep_digests *e, const char *text, size_t index)
 {
     size_t number = eep_names_add(&e->names, text);
     e->named = eep_grow(e->named, &e->named_capacity, number + 1, sizeof *e->named);
@@ -85,11 +85,11 @@ static size_t add_name(eep_expectations *e, const char *text, size_t index)
     return number;
 }
 
-static bool check_repeat(const eep_expectations *e, size_t earlier, const eep_digest *digest, eep_error *err)
+static bool check_repeat(const eep_digests *e, size_t earlier, const eep_digest *digest, eep_error *err)
 {
     eep_digest first;
     read_again(e, earlier, &first);
-    const char *conflict = eep_digests_conflict(&first, digest);
+    const char *conflict = eep_digest_conflict(&first, digest);
     const char *file =
         e->lines[earlier].file == e->file ? "" : eep_names_at(&e->files, e->lines[earlier].file);
     bool ok =
@@ -99,7 +99,7 @@ static bool check_repeat(const eep_expectations *e, size_t earlier, const eep_di
     return ok;
 }
 
-static bool add_line(eep_expectations *e, const eep_lines *lines, const eep_digest *digest, eep_error *err)
+static bool add_line(eep_digests *e, const eep_lines *lines, const eep_digest *digest, eep_error *err)
 {
     for (size_t i = 0; digest->named && i < digest->named->count; i++) {
         eep_names_add(&e->fields, digest->defs[i].name);
@@ -110,7 +110,7 @@ static bool add_line(eep_expectations *e, const eep_lines *lines, const eep_dige
     if (digest->adjustments.size) {
         eep_names_add(&e->adjustments, digest->adjustments.data);
     }
-    size_t index = eep_expectations_find(e, digest->text);
+    size_t index = eep_digests_find(e, digest->text);
     if (index == NONE) {
         index = add_name(e, digest->text, e->count++);
         e->named[index].first_line = at;
@@ -122,7 +122,7 @@ static bool add_line(eep_expectations *e, const eep_lines *lines, const eep_dige
     return check_repeat(e, first, digest, err);
 }
 
-static bool read_line(eep_expectations *e, const eep_lines *lines, eep_error *err)
+static bool read_line(eep_digests *e, const eep_lines *lines, eep_error *err)
 {
     if (lines->length > LINE_LIMIT) {
         return eep_fail(err, EEP_TOO_LARGE, "longer than the limit of %d MB", LINE_LIMIT >> 20);
@@ -156,7 +156,7 @@ static bool import(const eep_target *target, eep_buffer *text, eep_error *err)
 }
 
 /* May take over what `text` holds. */
-static bool add_file(eep_expectations *e, const char *name, eep_buffer *text, eep_error *err)
+static bool add_file(eep_digests *e, const char *name, eep_buffer *text, eep_error *err)
 {
     e->file = eep_names_add(&e->files, name);
     eep_hash(text->data, text->size, e->origin.file_hash);
@@ -189,36 +189,36 @@ static bool add_file(eep_expectations *e, const char *name, eep_buffer *text, ee
            eep_fail(err, EEP_BAD_INPUT, "%s: nothing to compare: the file has no digests", name);
 }
 
-static eep_expectations *create(const eep_target *target)
+static eep_digests *create(const eep_target *target)
 {
-    eep_expectations *e = eep_alloc(1, sizeof *e);
+    eep_digests *e = eep_alloc(1, sizeof *e);
     e->target = target;
-    e->origin = (eep_expectations_origin){.is_game = true, .has_params = true};
+    e->origin = (eep_digests_origin){.is_game = true, .has_params = true};
     return e;
 }
 
-eep_expectations *eep_expectations_parse(const eep_target *target, const char *name, const char *text,
-                                         size_t size, eep_error *err)
+eep_digests *eep_digests_parse(const eep_target *target, const char *name, const char *text, size_t size,
+                               eep_error *err)
 {
-    eep_expectations *e = create(target);
+    eep_digests *e = create(target);
     eep_buffer copy = {0};
     eep_buffer_add(&copy, text, size);
     if (!add_file(e, name, &copy, err)) {
-        eep_expectations_free(e);
+        eep_digests_free(e);
         e = NULL;
     }
     eep_buffer_free(&copy);
     return e;
 }
 
-eep_expectations *eep_expectations_read(const eep_target *target, const char *const *paths, eep_error *err)
+eep_digests *eep_digests_read(const eep_target *target, const char *const *paths, eep_error *err)
 {
-    eep_expectations *e = create(target);
+    eep_digests *e = create(target);
     for (; e && *paths; paths++) {
         eep_buffer text = {0};
         if (!eep_file_read(*paths, FILE_LIMIT, &text, err) ||
             !add_file(e, eep_file_name(*paths), &text, err)) {
-            eep_expectations_free(e);
+            eep_digests_free(e);
             e = NULL;
         }
         eep_buffer_free(&text);
@@ -226,80 +226,79 @@ eep_expectations *eep_expectations_read(const eep_target *target, const char *co
     return e;
 }
 
-const char *eep_expectations_name(const eep_expectations *expectations)
+const char *eep_digests_name(const eep_digests *digests)
 {
-    return expectations->name.data;
+    return digests->name.data;
 }
 
-const char *eep_expectations_file(const eep_expectations *expectations, size_t index)
+const char *eep_digests_file(const eep_digests *digests, size_t index)
 {
-    return eep_names_at(&expectations->files,
-                        expectations->lines[expectations->named[index].first_line].file);
+    return eep_names_at(&digests->files, digests->lines[digests->named[index].first_line].file);
 }
 
-void eep_expectations_adjustments(const eep_expectations *expectations, eep_buffer *out)
+void eep_digests_adjustments(const eep_digests *digests, eep_buffer *out)
 {
-    for (size_t i = 0; i < expectations->adjustments.count; i++) {
-        const char *options = eep_names_at(&expectations->adjustments, i);
+    for (size_t i = 0; i < digests->adjustments.count; i++) {
+        const char *options = eep_names_at(&digests->adjustments, i);
         eep_buffer_puts(out, " (recorded with ");
         eep_buffer_printable(out, options, strlen(options));
         eep_buffer_puts(out, ")");
     }
 }
 
-void eep_expectations_free(eep_expectations *expectations)
+void eep_digests_free(eep_digests *digests)
 {
-    if (expectations) {
-        eep_buffer_free(&expectations->text);
-        eep_buffer_free(&expectations->name);
-        eep_buffer_free(&expectations->hashes);
-        eep_names_free(&expectations->files);
-        eep_names_free(&expectations->adjustments);
-        eep_names_free(&expectations->names);
-        eep_names_free(&expectations->fields);
-        free(expectations->lines);
-        free(expectations->named);
-        free(expectations);
+    if (digests) {
+        eep_buffer_free(&digests->text);
+        eep_buffer_free(&digests->name);
+        eep_buffer_free(&digests->hashes);
+        eep_names_free(&digests->files);
+        eep_names_free(&digests->adjustments);
+        eep_names_free(&digests->names);
+        eep_names_free(&digests->fields);
+        free(digests->lines);
+        free(digests->named);
+        free(digests);
     }
 }
 
-const eep_expectations_origin *eep_expectations_origin_of(const eep_expectations *expectations)
+const eep_digests_origin *eep_digests_origin_of(const eep_digests *digests)
 {
-    return &expectations->origin;
+    return &digests->origin;
 }
 
-const eep_names *eep_expectations_fields(const eep_expectations *expectations)
+const eep_names *eep_digests_fields(const eep_digests *digests)
 {
-    return &expectations->fields;
+    return &digests->fields;
 }
 
-size_t eep_expectations_count(const eep_expectations *expectations)
+size_t eep_digests_count(const eep_digests *digests)
 {
-    return expectations->count;
+    return digests->count;
 }
 
-const char *eep_expectations_case(const eep_expectations *expectations, size_t index)
+const char *eep_digests_case(const eep_digests *digests, size_t index)
 {
-    return eep_names_at(&expectations->names, index);
+    return eep_names_at(&digests->names, index);
 }
 
-void eep_expectations_alias(eep_expectations *expectations, size_t index, const char *text)
+void eep_digests_alias(eep_digests *digests, size_t index, const char *text)
 {
-    if (eep_expectations_find(expectations, text) == NONE) {
-        add_name(expectations, text, index);
+    if (eep_digests_find(digests, text) == NONE) {
+        add_name(digests, text, index);
     }
 }
 
-size_t eep_expectations_find(const eep_expectations *expectations, const char *text)
+size_t eep_digests_find(const eep_digests *digests, const char *text)
 {
-    size_t number = eep_names_find(&expectations->names, text);
-    return number == EEP_NO_NAME ? NONE : expectations->named[number].index;
+    size_t number = eep_names_find(&digests->names, text);
+    return number == EEP_NO_NAME ? NONE : digests->named[number].index;
 }
 
-bool eep_expectations_params(const eep_expectations *expectations, size_t index, eep_case *params)
+bool eep_digests_params(const eep_digests *digests, size_t index, eep_case *params)
 {
     eep_digest digest;
-    read_again(expectations, expectations->named[index].first_line, &digest);
+    read_again(digests, digests->named[index].first_line, &digest);
     if (digest.origin.has_params) {
         *params = digest.params;
     }
@@ -307,23 +306,23 @@ bool eep_expectations_params(const eep_expectations *expectations, size_t index,
     return digest.origin.has_params;
 }
 
-void eep_expectations_snapshot(const eep_expectations *expectations, size_t index, eep_snapshot *out)
+void eep_digests_snapshot(const eep_digests *digests, size_t index, eep_snapshot *out)
 {
     eep_digest digest;
-    read_again(expectations, expectations->named[index].first_line, &digest);
+    read_again(digests, digests->named[index].first_line, &digest);
     eep_snapshot_copy(out, digest.values);
     eep_digest_free(&digest);
 }
 
-size_t eep_expectations_compare(const eep_expectations *expectations, size_t index, const eep_filter *filter,
-                                const eep_snapshot *port, eep_differences *out)
+size_t eep_digests_compare(const eep_digests *digests, size_t index, const eep_filter *filter,
+                           const eep_snapshot *port, eep_differences *out)
 {
     size_t most = 0;
     size_t known = out->count;
-    for (size_t at = expectations->named[index].first_line; at != NONE && out->count == known;
-         at = expectations->lines[at].next) {
+    for (size_t at = digests->named[index].first_line; at != NONE && out->count == known;
+         at = digests->lines[at].next) {
         eep_digest digest;
-        read_again(expectations, at, &digest);
+        read_again(digests, at, &digest);
         size_t compared = eep_digest_compare(&digest, filter, port, out);
         most = EEP_MAX(most, compared);
         eep_digest_free(&digest);

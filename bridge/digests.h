@@ -3,28 +3,40 @@
 #define EEP_BRIDGE_DIGESTS_H
 
 #include "base/names.h"
-#include "run/worker.h"
+#include "diff/compare.h"
+#include "diff/resolved_case.h"
+
+typedef struct eep_digests eep_digests;
+
+/* What a line says of how it was made. */
+typedef struct {
+    const eep_opened *disc;
+    eep_fpu_model fpu;
+    const eep_filter *filter;
+    const char *adjustments; /* the options that changed the results, each after a space */
+} eep_digest_source;
 
 /* Appends the line of `dump --digest`, without its newline. */
-void eep_digest_line(const eep_rig *rig, const eep_job *job, const eep_snapshot *snapshot, eep_buffer *out);
+void eep_digest_line(const eep_digest_source *source, const eep_resolved_case *resolved,
+                     const eep_snapshot *snapshot, eep_buffer *out);
 
-/* Appends the members that say which options changed this rig's results, if any did. They raise the line's
+/* Appends the members that say which options changed the results, if any did. They raise the line's
  * format, so that a release that would overlook them refuses it. */
-bool eep_digest_adjustments(const eep_rig *rig, eep_buffer *out);
+bool eep_digest_adjustments(const eep_digest_source *source, eep_buffer *out);
 
 /* Reads lines of `dump --digest`, of `dump`, or captures that the target imports. `name` is for messages. */
-eep_expectations *eep_expectations_parse(const eep_target *target, const char *name, const char *text,
-                                         size_t size, eep_error *err);
+eep_digests *eep_digests_parse(const eep_target *target, const char *name, const char *text, size_t size,
+                               eep_error *err);
 /* The files add up. `paths` ends with NULL. */
-eep_expectations *eep_expectations_read(const eep_target *target, const char *const *paths, eep_error *err);
-void eep_expectations_free(eep_expectations *expectations);
+eep_digests *eep_digests_read(const eep_target *target, const char *const *paths, eep_error *err);
+void eep_digests_free(eep_digests *digests);
 
 /* For messages: all the files, and the first that has a case. */
-const char *eep_expectations_name(const eep_expectations *expectations);
-const char *eep_expectations_file(const eep_expectations *expectations, size_t index);
+const char *eep_digests_name(const eep_digests *digests);
+const char *eep_digests_file(const eep_digests *digests, size_t index);
 
 /* Appends " (recorded with OPTIONS)" for each set of options that a line names. */
-void eep_expectations_adjustments(const eep_expectations *expectations, eep_buffer *out);
+void eep_digests_adjustments(const eep_digests *digests, eep_buffer *out);
 
 /* What the files say of their origin. */
 typedef struct {
@@ -35,31 +47,31 @@ typedef struct {
     bool has_fpu;
     eep_fpu_model fpu;
     bool has_params; /* every line has, so that no disc is needed to resolve a case */
-} eep_expectations_origin;
+} eep_digests_origin;
 
-const eep_expectations_origin *eep_expectations_origin_of(const eep_expectations *expectations);
+const eep_digests_origin *eep_digests_origin_of(const eep_digests *digests);
 
 /* The cases, in the file's order and as it writes them. */
-size_t eep_expectations_count(const eep_expectations *expectations);
-const char *eep_expectations_case(const eep_expectations *expectations, size_t index);
+size_t eep_digests_count(const eep_digests *digests);
+const char *eep_digests_case(const eep_digests *digests, size_t index);
 
 /* Makes a case findable under a second text too: its canonical form, where the file has another. */
-void eep_expectations_alias(eep_expectations *expectations, size_t index, const char *text);
+void eep_digests_alias(eep_digests *digests, size_t index, const char *text);
 
 /* The index of a case, or SIZE_MAX. */
-size_t eep_expectations_find(const eep_expectations *expectations, const char *text);
+size_t eep_digests_find(const eep_digests *digests, const char *text);
 
 /* The params recorded with a case; false if its line has none. */
-bool eep_expectations_params(const eep_expectations *expectations, size_t index, eep_case *params);
+bool eep_digests_params(const eep_digests *digests, size_t index, eep_case *params);
 
 /* Clears `out` and gives it the recorded outcome and those fields that the line holds in full. */
-void eep_expectations_snapshot(const eep_expectations *expectations, size_t index, eep_snapshot *out);
+void eep_digests_snapshot(const eep_digests *digests, size_t index, eep_snapshot *out);
 
 /* Compares each field that the line names and the filter admits, and returns how many that was. */
-size_t eep_expectations_compare(const eep_expectations *expectations, size_t index, const eep_filter *filter,
-                                const eep_snapshot *port, eep_differences *out);
+size_t eep_digests_compare(const eep_digests *digests, size_t index, const eep_filter *filter,
+                           const eep_snapshot *port, eep_differences *out);
 
 /* Every field that a line has, of the kinds that declare none. */
-const eep_names *eep_expectations_fields(const eep_expectations *expectations);
+const eep_names *eep_digests_fields(const eep_digests *digests);
 
 #endif

@@ -11,19 +11,19 @@ enum {
     EXCERPT_SIZE = 100,
 };
 
-static char peek(const eep_scan *scan)
+static char peek(const eep_json_span *scan)
 {
     return scan->at < scan->end ? *scan->at : '\0';
 }
 
-static void skip_space(eep_scan *scan)
+static void skip_space(eep_json_span *scan)
 {
     for (char c = peek(scan); c == ' ' || c == '\t' || c == '\r' || c == '\n'; c = peek(scan)) {
         scan->at++;
     }
 }
 
-static bool take(eep_scan *scan, char c)
+static bool take(eep_json_span *scan, char c)
 {
     bool found = peek(scan) == c;
     if (found) {
@@ -32,13 +32,13 @@ static bool take(eep_scan *scan, char c)
     return found;
 }
 
-bool eep_scan_take(eep_scan *scan, char c)
+bool eep_json_read_take(eep_json_span *scan, char c)
 {
     skip_space(scan);
     return take(scan, c);
 }
 
-static bool skip_digits(eep_scan *scan)
+static bool skip_digits(eep_json_span *scan)
 {
     const char *first = scan->at;
     while (peek(scan) >= '0' && peek(scan) <= '9') {
@@ -47,7 +47,7 @@ static bool skip_digits(eep_scan *scan)
     return scan->at != first;
 }
 
-static bool skip_number(eep_scan *scan)
+static bool skip_number(eep_json_span *scan)
 {
     take(scan, '-');
     if (!(take(scan, '0') || skip_digits(scan)) || (take(scan, '.') && !skip_digits(scan))) {
@@ -61,9 +61,9 @@ static bool skip_number(eep_scan *scan)
 }
 
 /* Escapes are checked when a text is read. */
-static bool skip_text(eep_scan *scan)
+static bool skip_text(eep_json_span *scan)
 {
-    if (!eep_scan_take(scan, '"')) {
+    if (!eep_json_read_take(scan, '"')) {
         return false;
     }
     while ((unsigned char)peek(scan) >= ' ' && peek(scan) != '"') {
@@ -72,7 +72,7 @@ static bool skip_text(eep_scan *scan)
     return take(scan, '"');
 }
 
-static bool skip_word(eep_scan *scan, const char *word)
+static bool skip_word(eep_json_span *scan, const char *word)
 {
     size_t length = strlen(word);
     bool found = (size_t)(scan->end - scan->at) >= length && memcmp(scan->at, word, length) == 0;
@@ -80,7 +80,7 @@ static bool skip_word(eep_scan *scan, const char *word)
     return found;
 }
 
-static bool skip_scalar(eep_scan *scan)
+static bool skip_scalar(eep_json_span *scan)
 {
     switch (peek(scan)) {
     case '"':
@@ -96,12 +96,12 @@ static bool skip_scalar(eep_scan *scan)
     }
 }
 
-static bool skip_value(eep_scan *scan)
+static bool skip_value(eep_json_span *scan)
 {
     char closers[DEPTH_LIMIT];
     size_t depth = 0;
     for (;;) {
-        if (depth && closers[depth - 1] == '}' && !(skip_text(scan) && eep_scan_take(scan, ':'))) {
+        if (depth && closers[depth - 1] == '}' && !(skip_text(scan) && eep_json_read_take(scan, ':'))) {
             return false;
         }
         skip_space(scan);
@@ -109,14 +109,14 @@ static bool skip_value(eep_scan *scan)
         if ((opener == '[' || opener == '{') && depth < DEPTH_LIMIT) {
             scan->at++;
             char closer = opener == '[' ? ']' : '}';
-            if (!eep_scan_take(scan, closer)) {
+            if (!eep_json_read_take(scan, closer)) {
                 closers[depth++] = closer;
                 continue;
             }
         } else if (!skip_scalar(scan)) {
             return false;
         }
-        while (depth && !eep_scan_take(scan, ',')) {
+        while (depth && !eep_json_read_take(scan, ',')) {
             if (!take(scan, closers[--depth])) {
                 return false;
             }
@@ -127,9 +127,9 @@ static bool skip_value(eep_scan *scan)
     }
 }
 
-bool eep_scan_element(eep_scan *array, eep_scan *value)
+bool eep_json_read_element(eep_json_span *array, eep_json_span *value)
 {
-    eep_scan_take(array, ',');
+    eep_json_read_take(array, ',');
     skip_space(array);
     value->at = array->at;
     bool found = skip_value(array);
@@ -137,16 +137,16 @@ bool eep_scan_element(eep_scan *array, eep_scan *value)
     return found;
 }
 
-bool eep_scan_member(eep_scan *object, eep_buffer *name, eep_scan *value)
+bool eep_json_read_member(eep_json_span *object, eep_buffer *name, eep_json_span *value)
 {
-    if (!eep_scan_element(object, value)) {
+    if (!eep_json_read_element(object, value)) {
         return false;
     }
-    eep_scan_text(*value, name);
-    return eep_scan_take(object, ':') && eep_scan_element(object, value);
+    eep_json_read_text(*value, name);
+    return eep_json_read_take(object, ':') && eep_json_read_element(object, value);
 }
 
-const char *eep_scan_excerpt(eep_scan value, char shown[128])
+const char *eep_json_read_excerpt(eep_json_span value, char shown[128])
 {
     size_t size = (size_t)(value.end - value.at);
     eep_buffer text = {0};
@@ -161,14 +161,14 @@ const char *eep_scan_excerpt(eep_scan value, char shown[128])
     return shown;
 }
 
-static bool check_object(eep_scan line, eep_error *err)
+static bool check_object(eep_json_span line, eep_error *err)
 {
     char shown[128];
-    eep_scan rest = line;
+    eep_json_span rest = line;
     skip_space(&rest);
     if (peek(&rest) != '{') {
         return eep_fail(err, EEP_BAD_INPUT, "expected a JSON object, found: %s",
-                        eep_scan_excerpt(line, shown));
+                        eep_json_read_excerpt(line, shown));
     }
     bool whole = skip_value(&rest);
     skip_space(&rest);
@@ -177,19 +177,20 @@ static bool check_object(eep_scan line, eep_error *err)
                eep_fail(err, EEP_BAD_INPUT, "the JSON is cut short: the line ends inside its object");
     }
     return eep_fail(err, EEP_BAD_INPUT, "not JSON from byte %td on: %s", rest.at - line.at + 1,
-                    eep_scan_excerpt(rest, shown));
+                    eep_json_read_excerpt(rest, shown));
 }
 
-bool eep_scan_object(eep_scan line, const char *const *names, size_t count, eep_scan *values, eep_error *err)
+bool eep_json_read_object(eep_json_span line, const char *const *names, size_t count, eep_json_span *values,
+                          eep_error *err)
 {
     memset(values, 0, count * sizeof *values);
-    bool ok = check_object(line, err) && eep_scan_take(&line, '{');
+    bool ok = check_object(line, err) && eep_json_read_take(&line, '{');
     eep_buffer name = {0};
-    for (eep_scan value; ok && eep_scan_member(&line, &name, &value);) {
+    for (eep_json_span value; ok && eep_json_read_member(&line, &name, &value);) {
         for (size_t i = 0; i < count; i++) {
             if (strcmp(names[i], eep_buffer_text(&name)) == 0) {
                 ok = !values[i].end || eep_fail(err, EEP_BAD_INPUT, "\"%s\" comes twice", names[i]);
-                values[i] = (eep_scan){eep_scan_is(value, "null") ? NULL : value.at, value.end};
+                values[i] = (eep_json_span){eep_json_read_is(value, "null") ? NULL : value.at, value.end};
             }
         }
     }
@@ -197,12 +198,12 @@ bool eep_scan_object(eep_scan line, const char *const *names, size_t count, eep_
     return ok;
 }
 
-bool eep_scan_is(eep_scan value, const char *word)
+bool eep_json_read_is(eep_json_span value, const char *word)
 {
     return value.at && skip_word(&value, word) && value.at == value.end;
 }
 
-bool eep_scan_uint(eep_scan value, uint64_t *number)
+bool eep_json_read_uint(eep_json_span value, uint64_t *number)
 {
     uint64_t sum = 0;
     for (const char *c = value.at; c && c < value.end; c++) {
@@ -216,18 +217,18 @@ bool eep_scan_uint(eep_scan value, uint64_t *number)
 }
 
 /* Only a float prints as -0. */
-static bool scan_int(eep_scan value, int64_t *number)
+static bool scan_int(eep_json_span value, int64_t *number)
 {
     bool negative = take(&value, '-');
     uint64_t magnitude = 0;
-    if (!eep_scan_uint(value, &magnitude) || magnitude - negative > INT64_MAX) {
+    if (!eep_json_read_uint(value, &magnitude) || magnitude - negative > INT64_MAX) {
         return false;
     }
     *number = (int64_t)(negative ? -magnitude : magnitude);
     return true;
 }
 
-bool eep_scan_text(eep_scan value, eep_buffer *text)
+bool eep_json_read_text(eep_json_span value, eep_buffer *text)
 {
     eep_buffer_clear(text);
     if (!value.at || peek(&value) != '"') {
@@ -247,7 +248,7 @@ bool eep_scan_text(eep_scan value, eep_buffer *text)
     return true;
 }
 
-static const char *advice(eep_scan value, const eep_field_def *def)
+static const char *advice(eep_json_span value, const eep_field_def *def)
 {
     if (peek(&value) == '[') {
         return def->scalar ? "expected one value, not an array" : "arrays are sent flat, not nested";
@@ -259,16 +260,16 @@ static const char *advice(eep_scan value, const eep_field_def *def)
                                 : "expected a whole number of at most 64 signed bits";
 }
 
-static bool add_element(eep_scan value, const eep_field_def *def, eep_field *field, eep_buffer *text,
+static bool add_element(eep_json_span value, const eep_field_def *def, eep_field *field, eep_buffer *text,
                         eep_error *err)
 {
     int64_t number = 0;
-    if (def->type == EEP_U64 ? eep_scan_uint(value, (uint64_t *)&number)
+    if (def->type == EEP_U64 ? eep_json_read_uint(value, (uint64_t *)&number)
                              : def->type != EEP_TEXT && scan_int(value, &number)) {
         eep_field_add_int(field, number);
         return true;
     }
-    if (def->type == EEP_TEXT && eep_scan_text(value, text)) {
+    if (def->type == EEP_TEXT && eep_json_read_text(value, text)) {
         eep_field_add_text(field, eep_buffer_text(text));
         return true;
     }
@@ -277,36 +278,36 @@ static bool add_element(eep_scan value, const eep_field_def *def, eep_field *fie
     if (!def->scalar) {
         snprintf(index, sizeof index, "[%zu]", field->count);
     }
-    return eep_fail(err, EEP_BAD_INPUT, "%s%s is %s; %s", def->name, index, eep_scan_excerpt(value, shown),
-                    advice(value, def));
+    return eep_fail(err, EEP_BAD_INPUT, "%s%s is %s; %s", def->name, index,
+                    eep_json_read_excerpt(value, shown), advice(value, def));
 }
 
-bool eep_scan_lists(eep_scan names, const char *name)
+bool eep_json_read_lists(eep_json_span names, const char *name)
 {
     bool found = false;
     eep_buffer text = {0};
     bool is_list = names.at && take(&names, '[');
-    for (eep_scan element; is_list && !found && eep_scan_element(&names, &element);) {
-        found = eep_scan_text(element, &text) && strcmp(eep_buffer_text(&text), name) == 0;
+    for (eep_json_span element; is_list && !found && eep_json_read_element(&names, &element);) {
+        found = eep_json_read_text(element, &text) && strcmp(eep_buffer_text(&text), name) == 0;
     }
     eep_buffer_free(&text);
     return found;
 }
 
-eep_field_def eep_scan_def(const char *name, eep_scan value, eep_scan floats)
+eep_field_def eep_json_read_def(const char *name, eep_json_span value, eep_json_span floats)
 {
-    eep_field_def def = {.name = name, .type = eep_scan_lists(floats, name) ? EEP_F32 : EEP_I64};
+    eep_field_def def = {.name = name, .type = eep_json_read_lists(floats, name) ? EEP_F32 : EEP_I64};
     def.scalar = !take(&value, '[');
-    for (eep_scan element; def.type == EEP_I64 && eep_scan_element(&value, &element);) {
+    for (eep_json_span element; def.type == EEP_I64 && eep_json_read_element(&value, &element);) {
         uint64_t number = 0;
-        def.type = peek(&element) == '"'                                   ? EEP_TEXT
-                   : eep_scan_uint(element, &number) && number > INT64_MAX ? EEP_U64
-                                                                           : EEP_I64;
+        def.type = peek(&element) == '"'                                        ? EEP_TEXT
+                   : eep_json_read_uint(element, &number) && number > INT64_MAX ? EEP_U64
+                                                                                : EEP_I64;
     }
     return def;
 }
 
-bool eep_scan_field(eep_scan value, const eep_field_def *def, eep_snapshot *out, eep_error *err)
+bool eep_json_read_field(eep_json_span value, const eep_field_def *def, eep_snapshot *out, eep_error *err)
 {
     char shown[128];
     if (eep_snapshot_find(out, def->name)) {
@@ -314,13 +315,13 @@ bool eep_scan_field(eep_scan value, const eep_field_def *def, eep_snapshot *out,
     }
     if (!def->scalar && !take(&value, '[')) {
         return eep_fail(err, EEP_BAD_INPUT, "%s is %s; expected an array", def->name,
-                        eep_scan_excerpt(value, shown));
+                        eep_json_read_excerpt(value, shown));
     }
     eep_field *field = eep_snapshot_field(out, def->name, def->type);
     field->scalar = def->scalar;
     eep_buffer text = {0};
     bool ok = true;
-    for (eep_scan element; ok && eep_scan_element(&value, &element);) {
+    for (eep_json_span element; ok && eep_json_read_element(&value, &element);) {
         ok = add_element(element, def, field, &text, err);
     }
     eep_buffer_free(&text);

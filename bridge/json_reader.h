@@ -10,37 +10,38 @@
 /* The text that is still to be read. `at` is NULL for a member that is absent. */
 typedef struct {
     const char *at, *end;
-} eep_scan;
+} eep_json_span;
 
 /* Checks that `line` is one JSON object, and finds the values of the members named, none of which may come
  * twice. A null counts as absent. The functions below take only what this one found. */
-bool eep_scan_object(eep_scan line, const char *const *names, size_t count, eep_scan *values, eep_error *err);
+bool eep_json_read_object(eep_json_span line, const char *const *names, size_t count, eep_json_span *values,
+                          eep_error *err);
 
 /* Skips white space, and then the character `c` if that is next. */
-bool eep_scan_take(eep_scan *scan, char c);
+bool eep_json_read_take(eep_json_span *scan, char c);
 
 /* After an opening bracket: gives the next element, or returns false at the closing one. */
-bool eep_scan_element(eep_scan *array, eep_scan *value);
+bool eep_json_read_element(eep_json_span *array, eep_json_span *value);
 
 /* The same after an opening brace. A name that is no proper text is given as "". */
-bool eep_scan_member(eep_scan *object, eep_buffer *name, eep_scan *value);
+bool eep_json_read_member(eep_json_span *object, eep_buffer *name, eep_json_span *value);
 
 /* Each is false unless the value is exactly that: 1.0 is no whole number, and a text has no NUL. */
-bool eep_scan_is(eep_scan value, const char *word);
-bool eep_scan_uint(eep_scan value, uint64_t *number);
-bool eep_scan_text(eep_scan value, eep_buffer *text);
+bool eep_json_read_is(eep_json_span value, const char *word);
+bool eep_json_read_uint(eep_json_span value, uint64_t *number);
+bool eep_json_read_text(eep_json_span value, eep_buffer *text);
 
 /* Adds a field to `out`, or leaves it out and says how the value is not of the field's shape and type. */
-bool eep_scan_field(eep_scan value, const eep_field_def *def, eep_snapshot *out, eep_error *err);
+bool eep_json_read_field(eep_json_span value, const eep_field_def *def, eep_snapshot *out, eep_error *err);
 
 /* Whether `names`, which may be absent, is an array that has this text. */
-bool eep_scan_lists(eep_scan names, const char *name);
+bool eep_json_read_lists(eep_json_span names, const char *name);
 
 /* For a kind that declares no fields: the type and shape that a value has. `floats` is a line's list of the
  * fields that are floats, which may be absent. */
-eep_field_def eep_scan_def(const char *name, eep_scan value, eep_scan floats);
+eep_field_def eep_json_read_def(const char *name, eep_json_span value, eep_json_span floats);
 
 /* The beginning of some text, fit for a message. Returns `shown`. */
-const char *eep_scan_excerpt(eep_scan value, char shown[128]);
+const char *eep_json_read_excerpt(eep_json_span value, char shown[128]);
 
 #endif

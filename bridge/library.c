@@ -14,14 +14,14 @@ typedef struct {
 
 static bool garbled(eep_snapshot *out)
 {
-    return eep_outside_fail(out, "the port sent a bad reply",
+    return eep_process_fail(out, "the port sent a bad reply",
                             "has it written to memory or a file not its own?");
 }
 
-static bool receive_until(eep_outside *port, size_t size, bool traced, eep_snapshot *out)
+static bool receive_until(eep_port_process *port, size_t size, bool traced, eep_snapshot *out)
 {
     while (port->child.received.size < size) {
-        if (!eep_outside_receive(port, traced, out)) {
+        if (!eep_process_receive(port, traced, out)) {
             return false;
         }
     }
@@ -29,7 +29,8 @@ static bool receive_until(eep_outside *port, size_t size, bool traced, eep_snaps
 }
 
 /* Gives the frame at *at, and moves that past it. */
-static bool next_frame(eep_outside *port, bool traced, size_t *at, received_frame *frame, eep_snapshot *out)
+static bool next_frame(eep_port_process *port, bool traced, size_t *at, received_frame *frame,
+                       eep_snapshot *out)
 {
     eep_frame *head = &frame->head;
     if (!receive_until(port, *at + sizeof *head, traced, out)) {
@@ -51,12 +52,12 @@ static bool next_frame(eep_outside *port, bool traced, size_t *at, received_fram
     return frame->data[-1] == '\0' || garbled(out);
 }
 
-bool eep_outside_load_library(eep_outside *port, eep_snapshot *out)
+bool eep_process_load_library(eep_port_process *port, eep_snapshot *out)
 {
-    const eep_port_spec *spec = &port->rig->port;
+    const eep_port_spec *spec = &port->spec;
     size_t at = 0;
     received_frame frame;
-    if (!eep_outside_start(port, (const char *[]){spec->host, "host", "--", spec->library, NULL}, out)) {
+    if (!eep_process_start(port, (const char *[]){spec->host, "host", "--", spec->library, NULL}, out)) {
         return false;
     }
     /* Loading is not a case, and a time limit that suits cases may be too short for it. */
@@ -65,17 +66,16 @@ bool eep_outside_load_library(eep_outside *port, eep_snapshot *out)
         return false;
     }
     if (frame.head.tag != EEP_FRAME_LOADED) {
-        return eep_outside_fail(out, "the port could not be loaded", "%s", frame.text);
+        return eep_process_fail(out, "the port could not be loaded", "%s", frame.text);
     }
     eep_buffer_clear(&port->version);
     eep_buffer_printable(&port->version, frame.text, strlen(frame.text));
     return true;
 }
 
-static void send_tables(eep_outside *port)
+static void send_tables(eep_port_process *port)
 {
-    const eep_rig *rig = port->rig;
-    char *tables = rig->has_disc && rig->target->tables ? rig->target->tables(rig->opened.game) : NULL;
+    char *tables = port->spec.tables ? port->spec.tables(port->spec.game) : NULL;
     eep_frame frame = {.tag = EEP_FRAME_TABLES, .data_size = tables ? strlen(tables) : 0};
     eep_buffer_add(&port->child.unsent, &frame, sizeof frame);
     eep_buffer_add(&port->child.unsent, tables, frame.data_size);
@@ -101,15 +101,15 @@ static bool add_field(const eep_kind *kind, const received_frame *frame, eep_sna
     return true;
 }
 
-static bool take_frame(eep_outside *port, const eep_job *job, const received_frame *frame, eep_trace *trace,
-                       eep_snapshot *out)
+static bool take_frame(eep_port_process *port, const eep_resolved_case *resolved, const received_frame *frame,
+                       eep_trace *trace, eep_snapshot *out)
 {
     switch (frame->head.tag) {
     case EEP_FRAME_TABLES:
         send_tables(port);
         return true;
     case EEP_FRAME_FIELD:
-        return add_field(job->kind, frame, out);
+        return add_field(resolved->kind, frame, out);
     case EEP_FRAME_DRAW:
         eep_trace_draw(trace, frame->head.number, frame->text);
         return true;
@@ -118,7 +118,7 @@ static bool take_frame(eep_outside *port, const eep_job *job, const received_fra
             return garbled(out);
         }
         if (frame->head.number != EEP_OK) {
-            eep_outside_outcome(out, (eep_outcome)frame->head.number, frame->text);
+            eep_process_outcome(out, (eep_outcome)frame->head.number, frame->text);
         }
         return true;
     default:
@@ -126,25 +126,26 @@ static bool take_frame(eep_outside *port, const eep_job *job, const received_fra
     }
 }
 
-bool eep_outside_run_library(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+bool eep_process_run_library(eep_port_process *port, const eep_resolved_case *resolved, eep_trace *trace,
+                             eep_snapshot *out)
 {
     eep_child *child = &port->child;
-    if (!child->pid && !eep_outside_load_library(port, out)) {
+    if (!child->pid && !eep_process_load_library(port, out)) {
         out->halted = true; /* it did load before the run */
         return false;
     }
     eep_buffer_clear(&child->received);
     eep_buffer_clear(&child->error_tail);
-    child->time_left = port->rig->port.time_limit;
-    eep_host_request request = {.params = job->params, .fpu = port->rig->setup.fpu, .trace = trace != NULL};
-    memcpy(request.text, job->text, sizeof request.text);
+    child->time_left = port->spec.time_limit;
+    eep_host_request request = {.params = resolved->params, .fpu = port->spec.fpu, .trace = trace != NULL};
+    memcpy(request.text, resolved->text, sizeof request.text);
     eep_buffer_add(&child->unsent, &request, sizeof request);
 
     size_t at = 0;
     received_frame frame = {0};
     while (frame.head.tag != EEP_FRAME_OUTCOME) {
         if (!next_frame(port, trace != NULL, &at, &frame, out) ||
-            !take_frame(port, job, &frame, trace, out)) {
+            !take_frame(port, resolved, &frame, trace, out)) {
             return false;
         }
     }

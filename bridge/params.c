@@ -1,10 +1,9 @@
-/* A job's params as JSON: numbers, lists of numbers, and text for whatever else. */
-#include "run/worker.h"
+/* A case's params as JSON: numbers, lists of numbers, and text for whatever else. */
+#include "bridge/params.h"
 
 #include <stdio.h>
 
 #include "base/text.h"
-#include "corpus/keys.h"
 
 static json_t *value_json(const eep_key *key, const eep_case *params, const char *name, const char *text)
 {
@@ -29,13 +28,14 @@ static json_t *value_json(const eep_key *key, const eep_case *params, const char
     return list;
 }
 
-json_t *eep_params_json(const eep_job *job)
+json_t *eep_params_json(const eep_resolved_case *resolved)
 {
     json_t *object = json_object();
-    for (size_t i = 0; i < job->params.count; i++) {
-        const char *name = job->params.pairs[i].key;
-        const eep_key *key = eep_key_find(job->kind->keys, name);
-        json_object_set_new(object, name, value_json(key, &job->params, name, job->params.pairs[i].value));
+    for (size_t i = 0; i < resolved->params.count; i++) {
+        const char *name = resolved->params.pairs[i].key;
+        const eep_key *key = eep_key_find(resolved->kind->keys, name);
+        json_object_set_new(object, name,
+                            value_json(key, &resolved->params, name, resolved->params.pairs[i].value));
     }
     return object;
 }

@@ -19,14 +19,14 @@ enum {
 /* Seconds in which a port whose input has ended can write its profile or its coverage. */
 static const double time_to_exit = 1;
 
-eep_outside *eep_outside_create(const eep_rig *rig)
+eep_port_process *eep_process_create(const eep_port_spec *spec)
 {
-    eep_outside *port = eep_alloc(1, sizeof *port);
-    port->rig = rig;
+    eep_port_process *port = eep_alloc(1, sizeof *port);
+    port->spec = *spec;
     return port;
 }
 
-void eep_outside_destroy(eep_outside *port)
+void eep_process_destroy(eep_port_process *port)
 {
     if (port) {
         eep_child_stop(&port->child, time_to_exit);
@@ -37,7 +37,7 @@ void eep_outside_destroy(eep_outside *port)
     }
 }
 
-bool eep_outside_fail(eep_snapshot *out, const char *summary, const char *format, ...)
+bool eep_process_fail(eep_snapshot *out, const char *summary, const char *format, ...)
 {
     char details[1536];
     va_list args;
@@ -49,7 +49,7 @@ bool eep_outside_fail(eep_snapshot *out, const char *summary, const char *format
     return false;
 }
 
-bool eep_outside_halt(eep_snapshot *out, const char *format, ...)
+bool eep_process_halt(eep_snapshot *out, const char *format, ...)
 {
     char reason[512];
     va_list args;
@@ -60,7 +60,7 @@ bool eep_outside_halt(eep_snapshot *out, const char *format, ...)
     return false;
 }
 
-void eep_outside_outcome(eep_snapshot *out, eep_outcome outcome, const char *message)
+void eep_process_outcome(eep_snapshot *out, eep_outcome outcome, const char *message)
 {
     static const char *const summaries[] = {
         [EEP_HANG] = "the port says that it would never return",
@@ -70,31 +70,31 @@ void eep_outside_outcome(eep_snapshot *out, eep_outcome outcome, const char *mes
     eep_snapshot_fail(out, outcome, "%s%s%s", summaries[outcome], *message ? "\n" : "", message);
 }
 
-bool eep_outside_start(eep_outside *port, const char *const *argv, eep_snapshot *out)
+bool eep_process_start(eep_port_process *port, const char *const *argv, eep_snapshot *out)
 {
     eep_error err;
-    port->child.time_left = port->rig->port.time_limit;
+    port->child.time_left = port->spec.time_limit;
     port->fresh = true;
     return eep_child_start(&port->child, argv, &err) ||
-           eep_outside_halt(out,
+           eep_process_halt(out,
                             "the port could not be started: %s; a lower -j needs fewer processes and files",
                             err.message);
 }
 
-static bool ended(eep_outside *port, eep_snapshot *out)
+static bool ended(eep_port_process *port, eep_snapshot *out)
 {
     bool began = !port->fresh || eep_child_has_read(&port->child);
     eep_child_stop(&port->child, time_to_exit);
     int status = port->child.status;
     if (!port->child.exited) {
-        return eep_outside_fail(out, "the port closed its output", "it did not reply, and did not exit");
+        return eep_process_fail(out, "the port closed its output", "it did not reply, and did not exit");
     }
     port->died = true;
     if (status == EX_OSERR || status == SIGNALLED + SIGXFSZ || status == SIGNALLED + SIGXCPU) {
-        return eep_outside_halt(out, "the port met a limit of the host (exit status %d)", status);
+        return eep_process_halt(out, "the port met a limit of the host (exit status %d)", status);
     }
     if (!began) {
-        return eep_outside_halt(
+        return eep_process_halt(
             out,
             "the port %s (status %d) before it had read a case. A port reads each "
             "request, and answers \"unsupported\" to kinds that it lacks; --kind leaves those out",
@@ -107,15 +107,15 @@ static bool ended(eep_outside *port, eep_snapshot *out)
     port->killed_by =
         signal == SIGTERM || signal == SIGKILL || signal == SIGINT || signal == SIGHUP ? signal : 0;
     if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
-        return eep_outside_fail(out, "the port crashed", "signal %d (%s)", status - SIGNALLED,
+        return eep_process_fail(out, "the port crashed", "signal %d (%s)", status - SIGNALLED,
                                 strsignal(status - SIGNALLED));
     }
-    return eep_outside_fail(out, "the port exited without a reply", "exit status %d", status);
+    return eep_process_fail(out, "the port exited without a reply", "exit status %d", status);
 }
 
-static const char *why_late(const eep_outside *port)
+static const char *why_late(const eep_port_process *port)
 {
-    if (!port->rig->port.command) {
+    if (!port->spec.command) {
         return "";
     }
     if (!eep_child_has_read(&port->child)) {
@@ -125,37 +125,38 @@ static const char *why_late(const eep_outside *port)
                                      : "; does it flush its output after each reply?";
 }
 
-bool eep_outside_receive(eep_outside *port, bool traced, eep_snapshot *out)
+bool eep_process_receive(eep_port_process *port, bool traced, eep_snapshot *out)
 {
     eep_child *child = &port->child;
     size_t limit = traced ? EEP_TRACED_REPLY_LIMIT : EEP_REPLY_LIMIT;
     size_t before = child->received.size;
     if (before > limit) {
-        return eep_outside_fail(out, "the port flooded its output", "more than %zu MB for one case",
+        return eep_process_fail(out, "the port flooded its output", "more than %zu MB for one case",
                                 limit >> 20);
     }
     while (child->received.size == before) {
         if (port->abandon && *port->abandon) {
-            return eep_outside_fail(out, "the port was stopped", "the run has ended");
+            return eep_process_fail(out, "the port was stopped", "the run has ended");
         }
         eep_child_state state = eep_child_pump(child, 1);
         if (state == EEP_CHILD_ENDED) {
             return ended(port, out);
         }
         if (state == EEP_CHILD_LATE) {
-            return eep_outside_fail(out, "the port timed out", "no reply within the time limit of %g s%s",
-                                    port->rig->port.time_limit, why_late(port));
+            return eep_process_fail(out, "the port timed out", "no reply within the time limit of %g s%s",
+                                    port->spec.time_limit, why_late(port));
         }
     }
     return true;
 }
 
-static void attempt(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+static void attempt(eep_port_process *port, const eep_resolved_case *resolved, eep_trace *trace,
+                    eep_snapshot *out)
 {
     port->killed_by = 0;
     port->died = false;
-    bool usable = port->rig->port.command ? eep_outside_run_command(port, job, trace, out)
-                                          : eep_outside_run_library(port, job, trace, out);
+    bool usable = port->spec.command ? eep_process_run_command(port, resolved, trace, out)
+                                     : eep_process_run_library(port, resolved, trace, out);
     port->fresh = false;
     if (!usable) {
         eep_child_stop(&port->child, 0);
@@ -180,20 +181,21 @@ static bool ran_short(const char *errors)
 
 /* Some signals come from a scheduler, a user or the kernel's lack of memory. Such a death is the port's own
  * only if the case brings it about again. */
-void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+void eep_process_run(eep_port_process *port, const eep_resolved_case *resolved, eep_trace *trace,
+                     eep_snapshot *out)
 {
-    attempt(port, job, trace, out);
+    attempt(port, resolved, trace, out);
     int signal = port->killed_by;
     if (signal) {
         eep_snapshot_clear(out);
-        attempt(port, job, trace, out);
+        attempt(port, resolved, trace, out);
         if (port->killed_by != signal) {
-            eep_outside_halt(out, "the port was killed from outside, by signal %d (%s)", signal,
+            eep_process_halt(out, "the port was killed from outside, by signal %d (%s)", signal,
                              strsignal(signal));
         }
     }
     if (port->died && ran_short(eep_buffer_text(&port->errors))) {
-        eep_outside_halt(out, "the port ran short of memory, disk or descriptors");
+        eep_process_halt(out, "the port ran short of memory, disk or descriptors");
     }
     if (out->halted && port->errors.size) {
         const char *errors = port->errors.data;
@@ -202,23 +204,23 @@ void eep_outside_run(eep_outside *port, const eep_job *job, eep_trace *trace, ee
     }
 }
 
-bool eep_outside_verify(const eep_rig *rig, eep_error *err)
+bool eep_process_verify(const eep_port_spec *spec, eep_error *err)
 {
-    const char *command = rig->port.command;
+    const char *command = spec->command;
     if (command) {
         return command[strspn(command, " \t\n")] ||
                eep_fail(err, EEP_BAD_INPUT, "the port's command is empty");
     }
-    if (!rig->port.library) {
+    if (!spec->library) {
         return true;
     }
-    eep_outside *port = eep_outside_create(rig);
+    eep_port_process *port = eep_process_create(spec);
     eep_snapshot *failure = eep_snapshot_create();
-    bool loaded = eep_outside_load_library(port, failure);
+    bool loaded = eep_process_load_library(port, failure);
     if (!loaded) {
         eep_child_stop(&port->child, 0);
         eep_child_errors(&port->child, &port->errors);
-        eep_fail(err, EEP_BAD_INPUT, "%s: %s", rig->port.library, eep_snapshot_message(failure));
+        eep_fail(err, EEP_BAD_INPUT, "%s: %s", spec->library, eep_snapshot_message(failure));
         char *newline = strchr(err->message, '\n');
         if (newline) {
             *newline = '\0';
@@ -227,21 +229,21 @@ bool eep_outside_verify(const eep_rig *rig, eep_error *err)
         }
     }
     eep_snapshot_destroy(failure);
-    eep_outside_destroy(port);
+    eep_process_destroy(port);
     return loaded;
 }
 
-void eep_outside_heed(eep_outside *port, const _Atomic bool *abandon)
+void eep_process_heed(eep_port_process *port, const _Atomic bool *abandon)
 {
     port->abandon = abandon;
 }
 
-const char *eep_outside_errors(const eep_outside *port)
+const char *eep_process_errors(const eep_port_process *port)
 {
     return eep_buffer_text(&port->errors);
 }
 
-const char *eep_outside_version(const eep_outside *port)
+const char *eep_process_version(const eep_port_process *port)
 {
     return eep_buffer_text(&port->version);
 }

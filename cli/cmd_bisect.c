@@ -14,23 +14,24 @@ static bool save_trace(const cli_args *args, const char *option, bool traced, co
     return !path || !traced || eep_file_write(path, log->text.data, log->text.size, err);
 }
 
-static void print(const cli_args *args, const eep_bisection *bisection, const eep_rig *rig, size_t context)
+static void print(const cli_args *args, const eep_bisection *bisection, const eep_sides *sides,
+                  size_t context)
 {
     if (cli_has(args, "json")) {
-        cli_print_json(eep_bisection_json(bisection, rig, context));
+        cli_print_json(eep_bisection_json(bisection, sides, context));
         return;
     }
     eep_buffer text = {0};
-    eep_bisection_print(bisection, rig, context, &text);
+    eep_bisection_print(bisection, sides, context, &text);
     fputs(eep_buffer_text(&text), stdout);
     eep_buffer_free(&text);
 }
 
-static int bisect(const cli_args *args, eep_worker *worker, const eep_job *job, size_t context)
+static int bisect(const cli_args *args, eep_worker *worker, const eep_resolved_case *resolved, size_t context)
 {
     eep_bisection bisection = {0};
-    eep_bisect(worker, job, &bisection);
-    print(args, &bisection, eep_worker_rig(worker), context);
+    eep_bisect(worker, resolved, &bisection);
+    print(args, &bisection, worker->sides, context);
     eep_verdict verdict = bisection.result.verdict;
     int status = bisection.diagnosis.cause                        ? CLI_EXIT_MISMATCH
                  : verdict == EEP_ERROR || verdict == EEP_SKIPPED ? CLI_EXIT_ERROR
@@ -51,15 +52,16 @@ static int run(const cli_args *args)
     }
     uint64_t context = 3;
     eep_error err;
-    eep_rig rig = {0};
-    eep_job job;
+    eep_sides sides = {0};
+    eep_resolved_case resolved;
     bool opened =
-        cli_number(args, "context", 0, UINT32_MAX, &context, &err) && cli_rig_open(args, &rig, &err);
-    eep_worker *worker = opened ? eep_worker_create(&rig) : NULL;
-    int status = worker && cli_one_job(args, worker, &job, &err) ? bisect(args, worker, &job, context)
-                                                                 : cli_fail(&err);
+        cli_number(args, "context", 0, UINT32_MAX, &context, &err) && cli_sides_open(args, &sides, &err);
+    eep_worker *worker = opened ? eep_worker_create(&sides) : NULL;
+    int status = worker && cli_one_case(args, worker, &resolved, &err)
+                     ? bisect(args, worker, &resolved, context)
+                     : cli_fail(&err);
     eep_worker_destroy(worker);
-    cli_rig_close(&rig);
+    cli_sides_close(&sides);
     return status;
 }
 

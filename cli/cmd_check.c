@@ -19,9 +19,9 @@ enum {
 
 typedef struct {
     const cli_args *args;
-    eep_rig rig;
+    eep_sides sides;
     eep_plan plan;
-    eep_buffer selection, sides;
+    eep_buffer selection, replay_options;
     eep_identity identity;
     eep_sweep sweep;
     eep_run run;
@@ -62,15 +62,15 @@ static void describe_failure(const checking *c, const eep_result *result, eep_bu
     }
     if (result->verdict == EEP_MISMATCHED) {
         eep_buffer_puts(out, "  ");
-        eep_run_bisect_command(eep_buffer_text(&c->sides), result->text, out);
+        eep_bisect_command(eep_buffer_text(&c->replay_options), result->text, out);
         eep_buffer_puts(out, "\n");
     }
 }
 
 static void note_port_has_run(checking *c)
 {
-    if (!c->port_has_run && !c->run.counts.items_done) {
-        eep_identity_forget_outputs(&c->rig, c->sweep.store, &c->run);
+    if (!c->port_has_run && !c->run.counts.batches_done) {
+        eep_identity_forget_outputs(&c->sides, c->sweep.store, &c->run);
     }
     c->port_has_run = true;
 }
@@ -148,22 +148,22 @@ static bool prepare(checking *c, eep_error *err)
     if (!cli_threads(args, &c->sweep.threads, err) ||
         !cli_seconds(args, "time-limit", &c->sweep.time_limit, err) ||
         !cli_number(args, "max-mismatches", 1, INT64_MAX, &c->sweep.max_mismatches, err) ||
-        !cli_rig_open(args, &c->rig, err)) {
+        !cli_sides_open(args, &c->sides, err)) {
         return false;
     }
-    if (c->sweep.coverage && (c->rig.expectations || !c->rig.opened.program)) {
+    if (c->sweep.coverage && (c->sides.digests || !c->sides.opened.program)) {
         return eep_fail(err, EEP_BAD_INPUT, "--coverage is of the original, which this check does not run");
     }
-    eep_worker *worker = eep_worker_create(&c->rig);
+    eep_worker *worker = eep_worker_create(&c->sides);
     bool ok = cli_plan_make(args, worker, false, &c->plan, &c->selection, err) &&
-              (c->rig.expectations || eep_plan_check_machines(&c->plan, worker, err));
+              (c->sides.digests || eep_plan_check_machines(&c->plan, worker, err));
     eep_worker_destroy(worker);
     if (!ok ||
         !eep_identity_make(&c->plan, cli_value(args, "port-id"), cli_database(args), &c->identity, err)) {
         return false;
     }
-    cli_sides_text(args, &c->rig, &c->sides);
-    c->identity.is.sides = eep_buffer_text(&c->sides);
+    cli_sides_text(args, &c->sides, &c->replay_options);
+    c->identity.is.sides = eep_buffer_text(&c->replay_options);
     c->identity.is.selection = eep_buffer_text(&c->selection) + 1;
     return true;
 }
@@ -175,7 +175,7 @@ static bool find_resumed(checking *c, int64_t *id, eep_error *err)
         return true;
     }
     eep_buffer note = {0};
-    bool ok = eep_resume_find(&c->rig, c->sweep.store, &c->identity, restart, id, &note, err);
+    bool ok = eep_resume_find(&c->sides, c->sweep.store, &c->identity, restart, id, &note, err);
     if (!note.size && !*id) {
         eep_buffer_printf(&note, "%s has no run of these cases to resume, so this is a new one",
                           eep_store_path(c->sweep.store));
@@ -215,8 +215,8 @@ static bool sweep(checking *c, eep_error *err)
         sigaddset(&c->stop_signals, SIGHUP);
     }
     pthread_sigmask(SIG_BLOCK, &c->stop_signals, &c->callers_mask);
-    bool was_complete = c->run.counts.items_done && eep_run_complete(&c->run);
-    bool ok = eep_sweep_run(&c->sweep, err);
+    bool was_complete = c->run.counts.batches_done && eep_run_complete(&c->run);
+    bool ok = eep_sweep_cases(&c->sweep, err);
     note_port_has_run(c);
     restore_signals(c);
     cli_progress_hide(&c->progress);
@@ -283,9 +283,9 @@ static void release(checking *c)
     eep_run_free(&c->run);
     eep_identity_free(&c->identity);
     eep_buffer_free(&c->selection);
-    eep_buffer_free(&c->sides);
+    eep_buffer_free(&c->replay_options);
     cli_plan_free(&c->plan);
-    cli_rig_close(&c->rig);
+    cli_sides_close(&c->sides);
 }
 
 static int run_check(const cli_args *args)

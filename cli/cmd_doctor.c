@@ -4,7 +4,7 @@
 #include "cli/side_options.h"
 #include "run/doctor.h"
 
-static void print_json(const eep_rig *rig, const eep_findings *findings)
+static void print_json(const eep_sides *sides, const eep_findings *findings)
 {
     json_t *lines = json_array();
     for (size_t i = 0; i < findings->count; i++) {
@@ -12,10 +12,10 @@ static void print_json(const eep_rig *rig, const eep_findings *findings)
                                                "text", eep_json_text(findings->lines[i].text)));
     }
     cli_print_json(json_pack(
-        "{ss so so so sb ss sI so}", "version", EEP_VERSION, "target", eep_json_text(rig->target->name),
-        "disc", eep_json_text(rig->has_disc ? rig->opened.name : NULL), "disc_hash",
-        eep_json_text(rig->has_disc ? rig->opened.hash : NULL), "is_game", rig->opened.is_game, "fpu",
-        eep_fpu_name(rig->setup.fpu), "problems", (json_int_t)findings->problems, "findings", lines));
+        "{ss so so so sb ss sI so}", "version", EEP_VERSION, "target", eep_json_text(sides->target->name),
+        "disc", eep_json_text(sides->has_disc ? sides->opened.name : NULL), "disc_hash",
+        eep_json_text(sides->has_disc ? sides->opened.hash : NULL), "is_game", sides->opened.is_game, "fpu",
+        eep_fpu_name(sides->setup.fpu), "problems", (json_int_t)findings->problems, "findings", lines));
 }
 
 /* The further lines of a text, such as a call stack, stay in its column. */
@@ -31,16 +31,16 @@ static void add_row(eep_buffer *out, const char *label, const char *text)
     } while (*text);
 }
 
-static void print_text(const eep_rig *rig, const eep_findings *findings)
+static void print_text(const eep_sides *sides, const eep_findings *findings)
 {
     eep_buffer out = {0};
     add_row(&out, "eeparity", EEP_VERSION);
-    add_row(&out, "target", rig->target->name);
-    add_row(&out, "disc", rig->has_disc ? rig->opened.name : "does not open");
-    if (rig->has_disc && *rig->opened.hash) {
-        add_row(&out, "hash", rig->opened.hash);
+    add_row(&out, "target", sides->target->name);
+    add_row(&out, "disc", sides->has_disc ? sides->opened.name : "does not open");
+    if (sides->has_disc && *sides->opened.hash) {
+        add_row(&out, "hash", sides->opened.hash);
     }
-    add_row(&out, "fpu", eep_fpu_name(rig->setup.fpu));
+    add_row(&out, "fpu", eep_fpu_name(sides->setup.fpu));
     eep_buffer_puts(&out, "\n");
     for (size_t i = 0; i < findings->count; i++) {
         add_row(&out, eep_finding_name(findings->lines[i].level), findings->lines[i].text);
@@ -59,19 +59,19 @@ static int run_doctor(const cli_args *args)
     if (args->operand_count > 0) {
         return cli_usage(args, "doctor takes no operand; name a disc with --disc %s", args->operands[0]);
     }
-    eep_rig rig = {0};
+    eep_sides sides = {0};
     eep_error err;
     int status = CLI_EXIT_ERROR;
-    if (cli_rig_describe(args, &rig, &err) && eep_rig_find_target(&rig, &err)) {
+    if (cli_sides_describe(args, &sides, &err) && eep_sides_find_target(&sides, &err)) {
         eep_findings findings = {0};
-        eep_doctor(&rig, &findings);
-        (cli_has(args, "json") ? print_json : print_text)(&rig, &findings);
+        eep_doctor(&sides, &findings);
+        (cli_has(args, "json") ? print_json : print_text)(&sides, &findings);
         status = findings.problems ? CLI_EXIT_ERROR : CLI_EXIT_OK;
         eep_findings_free(&findings);
     } else {
         cli_fail(&err);
     }
-    cli_rig_close(&rig);
+    cli_sides_close(&sides);
     return status;
 }
 

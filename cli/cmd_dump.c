@@ -13,19 +13,14 @@ enum {
 };
 
 typedef struct {
-    eep_rig rig;
+    eep_sides sides;
     eep_plan plan;
+    eep_buffer adjustments;
+    eep_digest_source source;
     bool port, digest;
     size_t cases, failed;
     bool broken;
 } dumping;
-
-typedef struct {
-    const dumping *d;
-    eep_worker *worker;
-    eep_cases cases;
-    eep_snapshot *snapshot;
-} dumper;
 
 typedef struct {
     eep_buffer lines;
@@ -34,21 +29,16 @@ typedef struct {
     eep_error why;
 } dumped;
 
-static void *begin_dumper(void *data)
+static void *begin_thread(void *data)
 {
     const dumping *d = data;
-    dumper *t = eep_alloc(1, sizeof *t);
-    *t = (dumper){.d = d, .worker = eep_worker_create(&d->rig), .snapshot = eep_snapshot_create()};
-    return t;
+    return eep_worker_create(&d->sides);
 }
 
-static void finish_dumper(void *state)
+static void finish_thread(void *data, void *worker)
 {
-    dumper *t = state;
-    eep_worker_destroy(t->worker);
-    eep_cases_free(&t->cases);
-    eep_snapshot_destroy(t->snapshot);
-    free(t);
+    (void)data;
+    eep_worker_destroy(worker);
 }
 
 static void add_member(eep_buffer *out, const char *before, const char *text)
@@ -57,65 +47,68 @@ static void add_member(eep_buffer *out, const char *before, const char *text)
     eep_json_append(out, eep_json_text(text));
 }
 
-static void add_snapshot(const eep_rig *rig, const eep_job *job, const eep_snapshot *snapshot,
-                         eep_buffer *out)
+static void add_snapshot(const eep_digest_source *source, const eep_resolved_case *resolved,
+                         const eep_snapshot *snapshot, eep_buffer *out)
 {
     bool ok = snapshot->outcome == EEP_OK;
-    add_member(out, "{\"case\":", job->text);
+    add_member(out, "{\"case\":", resolved->text);
     add_member(out, ",\"outcome\":", eep_outcome_name(snapshot->outcome));
     if (ok) {
         eep_buffer_puts(out, ",\"fields\":");
-        eep_snapshot_json(snapshot, job->kind->fields, out);
-        eep_types_json(snapshot, job->kind->fields, out);
+        eep_snapshot_json(snapshot, resolved->kind->fields, out);
+        eep_types_json(snapshot, resolved->kind->fields, out);
     } else {
         add_member(out, ",\"fields\":{},\"message\":", eep_snapshot_message(snapshot));
     }
-    add_member(out, ",\"disc\":", rig->opened.name);
-    add_member(out, ",\"fpu\":", eep_fpu_name(rig->setup.fpu));
-    eep_digest_adjustments(rig, out);
+    add_member(out, ",\"disc\":", source->disc->name);
+    add_member(out, ",\"fpu\":", eep_fpu_name(source->fpu));
+    eep_digest_adjustments(source, out);
     eep_buffer_puts(out, "}");
 }
 
-static void *dump_item(void *state, uint64_t number)
+static void *dump_batch(void *data, void *state, uint64_t number)
 {
-    dumper *t = state;
-    const dumping *d = t->d;
+    const dumping *d = data;
+    eep_worker *worker = state;
+    eep_snapshot *snapshot = d->port ? worker->port : worker->original;
+    eep_cases cases = {0};
     dumped *out = eep_alloc(1, sizeof *out);
-    out->broken = !eep_plan_item(&d->plan, t->worker, number, &t->cases, &out->why);
-    for (const char *text = NULL; !out->broken && (text = eep_cases_next(&t->cases, text));) {
-        eep_job job;
-        if (!eep_worker_prepare(t->worker, text, &job, &out->why)) {
+    out->broken = !eep_plan_batch(&d->plan, worker, number, &cases, &out->why);
+    for (const char *text = NULL; !out->broken && (text = eep_cases_next(&cases, text));) {
+        eep_resolved_case resolved;
+        if (!eep_worker_prepare(worker, text, &resolved, &out->why)) {
             out->broken = !eep_fail_within(&out->why, "%s", text);
             break;
         }
         if (d->port) {
-            eep_worker_run_port(t->worker, &job, NULL, t->snapshot);
+            eep_worker_run_port(worker, &resolved, NULL, snapshot);
         } else {
-            eep_worker_run_original(t->worker, &job, t->snapshot);
+            eep_worker_run_original(worker, &resolved, snapshot);
         }
-        if ((out->broken = !eep_worker_ok(t->worker, &out->why))) {
+        if ((out->broken = !eep_worker_ok(worker, &out->why))) {
             break;
         }
-        (d->digest ? eep_digest_line : add_snapshot)(&d->rig, &job, t->snapshot, &out->lines);
+        (d->digest ? eep_digest_line : add_snapshot)(&d->source, &resolved, snapshot, &out->lines);
         eep_buffer_puts(&out->lines, "\n");
         out->cases++;
-        out->failed += t->snapshot->outcome == EEP_HANG || t->snapshot->outcome == EEP_FAULT;
+        out->failed += snapshot->outcome == EEP_HANG || snapshot->outcome == EEP_FAULT;
     }
+    eep_cases_free(&cases);
     return out;
 }
 
-static bool print_item(void *data, void *result)
+static bool print_batch(void *data, void *result)
 {
     dumping *d = data;
-    const dumped *item = result;
-    fputs(eep_buffer_text(&item->lines), stdout);
-    d->cases += item->cases;
-    d->failed += item->failed;
-    d->broken = item->broken && cli_fail(&item->why);
+    const dumped *batch = result;
+    fputs(eep_buffer_text(&batch->lines), stdout);
+    d->cases += batch->cases;
+    d->failed += batch->failed;
+    d->broken = batch->broken && cli_fail(&batch->why);
     return !d->broken && !ferror(stdout);
 }
 
-static void release_item(void *result)
+static void release_batch(void *result)
 {
     eep_buffer_free(&((dumped *)result)->lines);
     free(result);
@@ -133,32 +126,39 @@ static void disown_game(eep_opened *disc)
 static bool dump(const cli_args *args, dumping *d, eep_error *err)
 {
     unsigned threads = 0;
-    if (!cli_threads(args, &threads, err) || !cli_rig_open(args, &d->rig, err)) {
+    if (!cli_threads(args, &threads, err) || !cli_sides_open(args, &d->sides, err)) {
         return false;
     }
-    if (!d->port && !d->rig.opened.program) {
+    if (!d->port && !d->sides.opened.program) {
         return eep_fail(err, EEP_BAD_INPUT, "target %s has no original to run; try --side port",
-                        d->rig.target->name);
+                        d->sides.target->name);
     }
-    if (d->port && d->rig.opened.is_game) {
-        disown_game(&d->rig.opened);
+    if (d->port && d->sides.opened.is_game) {
+        disown_game(&d->sides.opened);
     }
-    eep_worker *worker = eep_worker_create(&d->rig);
+    eep_sides_adjustments(&d->sides, &d->adjustments);
+    for (const char *const *file = d->sides.setup.symbol_files; *file; file++) {
+        eep_buffer_puts(&d->adjustments, " --symbols ");
+        eep_buffer_quote(&d->adjustments, basename(*file));
+    }
+    d->source = (eep_digest_source){&d->sides.opened, d->sides.setup.fpu, &d->sides.filter,
+                                    eep_buffer_text(&d->adjustments)};
+    eep_worker *worker = eep_worker_create(&d->sides);
     eep_buffer words = {0};
     bool ok = cli_plan_make(args, worker, true, &d->plan, &words, err) &&
               (d->port || eep_plan_check_machines(&d->plan, worker, err));
     eep_buffer_free(&words);
     eep_worker_destroy(worker);
-    return ok && eep_pool_run(&(eep_pool){.end = eep_plan_items(&d->plan),
-                                          .threads = threads,
-                                          .window = WINDOW_A_THREAD * (size_t)threads,
-                                          .data = d,
-                                          .begin = begin_dumper,
-                                          .work = dump_item,
-                                          .finish = finish_dumper,
-                                          .deliver = print_item,
-                                          .release = release_item},
-                              err);
+    return ok && eep_in_parallel(&(eep_parallel_work){.end = eep_plan_batches(&d->plan),
+                                                      .threads = threads,
+                                                      .window = WINDOW_A_THREAD * (size_t)threads,
+                                                      .data = d,
+                                                      .begin = begin_thread,
+                                                      .work = dump_batch,
+                                                      .finish = finish_thread,
+                                                      .deliver = print_batch,
+                                                      .release = release_batch},
+                                 err);
 }
 
 static int run_dump(const cli_args *args)
@@ -181,8 +181,9 @@ static int run_dump(const cli_args *args)
     } else if (!status && !d.broken && !d.cases) {
         cli_warn("no case was chosen");
     }
+    eep_buffer_free(&d.adjustments);
     cli_plan_free(&d.plan);
-    cli_rig_close(&d.rig);
+    cli_sides_close(&d.sides);
     return d.broken || d.failed || !d.cases ? CLI_EXIT_ERROR : status;
 }
 

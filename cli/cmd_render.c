@@ -35,26 +35,26 @@ static void warn_if_failed(const char *side, const eep_snapshot *snapshot)
     }
 }
 
-static bool render(eep_worker *worker, const eep_job *job, const char *path, eep_error *err)
+static bool render(eep_worker *worker, const eep_resolved_case *resolved, const char *path, eep_error *err)
 {
-    if (!job->kind->draw) {
+    if (!resolved->kind->draw) {
         return eep_fail(err, EEP_BAD_INPUT,
                         "a case of the kind %s has no picture; `eeparity dump` shows its fields",
-                        job->kind->name);
+                        resolved->kind->name);
     }
-    const eep_rig *rig = eep_worker_rig(worker);
-    eep_snapshot *original = eep_rig_has_original(rig, job->kind) ? eep_snapshot_create() : NULL;
+    const eep_sides *sides = worker->sides;
+    eep_snapshot *original = eep_sides_has_original(sides, resolved->kind) ? eep_snapshot_create() : NULL;
     eep_snapshot *port = eep_snapshot_create();
     if (original) {
-        eep_worker_run_original(worker, job, original);
+        eep_worker_run_original(worker, resolved, original);
     }
-    eep_worker_run_port(worker, job, NULL, port);
+    eep_worker_run_port(worker, resolved, NULL, port);
     warn_if_failed("the original", original);
     warn_if_failed("the port", port);
 
     eep_picture sheet = {0};
-    char *note = eep_format("disc: %s; floats: %s", rig->opened.name, eep_fpu_name(rig->setup.fpu));
-    bool ok = eep_draw_case(job, original, port, note, &sheet) && save(&sheet, path, err);
+    char *note = eep_format("disc: %s; floats: %s", sides->opened.name, eep_fpu_name(sides->setup.fpu));
+    bool ok = eep_draw_case(resolved, original, port, note, &sheet) && save(&sheet, path, err);
     free(note);
     eep_picture_free(&sheet);
     eep_snapshot_destroy(original);
@@ -69,12 +69,12 @@ static int run_render(const cli_args *args)
         return cli_usage(args, "name a case, and with -o the file for its picture");
     }
     eep_error err;
-    eep_rig rig = {0};
-    eep_job job;
-    eep_worker *worker = cli_rig_open(args, &rig, &err) ? eep_worker_create(&rig) : NULL;
-    bool ok = worker && cli_one_job(args, worker, &job, &err) && render(worker, &job, path, &err);
+    eep_sides sides = {0};
+    eep_resolved_case resolved;
+    eep_worker *worker = cli_sides_open(args, &sides, &err) ? eep_worker_create(&sides) : NULL;
+    bool ok = worker && cli_one_case(args, worker, &resolved, &err) && render(worker, &resolved, path, &err);
     eep_worker_destroy(worker);
-    cli_rig_close(&rig);
+    cli_sides_close(&sides);
     return ok ? CLI_EXIT_OK : cli_fail(&err);
 }
 

@@ -19,8 +19,9 @@ static void add_row(const eep_run *run, const char *verdict, eep_buffer *out)
     if (*run->missing_shards) {
         eep_buffer_printf(out, " (missing: %s)", run->missing_shards);
     }
-    if (n->items_done < is->items) {
-        eep_buffer_printf(out, " (unfinished: %" PRId64 " of %" PRId64 " items)", n->items_done, is->items);
+    if (n->batches_done < is->batches) {
+        eep_buffer_printf(out, " (unfinished: %" PRId64 " of %" PRId64 " items)", n->batches_done,
+                          is->batches);
     }
     eep_buffer_printf(out, "\n      disc: %s; floats: %s; port: %s%s%s\n", is->disc, is->fpu, is->port,
                       *is->adjustments ? "; adjusted by" : "", is->adjustments);

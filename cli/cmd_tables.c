@@ -3,11 +3,11 @@
 
 #include "cli/side_options.h"
 
-static bool print_tables(const eep_rig *rig, eep_error *err)
+static bool print_tables(const eep_sides *sides, eep_error *err)
 {
-    char *json = rig->target->tables ? rig->target->tables(rig->opened.game) : NULL;
+    char *json = sides->target->tables ? sides->target->tables(sides->opened.game) : NULL;
     if (!json) {
-        return eep_fail(err, EEP_NOT_FOUND, "target %s has no tables to print", rig->target->name);
+        return eep_fail(err, EEP_NOT_FOUND, "target %s has no tables to print", sides->target->name);
     }
     puts(json);
     free(json);
@@ -19,10 +19,11 @@ static int run_tables(const cli_args *args)
     if (args->operand_count > 0) {
         return cli_usage(args, "tables takes no operand; name a disc with --disc %s", args->operands[0]);
     }
-    eep_rig rig = {0};
+    eep_sides sides = {0};
     eep_error err;
-    int status = cli_rig_open(args, &rig, &err) && print_tables(&rig, &err) ? CLI_EXIT_OK : cli_fail(&err);
-    cli_rig_close(&rig);
+    int status =
+        cli_sides_open(args, &sides, &err) && print_tables(&sides, &err) ? CLI_EXIT_OK : cli_fail(&err);
+    cli_sides_close(&sides);
     return status;
 }
 

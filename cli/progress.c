@@ -19,13 +19,13 @@ static void add_duration(eep_buffer *line, double seconds)
 static void describe(const eep_progress *p, eep_buffer *line)
 {
     eep_buffer_printf(line, "%.1f%%, %" PRId64 " mismatched, ",
-                      100.0 * (double)p->items_done / (double)p->items, p->mismatched);
+                      100.0 * (double)p->batches_done / (double)p->batches, p->mismatched);
     if (p->errors) {
         eep_buffer_printf(line, "%" PRId64 " error%s, ", p->errors, p->errors == 1 ? "" : "s");
     }
     eep_buffer_printf(line, "%.0f cases/s, ", (double)p->cases_now / p->seconds);
-    if (p->items_now) {
-        add_duration(line, p->seconds * (double)(p->items - p->items_done) / (double)p->items_now);
+    if (p->batches_now) {
+        add_duration(line, p->seconds * (double)(p->batches - p->batches_done) / (double)p->batches_now);
         eep_buffer_puts(line, " left, ");
     }
     eep_buffer_printf(line, "%" PRId64 " done", p->cases);
@@ -42,7 +42,7 @@ void cli_progress_show(cli_progress *state, const eep_progress *progress)
     state->shown_at = progress->seconds;
     eep_buffer line = {0};
     if (terminal) {
-        int filled = (int)(BAR_WIDTH * progress->items_done / progress->items);
+        int filled = (int)(BAR_WIDTH * progress->batches_done / progress->batches);
         eep_buffer_printf(&line, "[%-*.*s] ", BAR_WIDTH, filled, "################");
     }
     describe(progress, &line);

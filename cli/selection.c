@@ -72,10 +72,10 @@ size_t cli_operand_lines(const cli_args *args, eep_buffer *lines)
     return count;
 }
 
-bool cli_check_kinds(const eep_rig *rig, const char *const *kinds, eep_error *err)
+bool cli_check_kinds(const eep_sides *sides, const char *const *kinds, eep_error *err)
 {
     for (; *kinds; kinds++) {
-        if (!eep_rig_kind(rig, *kinds, err)) {
+        if (!eep_sides_kind(sides, *kinds, err)) {
             return eep_fail_within(err, "--kind");
         }
     }
@@ -153,15 +153,16 @@ static bool add_if_failed(eep_verdict verdict, const char *text, void *data)
 }
 
 /* With --port-cmd forgotten, the built-in port would seem to have mended them all. */
-static void warn_of_other_sides(const cli_args *args, const eep_rig *rig, const eep_run *run)
+static void warn_of_other_sides(const cli_args *args, const eep_sides *sides, const eep_run *run)
 {
-    eep_buffer sides = {0};
-    cli_sides_text(args, rig, &sides);
-    if (strcmp(eep_buffer_text(&sides), run->is.sides) != 0) {
+    eep_buffer options = {0};
+    cli_sides_text(args, sides, &options);
+    if (strcmp(eep_buffer_text(&options), run->is.sides) != 0) {
         cli_warn("run %" PRId64 " was made with%s, and this check is with%s", run->id,
-                 *run->is.sides ? run->is.sides : " the defaults", sides.size ? sides.data : " the defaults");
+                 *run->is.sides ? run->is.sides : " the defaults",
+                 options.size ? options.data : " the defaults");
     }
-    eep_buffer_free(&sides);
+    eep_buffer_free(&options);
 }
 
 static bool add_failures_of(const cli_args *args, const char *text, eep_worker *worker, eep_plan *plan,
@@ -180,7 +181,7 @@ static bool add_failures_of(const cli_args *args, const char *text, eep_worker *
          eep_fail(err, EEP_BAD_INPUT, "--failures: run %" PRIu64 " has no failed case to check again", id)) &&
         eep_run_visit(store, run.id, add_if_failed, &r, err) && r.ok;
     if (ok && !args->quiet) {
-        warn_of_other_sides(args, plan->rig, &run);
+        warn_of_other_sides(args, plan->sides, &run);
     }
     eep_run_free(&run);
     eep_store_close(store);
@@ -225,7 +226,7 @@ static bool add_sets(const cli_args *args, eep_worker *worker, eep_plan *plan, e
 {
     bool chosen = args->operand_count || cli_has(args, "cases") || cli_has(args, "story") ||
                   cli_has(args, "random") || cli_has(args, "all") || cli_has(args, "failures");
-    if (!chosen && plan->rig->expectations) {
+    if (!chosen && plan->sides->digests) {
         eep_buffer_puts(words, " every recorded case");
         return eep_plan_add_expected(plan, worker, err);
     }
@@ -251,15 +252,15 @@ static bool add_sets(const cli_args *args, eep_worker *worker, eep_plan *plan, e
 bool cli_plan_make(const cli_args *args, eep_worker *worker, bool keep_repeats, eep_plan *plan,
                    eep_buffer *words, eep_error *err)
 {
-    const eep_rig *rig = eep_worker_rig(worker);
-    *plan = (eep_plan){.rig = rig, .kinds = cli_list(args, "kind"), .keep_repeats = keep_repeats};
-    if (rig->setup.server && !(rig->has_disc && rig->target->selects)) {
+    const eep_sides *sides = worker->sides;
+    *plan = (eep_plan){.sides = sides, .kinds = cli_list(args, "kind"), .keep_repeats = keep_repeats};
+    if (sides->setup.server && !(sides->has_disc && sides->target->selects)) {
         return eep_fail(err, EEP_BAD_INPUT,
-                        rig->has_disc ? "--server: this target has no servers"
-                                      : "--server needs the disc that the digests are of");
+                        sides->has_disc ? "--server: this target has no servers"
+                                        : "--server needs the disc that the digests are of");
     }
     if (!given_once(args, "seed", err) || !given_once(args, "shard", err) ||
-        !cli_check_kinds(rig, plan->kinds, err) || !read_shard(args, plan, err) ||
+        !cli_check_kinds(sides, plan->kinds, err) || !read_shard(args, plan, err) ||
         !add_operands(args, worker, plan, words, err) || !add_files(args, worker, plan, err) ||
         !add_failures(args, worker, plan, err) || !add_sets(args, worker, plan, words, err) ||
         !eep_check_returned_names(worker, plan->listed.text.data, plan->listed.text.size, err)) {
@@ -270,7 +271,7 @@ bool cli_plan_make(const cli_args *args, eep_worker *worker, bool keep_repeats, 
     for (size_t i = 0; i < EEP_COUNT(named); i++) {
         cli_echo(args, named[i], words);
     }
-    return plan->order_count || plan->set_items ||
+    return plan->order_count || plan->set_batches ||
            eep_fail(err, EEP_BAD_INPUT, "nothing to check: no case is chosen by%s", eep_buffer_text(words));
 }
 

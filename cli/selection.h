@@ -21,6 +21,6 @@ bool cli_threads(const cli_args *args, unsigned *threads, eep_error *err);
  * typed without quotes is put together again. */
 size_t cli_operand_lines(const cli_args *args, eep_buffer *lines);
 
-bool cli_check_kinds(const eep_rig *rig, const char *const *kinds, eep_error *err);
+bool cli_check_kinds(const eep_sides *sides, const char *const *kinds, eep_error *err);
 
 #endif

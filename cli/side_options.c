@@ -8,6 +8,7 @@
 #include "cli/python.h"
 #include "cli/selection.h"
 #include "run/field_names.h"
+#include "targets/builtin.h"
 
 const cli_option cli_disc_options[] = {
     {"disc", "PATH",
@@ -47,10 +48,11 @@ static const char *disc_of(const cli_args *args)
     return cli_has(args, "disc") ? cli_value(args, "disc") : variable && *variable ? variable : NULL;
 }
 
-bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
+bool cli_sides_describe(const cli_args *args, eep_sides *sides, eep_error *err)
 {
-    *rig = (eep_rig){
+    *sides = (eep_sides){
         .target_name = cli_value(args, "target"),
+        .built_in = eep_built_in_targets,
         .supplied = args->supplied,
         .setup = {.disc = disc_of(args),
                   .symbols = cli_value(args, "symbols"),
@@ -80,81 +82,82 @@ bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err)
                      cli_replaced(args, single[i]), single[i]);
         }
     }
-    rig->setup.data_folder = rig->own_data_folder = cli_data_folder();
+    sides->setup.data_folder = sides->own_data_folder = cli_data_folder();
     if (cli_python_target(args)) {
         return eep_fail(err, EEP_BAD_INPUT,
-                        "--target %s: a Python target runs through eep_command, or Python", rig->target_name);
+                        "--target %s: a Python target runs through eep_command, or Python",
+                        sides->target_name);
     }
-    if (rig->port.library && !rig->port.host) {
+    if (sides->port.library && !sides->port.host) {
         return eep_fail(err, EEP_NOT_FOUND, "--port: the eeparity program, which runs a library, is missing");
     }
-    if (rig->port.command && rig->port.library) {
+    if (sides->port.command && sides->port.library) {
         return eep_fail(err, EEP_BAD_INPUT, "--port and --port-cmd both name the port; give one");
     }
-    return cli_fpu(args, &rig->setup.fpu, err) &&
-           cli_seconds(args, "port-timeout", &rig->port.time_limit, err);
+    return cli_fpu(args, &sides->setup.fpu, err) &&
+           cli_seconds(args, "port-timeout", &sides->port.time_limit, err);
 }
 
 /* An option that would be passed over is refused, lest the verdict be taken for what was asked. A target
  * library's own `open` may have a use for any file. */
-static bool check_options_apply(const cli_args *args, const eep_rig *rig, eep_error *err)
+static bool check_options_apply(const cli_args *args, const eep_sides *sides, eep_error *err)
 {
     static const char *const of_the_original[] = {"stub",    "no-stub", "host-libc",
                                                   "overlay", "symbols", "disc"};
-    bool opens_files = eep_rig_is_users(rig) && rig->target->open;
+    bool opens_files = eep_sides_is_users(sides) && sides->target->open;
     size_t count =
-        !rig->has_disc || rig->opened.program ? 0 : EEP_COUNT(of_the_original) - (opens_files ? 2 : 0);
+        !sides->has_disc || sides->opened.program ? 0 : EEP_COUNT(of_the_original) - (opens_files ? 2 : 0);
     for (size_t i = 0; i < count; i++) {
         if (cli_has(args, of_the_original[i])) {
             return eep_fail(err, EEP_BAD_INPUT, "--%s: target %s has no original to run", of_the_original[i],
-                            rig->target->name);
+                            sides->target->name);
         }
     }
-    if (eep_rig_is_users(rig) && cli_word_count(rig->setup.servers) > 1) {
+    if (eep_sides_is_users(sides) && cli_word_count(sides->setup.servers) > 1) {
         return eep_fail(err, EEP_BAD_INPUT, "--server: target %s takes one server at a time",
-                        rig->target->name);
+                        sides->target->name);
     }
-    if (cli_has(args, "overlay") && rig->target->open) {
+    if (cli_has(args, "overlay") && sides->target->open) {
         return eep_fail(err, EEP_BAD_INPUT, "--overlay: target %s finds its own files on the disc",
-                        rig->target->name);
+                        sides->target->name);
     }
-    bool reads_tables = opens_files || (rig->target->open && !rig->opened.program && rig->has_disc);
-    return !rig->setup.tables || reads_tables ||
-           eep_fail(err, EEP_BAD_INPUT, "--tables: target %s takes no file of tables", rig->target->name);
+    bool reads_tables = opens_files || (sides->target->open && !sides->opened.program && sides->has_disc);
+    return !sides->setup.tables || reads_tables ||
+           eep_fail(err, EEP_BAD_INPUT, "--tables: target %s takes no file of tables", sides->target->name);
 }
 
-bool cli_rig_open(const cli_args *args, eep_rig *rig, eep_error *err)
+bool cli_sides_open(const cli_args *args, eep_sides *sides, eep_error *err)
 {
-    if (!cli_rig_describe(args, rig, err)) {
+    if (!cli_sides_describe(args, sides, err)) {
         return false;
     }
-    if (eep_rig_open(rig, err)) {
-        return check_options_apply(args, rig, err);
+    if (eep_sides_open(sides, err)) {
+        return check_options_apply(args, sides, err);
     }
-    if (!cli_has(args, "disc") && rig->setup.disc && strstr(err->message, rig->setup.disc)) {
+    if (!cli_has(args, "disc") && sides->setup.disc && strstr(err->message, sides->setup.disc)) {
         eep_fail(err, err->status, "%s (the disc is named by EEPARITY_DISC)", err->message);
     }
     return false;
 }
 
-void cli_rig_close(eep_rig *rig)
+void cli_sides_close(eep_sides *sides)
 {
-    eep_rig_close(rig);
-    free((void *)rig->setup.symbol_files);
-    free((void *)rig->setup.servers);
-    free((void *)rig->overlays);
-    free((void *)rig->setup.stubs);
-    free((void *)rig->setup.dropped_stubs);
-    free((void *)rig->filter.only);
-    free((void *)rig->filter.ignore);
-    free((void *)rig->with);
-    free((void *)rig->expect_files);
-    free(rig->own_data_folder);
+    eep_sides_close(sides);
+    free((void *)sides->setup.symbol_files);
+    free((void *)sides->setup.servers);
+    free((void *)sides->overlays);
+    free((void *)sides->setup.stubs);
+    free((void *)sides->setup.dropped_stubs);
+    free((void *)sides->filter.only);
+    free((void *)sides->filter.ignore);
+    free((void *)sides->with);
+    free((void *)sides->expect_files);
+    free(sides->own_data_folder);
 }
 
-void cli_sides_text(const cli_args *args, const eep_rig *rig, eep_buffer *out)
+void cli_sides_text(const cli_args *args, const eep_sides *sides, eep_buffer *out)
 {
-    if (!cli_has(args, "disc") && disc_of(args) && (rig->opened.program || eep_rig_is_users(rig))) {
+    if (!cli_has(args, "disc") && disc_of(args) && (sides->opened.program || eep_sides_is_users(sides))) {
         eep_buffer_puts(out, " --disc ");
         eep_buffer_quote(out, disc_of(args));
     }
@@ -186,21 +189,21 @@ static bool only_case(const eep_cases *cases, const char *line, eep_error *err)
     return false;
 }
 
-bool cli_one_job(const cli_args *args, eep_worker *worker, eep_job *job, eep_error *err)
+bool cli_one_case(const cli_args *args, eep_worker *worker, eep_resolved_case *resolved, eep_error *err)
 {
     eep_buffer lines = {0};
     size_t count = cli_operand_lines(args, &lines);
     const char **kinds = cli_list(args, "kind");
-    eep_cases cases = {.rig = eep_worker_rig(worker), .kinds = kinds};
+    eep_cases cases = {.sides = worker->sides, .kinds = kinds};
     bool ok =
         (count == 1 || eep_fail(err, EEP_BAD_INPUT, "%s takes one case, not %zu (see: eeparity %s --help)",
                                 args->command->name, count, args->command->name)) &&
-        cli_check_kinds(cases.rig, kinds, err) &&
+        cli_check_kinds(cases.sides, kinds, err) &&
         (eep_cases_add_line(&cases, worker, lines.data, err) ||
          eep_fail_within(err, "\"%.200s\"", lines.data)) &&
         only_case(&cases, lines.data, err) &&
         eep_check_returned_names(worker, cases.texts.data, cases.texts.size, err) &&
-        eep_worker_prepare(worker, cases.texts.data, job, err);
+        eep_worker_prepare(worker, cases.texts.data, resolved, err);
     eep_cases_free(&cases);
     eep_buffer_free(&lines);
     free(kinds);

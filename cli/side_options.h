@@ -14,17 +14,18 @@ enum {
     CLI_COMPARING_OPTIONS = 2, /* the first of those, which a command that compares nothing leaves out */
 };
 
-/* Fills in a rig from whichever of those options, and --expect, the command has. Close it even on failure. */
-bool cli_rig_describe(const cli_args *args, eep_rig *rig, eep_error *err);
+/* Fills in the sides from whichever of those options, and --expect, the command has. Close them even on failure.
+ */
+bool cli_sides_describe(const cli_args *args, eep_sides *sides, eep_error *err);
 
 /* Describes and opens it. */
-bool cli_rig_open(const cli_args *args, eep_rig *rig, eep_error *err);
-void cli_rig_close(eep_rig *rig);
+bool cli_sides_open(const cli_args *args, eep_sides *sides, eep_error *err);
+void cli_sides_close(eep_sides *sides);
 
 /* Those options as they were given, quoted for a shell, each after a space: what replays a case. */
-void cli_sides_text(const cli_args *args, const eep_rig *rig, eep_buffer *out);
+void cli_sides_text(const cli_args *args, const eep_sides *sides, eep_buffer *out);
 
 /* For a command that takes one case, quoted or not. An address will do if, with --kind, it has only one. */
-bool cli_one_job(const cli_args *args, eep_worker *worker, eep_job *job, eep_error *err);
+bool cli_one_case(const cli_args *args, eep_worker *worker, eep_resolved_case *resolved, eep_error *err);
 
 #endif

@@ -4,11 +4,6 @@
 
 #include <eeparity/case.h>
 
-const eep_key *eep_key_find(const eep_key *keys, const char *name);
-
-/* Whether a case must have this key. */
-bool eep_key_required(const eep_key *key);
-
 /* Whether --all and --random go through its values. */
 bool eep_key_swept(const eep_key *key);
 

@@ -34,40 +34,40 @@ static const char *device_at(uint32_t address)
     return kernel && physical < EEP_RAM_SIZE ? "kernel memory" : NULL;
 }
 
-static const char *access_verb(eep_outside_kind kind)
+static const char *access_verb(eep_unemulated_kind kind)
 {
-    return kind == EEP_OUTSIDE_LOAD ? "load from" : "store to";
+    return kind == EEP_UNEMULATED_LOAD ? "load from" : "store to";
 }
 
-bool eep_go_outside(eep_machine *m, eep_outside *access)
+bool eep_meet_unemulated(eep_machine *m, eep_unemulated *access)
 {
     access->pc = m->pc;
-    if (m->outside(m, access, m->outside_data)) {
+    if (m->unemulated(m, access, m->unemulated_data)) {
         return !m->failed;
     }
-    if (access->kind == EEP_OUTSIDE_LOAD || access->kind == EEP_OUTSIDE_STORE) {
+    if (access->kind == EEP_UNEMULATED_LOAD || access->kind == EEP_UNEMULATED_STORE) {
         return eep_machine_fail(m, "%s 0x%08" PRIx32 ": %s is out of scope", access_verb(access->kind),
                                 access->address, access->what);
     }
     return eep_machine_fail(m, "%s is out of scope", access->what);
 }
 
-static bool access_device(eep_machine *m, eep_outside_kind kind, uint32_t address, uint32_t size,
+static bool access_device(eep_machine *m, eep_unemulated_kind kind, uint32_t address, uint32_t size,
                           eep_quad *value)
 {
-    eep_outside access = {.kind = kind, .what = device_at(address), .address = address, .size = size};
+    eep_unemulated access = {.kind = kind, .what = device_at(address), .address = address, .size = size};
     if (!access.what) {
         return eep_machine_fail(m, "%s 0x%08" PRIx32 ", beyond RAM", access_verb(kind), address);
     }
     memcpy(&access.value, value, size);
-    if (!eep_go_outside(m, &access)) {
+    if (!eep_meet_unemulated(m, &access)) {
         return false;
     }
     memcpy(value, &access.value, size);
     return true;
 }
 
-static bool check_alignment(eep_machine *m, eep_outside_kind kind, uint32_t address, uint32_t size)
+static bool check_alignment(eep_machine *m, eep_unemulated_kind kind, uint32_t address, uint32_t size)
 {
     if ((address & (size - 1)) == 0) {
         return true;
@@ -106,7 +106,7 @@ bool eep_guest_load_part(eep_machine *m, uint32_t address, uint32_t size, eep_qu
     uint32_t offset;
     *value = (eep_quad){0};
     if (!eep_locate(address, size, &offset)) {
-        return access_device(m, EEP_OUTSIDE_LOAD, address, size, value);
+        return access_device(m, EEP_UNEMULATED_LOAD, address, size, value);
     }
     memcpy(value, &m->memory[offset], size);
     note_access(m, address, offset, size, EEP_ACCESS_READ);
@@ -115,7 +115,7 @@ bool eep_guest_load_part(eep_machine *m, uint32_t address, uint32_t size, eep_qu
 
 bool eep_guest_load(eep_machine *m, uint32_t address, uint32_t size, eep_quad *value)
 {
-    return check_alignment(m, EEP_OUTSIDE_LOAD, address, size) &&
+    return check_alignment(m, EEP_UNEMULATED_LOAD, address, size) &&
            eep_guest_load_part(m, address, size, value);
 }
 
@@ -123,7 +123,7 @@ bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_q
 {
     uint32_t offset;
     if (!eep_locate(address, size, &offset)) {
-        return access_device(m, EEP_OUTSIDE_STORE, address, size, &value);
+        return access_device(m, EEP_UNEMULATED_STORE, address, size, &value);
     }
     if (eep_stack_is_spent(m)) {
         return eep_machine_fail(m, "the stack is full");
@@ -135,7 +135,7 @@ bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_q
 
 bool eep_guest_store(eep_machine *m, uint32_t address, uint32_t size, eep_quad value)
 {
-    return check_alignment(m, EEP_OUTSIDE_STORE, address, size) &&
+    return check_alignment(m, EEP_UNEMULATED_STORE, address, size) &&
            eep_guest_store_part(m, address, size, value);
 }
 

@@ -178,7 +178,7 @@ bool eep_machine_invoke(eep_machine *m, uint32_t address, const eep_value *argum
     if (!eep_machine_begin(m, address, arguments, count, budget, flags)) {
         return false;
     }
-    eep_run_to_end(m);
+    eep_execute_to_end(m);
     return eep_machine_end(m, result);
 }
 
@@ -194,7 +194,7 @@ bool eep_machine_call(eep_machine *m, uint32_t address, const eep_call *call)
         set_gpr(m, EEP_REG_A0 + i, (uint64_t)call->ints[i]);
         set_fpr(m, FIRST_FLOAT_ARGUMENT + i, call->floats[i].bits);
     }
-    eep_run_to_end(m);
+    eep_execute_to_end(m);
     return eep_machine_end(m, NULL);
 }
 

@@ -222,8 +222,8 @@ struct eep_machine {
     void *tracer_data;
     eep_syscall_handler *syscall;
     void *syscall_data;
-    eep_outside_handler *outside;
-    void *outside_data;
+    eep_unemulated_handler *unemulated;
+    void *unemulated_data;
 
     struct eep_kernel *kernel, *checkpoint_kernel; /* NULL until the guest needs one */
     eep_buffer output;
@@ -295,13 +295,13 @@ bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_q
 bool eep_is_uneventful(const eep_machine *m, const eep_instruction *instruction, uint32_t address);
 
 /* Asks the host what to do about something out of scope; false if the machine has failed. Fills in its pc. */
-bool eep_go_outside(eep_machine *m, eep_outside *access);
+bool eep_meet_unemulated(eep_machine *m, eep_unemulated *access);
 
 /* hooks.c */
 
 /* Each goes on with the present instruction's, and returns false to pause at m->hit. */
-bool eep_run_hooks(eep_machine *m, uint32_t offset);
-bool eep_run_watches(eep_machine *m);
+bool eep_call_hooks(eep_machine *m, uint32_t offset);
+bool eep_call_watches(eep_machine *m);
 
 bool eep_is_watched(const eep_machine *m, uint32_t offset, uint32_t size, eep_access access);
 
@@ -336,7 +336,7 @@ static inline uint32_t return_to_host(const eep_machine *m)
 /* run.c */
 
 /* Resumes until the end, past any breakpoint. Returns false if the machine has failed. */
-bool eep_run_to_end(eep_machine *m);
+bool eep_execute_to_end(eep_machine *m);
 
 /* Takes the call that returns to `return_address` off the call stack, with any above it. */
 void eep_pop_frames(eep_machine *m, uint32_t return_address);
@@ -361,7 +361,7 @@ eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint3
 /* dispatch.c */
 
 /* Runs translated code until it has run more than `fuel` instructions or cannot go on, and counts them. */
-eep_leave eep_run_block(eep_machine *m, eep_op *block, int64_t fuel);
+eep_leave eep_execute_block(eep_machine *m, eep_op *block, int64_t fuel);
 
 /* Gives each of a block's `count` ops its runner. */
 void eep_bind_runners(eep_op *ops, const uint8_t *kinds, size_t count);

@@ -100,7 +100,7 @@ bool eep_machine_return(eep_machine *m)
 }
 
 /* A hook may add and remove hooks, so each turn looks afresh for the newest that has not run. */
-bool eep_run_hooks(eep_machine *m, uint32_t offset)
+bool eep_call_hooks(eep_machine *m, uint32_t offset)
 {
     if (m->now.phase == PHASE_START) {
         m->now.phase = PHASE_HOOKS;
@@ -251,7 +251,7 @@ bool eep_is_watched(const eep_machine *m, uint32_t offset, uint32_t size, eep_ac
     return next_watch(m, offset, size, access, 0) != NULL;
 }
 
-bool eep_run_watches(eep_machine *m)
+bool eep_call_watches(eep_machine *m)
 {
     eep_instruction_state *now = &m->now;
     while (now->touch < now->touch_count && !m->failed) {
@@ -300,8 +300,8 @@ void eep_machine_on_syscall(eep_machine *m, eep_syscall_handler *handler, void *
     m->syscall_data = data;
 }
 
-void eep_machine_on_outside(eep_machine *m, eep_outside_handler *handler, void *data)
+void eep_machine_on_unemulated(eep_machine *m, eep_unemulated_handler *handler, void *data)
 {
-    m->outside = handler;
-    m->outside_data = data;
+    m->unemulated = handler;
+    m->unemulated_data = data;
 }

@@ -22,7 +22,7 @@ eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
     m->program = program;
     m->model = EEP_FPU_CONSOLE;
     m->syscall = eep_kernel_syscall;
-    m->outside = eep_kernel_outside;
+    m->unemulated = eep_kernel_unemulated;
     eep_load_image(m);
     eep_lay_out(m);
     if (m->failed) {

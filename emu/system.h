@@ -41,25 +41,25 @@ void eep_machine_on_syscall(eep_machine *m, eep_syscall_handler *handler, void *
 bool eep_machine_run(eep_machine *m, uint64_t budget);
 
 typedef enum {
-    EEP_OUTSIDE_LOAD,        /* from a device: timers, DMA, the GS, the IOP, the BIOS ROM */
-    EEP_OUTSIDE_STORE,       /* to one */
-    EEP_OUTSIDE_COP0_READ,   /* mfc0 and its kin; `address` is the register's number */
-    EEP_OUTSIDE_COP0_WRITE,  /* mtc0 and its kin */
-    EEP_OUTSIDE_INSTRUCTION, /* another privileged instruction, or the start of a VU micro program */
-} eep_outside_kind;
+    EEP_UNEMULATED_LOAD,        /* from a device: timers, DMA, the GS, the IOP, the BIOS ROM */
+    EEP_UNEMULATED_STORE,       /* to one */
+    EEP_UNEMULATED_COP0_READ,   /* mfc0 and its kin; `address` is the register's number */
+    EEP_UNEMULATED_COP0_WRITE,  /* mtc0 and its kin */
+    EEP_UNEMULATED_INSTRUCTION, /* another privileged instruction, or the start of a VU micro program */
+} eep_unemulated_kind;
 
 typedef struct {
-    eep_outside_kind kind;
+    eep_unemulated_kind kind;
     const char *what; /* a fixed text that completes "... is out of scope": "DMA", "a VU micro program" */
     uint32_t pc;
     uint32_t address;
     uint32_t size;  /* of a load or store, in bytes */
     eep_quad value; /* what is written; for a read, zero until the handler fills it in */
-} eep_outside;
+} eep_unemulated;
 
 /* Returns true to go on as if the access had been made, or the instruction had done nothing. On false, the
  * run stops with a message that says what is out of scope. */
-typedef bool eep_outside_handler(eep_machine *m, eep_outside *access, void *data);
-void eep_machine_on_outside(eep_machine *m, eep_outside_handler *handler, void *data);
+typedef bool eep_unemulated_handler(eep_machine *m, eep_unemulated *access, void *data);
+void eep_machine_on_unemulated(eep_machine *m, eep_unemulated_handler *handler, void *data);
 
 #endif

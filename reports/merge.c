@@ -62,7 +62,7 @@ static standing shard_standing(const eep_transfer *t)
         return if_no_longer;
     }
     json_object_update_new(t->taken, taken);
-    if (t->run->counts.items_done <= sqlite3_column_int64(held, 1)) {
+    if (t->run->counts.batches_done <= sqlite3_column_int64(held, 1)) {
         return if_no_longer;
     }
     return eep_transfer_continues(t) ? EXTENDED : CLASHING;
@@ -92,12 +92,12 @@ static void record_shard(const eep_transfer *t)
 {
     const eep_run *run = t->run;
     eep_buffer taken = {0};
-    if (run->counts.items_done < run->is.items) {
+    if (run->counts.batches_done < run->is.batches) {
         eep_json_append(&taken, json_incref(t->taken));
     }
     eep_store_do(
         t->to, "REPLACE INTO parts (run, shard, uid, items, items_done, taken) VALUES (?, ?, ?, ?, ?, ?)",
-        "iisiis", t->merged, run->is.shard, run->uid, run->is.items, run->counts.items_done, taken.data);
+        "iisiis", t->merged, run->is.shard, run->uid, run->is.batches, run->counts.batches_done, taken.data);
     eep_buffer_free(&taken);
 }
 

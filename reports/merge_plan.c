@@ -86,7 +86,7 @@ static bool is_later(const eep_piece *a, const eep_piece *b)
     int order = strcmp(a->run.started, b->run.started);
     const eep_run_counts *x = &a->run.counts, *y = &b->run.counts;
     int64_t worse = (x->mismatched + x->errors) - (y->mismatched + y->errors);
-    return order ? order > 0 : worse ? worse > 0 : x->items_done > y->items_done;
+    return order ? order > 0 : worse ? worse > 0 : x->batches_done > y->batches_done;
 }
 
 static eep_piece *find_rival(const eep_merge_plan *plan, const eep_run *run)

@@ -45,7 +45,7 @@ static void add_counts(const eep_transfer *t)
 {
     const eep_run_counts *n = &t->run->counts;
     eep_run_counts rise = {
-        .items_done = take(t, "items_done", n->items_done),
+        .batches_done = take(t, "items_done", n->batches_done),
         .cases = take(t, "cases", n->cases),
         .matched = take(t, "matched", n->matched),
         .held = take(t, "held", n->held),
@@ -127,7 +127,7 @@ static void add_batches(const eep_transfer *t)
                          value(row, 0), value(row, 1));
         }
     }
-    if (t->run->counts.items_done < t->run->is.items) {
+    if (t->run->counts.batches_done < t->run->is.batches) {
         take(t, "checksum", checksum_of_first(t, t->run->counts.cases));
     }
 }

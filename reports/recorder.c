@@ -6,7 +6,8 @@
 #include "base/memory.h"
 #include "base/names.h"
 
-/* A batch is rewritten until it is this long, so that a slow run's lines pack as well as a fast one's. */
+/* A row of `batches` is rewritten until it is this long, so that a slow run's lines pack as well as a fast
+ * one's. */
 enum {
     FULL_BATCH = 64 << 10
 };
@@ -37,7 +38,7 @@ typedef struct {
 
 struct eep_recorder {
     eep_store *store;
-    int64_t run, items_written;
+    int64_t run, batches_written;
     eep_run_counts pending;
     eep_names group_keys;
     group *groups;
@@ -48,7 +49,7 @@ struct eep_recorder {
                       count */
     totals rates;  /* "kind name" */
     eep_buffer lines;
-    int64_t batch; /* the row that holds the first of `lines`, or 0 */
+    int64_t row; /* the row that holds the first of `lines`, or 0 */
     eep_buffer scratch;
 };
 
@@ -86,7 +87,7 @@ static group *find_group(eep_recorder *r, const char *verdict, const char *kind,
 eep_recorder *eep_recorder_create(eep_store *store, const eep_run *run)
 {
     eep_recorder *r = eep_alloc(1, sizeof *r);
-    *r = (eep_recorder){.store = store, .run = run->id, .items_written = run->counts.items_done};
+    *r = (eep_recorder){.store = store, .run = run->id, .batches_written = run->counts.batches_done};
     sqlite3_stmt *row = eep_store_query(store,
                                         "SELECT verdict, kind, cause, (SELECT count(*) FROM failures "
                                         "WHERE group_id = g.id) FROM groups g WHERE run = ? ORDER BY id",
@@ -308,11 +309,11 @@ static void write_rates(eep_recorder *r)
 static void write_lines(eep_recorder *r)
 {
     eep_store_pack(&r->lines, &r->scratch);
-    r->batch =
+    r->row =
         eep_store_do(r->store, "INSERT OR REPLACE INTO batches VALUES (nullif(?, 0), ?, ?, ?) RETURNING id",
-                     "iibi", r->batch, r->run, &r->scratch, (int64_t)r->lines.size);
+                     "iibi", r->row, r->run, &r->scratch, (int64_t)r->lines.size);
     if (r->lines.size >= FULL_BATCH) {
-        r->batch = 0;
+        r->row = 0;
         eep_buffer_clear(&r->lines);
     }
 }
@@ -321,11 +322,11 @@ void eep_recorder_write(eep_recorder *r, const char *port_version)
 {
     if (!eep_store_do(r->store,
                       "UPDATE runs SET port_version = ? WHERE id = ? AND items_done = ? RETURNING 1", "sii",
-                      port_version, r->run, r->items_written)) {
+                      port_version, r->run, r->batches_written)) {
         eep_store_fail(r->store, "another process is working on run %lld; this one stops", (long long)r->run);
     }
     eep_run_add_counts(r->store, r->run, &r->pending);
-    r->items_written += r->pending.items_done;
+    r->batches_written += r->pending.batches_done;
     for (size_t i = 0; i < r->group_keys.count; i++) {
         if (r->groups[i].cases) {
             write_group(r, &r->groups[i]);

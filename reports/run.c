@@ -59,7 +59,7 @@ static void read_row(eep_run *run, sqlite3_stmt *row)
                             &is->disc,        &is->disc_hash, &is->symbols_hash, &is->reference,
                             &is->fpu,         &is->port,      &is->port_id,      &is->port_version,
                             &is->adjustments, &is->sides,     &is->selection,    &is->selection_hash};
-    int64_t *numbers[] = {&run->id,    &is->shard,  &is->shards,  &is->items,      &n->items_done,
+    int64_t *numbers[] = {&run->id,    &is->shard,  &is->shards,  &is->batches,    &n->batches_done,
                           &n->cases,   &n->matched, &n->held,     &n->mismatched,  &n->errors,
                           &n->skipped, &n->covered, &n->warnings, &n->instructions};
     int column = 0;
@@ -178,7 +178,7 @@ int64_t eep_run_create(eep_store *store, const eep_run_identity *is)
         " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         "ssssssssssssssiiii", is->version, is->target, is->disc, is->disc_hash, is->symbols_hash,
         is->reference, is->fpu, is->port, is->port_id, is->port_version, is->adjustments, is->sides,
-        is->selection, is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->items);
+        is->selection, is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->batches);
     eep_port_files_store(&is->files, store, id);
     return id;
 }
@@ -191,7 +191,7 @@ void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n)
                  "covered = covered + ?, warnings = warnings + ?, instructions = instructions + ?, "
                  "seconds = seconds + ?, cpu_seconds = cpu_seconds + ?, "
                  "interpreter_seconds = interpreter_seconds + ? WHERE id = ?",
-                 "iiiiiiiiiidddi", n->items_done, n->cases, n->matched, n->held, n->mismatched, n->errors,
+                 "iiiiiiiiiidddi", n->batches_done, n->cases, n->matched, n->held, n->mismatched, n->errors,
                  n->skipped, n->covered, n->warnings, n->instructions, n->seconds, n->cpu_seconds,
                  n->interpreter_seconds, id);
 }

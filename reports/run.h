@@ -30,12 +30,12 @@ typedef struct {
     const char *port, *port_id, *port_version, *adjustments, *sides;
     const char *selection, *selection_hash;
     bool is_game;
-    int64_t shard, shards, items;
+    int64_t shard, shards, batches;
     eep_port_files files;
 } eep_run_identity;
 
 typedef struct {
-    int64_t items_done, cases, matched, held, mismatched, errors, skipped, covered, warnings, instructions;
+    int64_t batches_done, cases, matched, held, mismatched, errors, skipped, covered, warnings, instructions;
     double seconds, cpu_seconds, interpreter_seconds;
 } eep_run_counts;
 
@@ -91,7 +91,7 @@ void eep_run_verdict_text(const eep_run *run, eep_buffer *out);
 json_t *eep_run_json(const eep_run *run);
 
 /* The command that bisects a case of this run. */
-void eep_run_bisect_command(const char *sides, const char *case_text, eep_buffer *out);
+void eep_bisect_command(const char *sides, const char *case_text, eep_buffer *out);
 
 /* Calls `visit` for every case of a run, in the order run, until it returns false. */
 typedef bool eep_case_visitor(eep_verdict verdict, const char *case_text, void *data);

@@ -6,7 +6,7 @@
 
 bool eep_run_complete(const eep_run *run)
 {
-    return run->counts.items_done >= run->is.items && !*run->missing_shards;
+    return run->counts.batches_done >= run->is.batches && !*run->missing_shards;
 }
 
 int eep_run_status(const eep_run *run)
@@ -28,7 +28,7 @@ static const char *verdict_word(const eep_run *run)
     return !eep_run_complete(run) ? "unfinished" : run->counts.matched ? "match" : "held";
 }
 
-void eep_run_bisect_command(const char *sides, const char *case_text, eep_buffer *out)
+void eep_bisect_command(const char *sides, const char *case_text, eep_buffer *out)
 {
     eep_buffer_puts(out, "eeparity bisect ");
     eep_buffer_quote(out, case_text);
@@ -90,10 +90,10 @@ static void add_counts(const eep_run *run, eep_buffer *out)
     }
     eep_buffer_printf(out, "%" PRId64 " mismatched, %" PRId64 " error%s, %" PRId64 " skipped (%.1f s)\n",
                       n->mismatched, n->errors, plural(n->errors), n->skipped, n->seconds);
-    if (n->items_done < run->is.items) {
+    if (n->batches_done < run->is.batches) {
         eep_buffer_printf(
             out, "unfinished: %" PRId64 " of %" PRId64 " items done; %s with --resume goes on\n",
-            n->items_done, run->is.items, run->is.shard ? "the same command" : "a shard's command");
+            n->batches_done, run->is.batches, run->is.shard ? "the same command" : "a shard's command");
     }
     if (*run->missing_shards) {
         eep_buffer_printf(out, "missing shards: %s of %" PRId64 "\n", run->missing_shards, run->is.shards);
@@ -195,8 +195,8 @@ json_t *eep_run_json(const eep_run *run)
         {"selection", eep_json_text(is->selection)},
         {"shard", json_integer(is->shard)},
         {"shards", json_integer(is->shards)},
-        {"items", json_integer(is->items)},
-        {"items_done", json_integer(n->items_done)},
+        {"items", json_integer(is->batches)},
+        {"items_done", json_integer(n->batches_done)},
         {"rates", rates_json(run)},
         {"warnings", json_integer(n->warnings)},
         {"instructions", json_integer(n->instructions)},

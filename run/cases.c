@@ -51,16 +51,16 @@ bool eep_cases_add(eep_cases *cases, eep_error *err, const char *format, ...)
     if (length < 0 || length > EEP_LIST_LINE) {
         return eep_fail(err, EEP_TOO_LARGE, "the case is longer than the limit of %d bytes", EEP_LIST_LINE);
     }
-    const eep_rig *rig = cases->rig;
+    const eep_sides *sides = cases->sides;
     eep_case full;
     char text[EEP_CASE_TEXT];
-    const eep_kind *kind = eep_rig_read_case(rig, line, &full, text, err);
+    const eep_kind *kind = eep_sides_read_case(sides, line, &full, text, err);
     if (!kind) {
         return false;
     }
     cases->offered++;
     if (eep_cases_want(cases, kind) &&
-        (!rig->has_disc || !rig->target->selects || rig->target->selects(rig->opened.game, &full))) {
+        (!sides->has_disc || !sides->target->selects || sides->target->selects(sides->opened.game, &full))) {
         eep_buffer_add(&cases->texts, text, strlen(text) + 1);
         cases->count++;
     }
@@ -68,19 +68,19 @@ bool eep_cases_add(eep_cases *cases, eep_error *err, const char *format, ...)
 }
 
 /* A kind's name may also be the first word of an address, but only a case has "=" after another word. */
-static bool is_case(const eep_rig *rig, const char *line)
+static bool is_case(const eep_sides *sides, const char *line)
 {
     line += strspn(line, " \t");
     size_t first = strcspn(line, " \t=");
     const char *rest = line + first + strspn(line + first, " \t");
-    return *rest ? *rest != '=' && strchr(rest, '=') : eep_rig_kind(rig, line, NULL) != NULL;
+    return *rest ? *rest != '=' && strchr(rest, '=') : eep_sides_kind(sides, line, NULL) != NULL;
 }
 
 /* A target asks the original which cases there are. Where the original gave no answer, cases may be missing,
  * so the case that failed takes their place whatever kinds are wanted, and the run has an error. */
 static bool add_failed_asks(eep_cases *cases, eep_worker *worker, bool listed, eep_error *err)
 {
-    eep_cases failed = {.texts = *eep_worker_failed_asks(worker)};
+    eep_cases failed = {.texts = worker->failed_asks};
     for (const char *text = NULL; (text = eep_cases_next(&failed, text));) {
         const char *known = NULL;
         while ((known = eep_cases_next(cases, known)) && strcmp(known, text) != 0) {
@@ -97,12 +97,12 @@ static bool add_failed_asks(eep_cases *cases, eep_worker *worker, bool listed, e
 /* A case that names no server is on each that was chosen. */
 static bool add_typed_case(eep_cases *cases, const char *line, eep_error *err)
 {
-    const char *const *servers = cases->rig->setup.servers;
+    const char *const *servers = cases->sides->setup.servers;
     eep_case typed;
     eep_case full;
     char text[EEP_CASE_TEXT];
     if (!servers || !servers[0] || !servers[1] || !eep_case_parse(line, &typed, err) ||
-        eep_case_get(&typed, "server") || !eep_rig_read_case(cases->rig, line, &full, text, err) ||
+        eep_case_get(&typed, "server") || !eep_sides_read_case(cases->sides, line, &full, text, err) ||
         !eep_case_get(&full, "server")) {
         return eep_cases_add(cases, err, "%s", line);
     }
@@ -116,15 +116,16 @@ static bool add_typed_case(eep_cases *cases, const char *line, eep_error *err)
 
 bool eep_cases_add_line(eep_cases *cases, eep_worker *worker, const char *line, eep_error *err)
 {
-    const eep_rig *rig = cases->rig;
-    if (is_case(rig, line) || !rig->target->expand) {
+    const eep_sides *sides = cases->sides;
+    if (is_case(sides, line) || !sides->target->expand) {
         return add_typed_case(cases, line, err);
     }
-    if (!rig->has_disc) {
-        return eep_fail(err, EEP_BAD_INPUT, "with no disc, a case must be written as %s has it", rig->expect);
+    if (!sides->has_disc) {
+        return eep_fail(err, EEP_BAD_INPUT, "with no disc, a case must be written as %s has it",
+                        sides->expect);
     }
-    eep_buffer_clear(eep_worker_failed_asks(worker));
-    return add_failed_asks(cases, worker, rig->target->expand(rig->opened.game, worker, line, cases, err),
+    eep_buffer_clear(&worker->failed_asks);
+    return add_failed_asks(cases, worker, sides->target->expand(sides->opened.game, worker, line, cases, err),
                            err);
 }
 
@@ -147,9 +148,9 @@ static uint64_t part_size(const eep_cases *cases, const eep_kind *kind, eep_set 
 
 uint64_t eep_set_size(const eep_cases *cases, eep_set set)
 {
-    const eep_target *target = cases->rig->target;
+    const eep_target *target = cases->sides->target;
     if (target->count) {
-        return target->count(cases->rig->opened.game, set);
+        return target->count(cases->sides->opened.game, set);
     }
     uint64_t size = 0;
     for (const eep_kind *kind = target->kinds; kind->name; kind++) {
@@ -185,26 +186,26 @@ static bool add_combination(eep_cases *cases, const eep_kind *kind, uint64_t num
     return ok;
 }
 
-bool eep_cases_add_item(eep_cases *cases, eep_worker *worker, eep_set set, uint64_t item, eep_error *err)
+bool eep_cases_add_batch(eep_cases *cases, eep_worker *worker, eep_set set, uint64_t batch, eep_error *err)
 {
-    const eep_target *target = cases->rig->target;
+    const eep_target *target = cases->sides->target;
     if (target->count) {
-        eep_buffer_clear(eep_worker_failed_asks(worker));
+        eep_buffer_clear(&worker->failed_asks);
         return add_failed_asks(cases, worker,
-                               target->list(cases->rig->opened.game, worker, set, item, cases, err), err);
+                               target->list(cases->sides->opened.game, worker, set, batch, cases, err), err);
     }
     bool at_random = eep_set_size(cases, set) == UINT64_MAX;
     uint64_t wanted = 0;
     for (const eep_kind *kind = target->kinds; kind->name; kind++) {
         wanted += eep_cases_want(cases, kind);
     }
-    uint64_t rest = at_random && wanted ? item % wanted : item;
+    uint64_t rest = at_random && wanted ? batch % wanted : batch;
     for (const eep_kind *kind = target->kinds; kind->name; kind++) {
         uint64_t size = at_random ? eep_cases_want(cases, kind) : part_size(cases, kind, set);
         if (rest < size) {
             return set == EEP_SET_STORY
                        ? eep_cases_add(cases, err, "%s", kind->example)
-                       : add_combination(cases, kind, at_random ? item : rest, at_random, err);
+                       : add_combination(cases, kind, at_random ? batch : rest, at_random, err);
         }
         rest -= size;
     }
@@ -215,7 +216,7 @@ bool eep_cases_add_item(eep_cases *cases, eep_worker *worker, eep_set set, uint6
  * cases are picked. */
 static bool add_in_turn(eep_cases *cases, uint64_t seed, uint64_t number, eep_error *err)
 {
-    const eep_kind *kinds = cases->rig->target->kinds;
+    const eep_kind *kinds = cases->sides->target->kinds;
     uint64_t rounds = 0; /* that have gone by */
     uint64_t left = 0;   /* kinds */
     for (;;) {
@@ -245,9 +246,9 @@ static bool add_in_turn(eep_cases *cases, uint64_t seed, uint64_t number, eep_er
 
 bool eep_cases_add_pick(eep_cases *cases, eep_worker *worker, uint64_t seed, uint64_t number, eep_error *err)
 {
-    if (cases->rig->supplied && !cases->rig->target->count) {
+    if (cases->sides->supplied && !cases->sides->target->count) {
         return add_in_turn(cases, seed, number, err);
     }
-    uint64_t item = eep_shuffled(seed, number, eep_set_size(cases, EEP_SET_RANDOM));
-    return eep_cases_add_item(cases, worker, EEP_SET_RANDOM, item, err);
+    uint64_t batch = eep_shuffled(seed, number, eep_set_size(cases, EEP_SET_RANDOM));
+    return eep_cases_add_batch(cases, worker, EEP_SET_RANDOM, batch, err);
 }

@@ -74,12 +74,13 @@ static void locate(const eep_program *program, function *f, uint32_t next)
     }
 }
 
-eep_coverage *eep_coverage_create(const eep_rig *rig)
+eep_coverage *eep_coverage_create(const eep_sides *sides)
 {
     size_t count = 0;
-    const eep_symbol *symbols = rig->opened.program ? eep_program_symbols(rig->opened.program, &count) : NULL;
+    const eep_symbol *symbols =
+        sides->opened.program ? eep_program_symbols(sides->opened.program, &count) : NULL;
     eep_coverage *coverage = eep_alloc(1, sizeof *coverage);
-    *coverage = (eep_coverage){.program = rig->opened.program,
+    *coverage = (eep_coverage){.program = sides->opened.program,
                                .functions = eep_alloc(count, sizeof(function)),
                                .pending = eep_alloc(count, sizeof(function *))};
     for (size_t i = 0, next = 0; i < count; i++) {
@@ -90,7 +91,7 @@ eep_coverage *eep_coverage_create(const eep_rig *rig)
             coverage->count && coverage->functions[coverage->count - 1].symbol->address == symbols[i].address;
         if (symbols[i].type == EEP_SYMBOL_FUNCTION && symbols[i].address % 4 == 0 && !is_alias) {
             function f = {.symbol = &symbols[i]};
-            locate(rig->opened.program, &f, next < count ? symbols[next].address : UINT32_MAX);
+            locate(sides->opened.program, &f, next < count ? symbols[next].address : UINT32_MAX);
             coverage->functions[coverage->count] = f;
             coverage->count += f.length > 0;
         }

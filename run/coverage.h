@@ -10,8 +10,8 @@
 
 typedef struct eep_coverage eep_coverage;
 
-/* The rig must outlive it. Destroying accepts NULL. */
-eep_coverage *eep_coverage_create(const eep_rig *rig);
+/* The sides must outlive it. Destroying accepts NULL. */
+eep_coverage *eep_coverage_create(const eep_sides *sides);
 void eep_coverage_destroy(eep_coverage *coverage);
 
 /* Adds all that a machine has seen since eep_machine_cover. */

@@ -6,9 +6,9 @@
 #include "run/worker.h"
 
 /* Names every symbol and stub that a kind lacks, where setting up its machine would stop at the first. */
-static bool check_symbols(const eep_rig *rig, const eep_kind *kind, eep_findings *findings)
+static bool check_symbols(const eep_sides *sides, const eep_kind *kind, eep_findings *findings)
 {
-    const eep_program *program = rig->opened.program;
+    const eep_program *program = sides->opened.program;
     size_t problems_before = findings->problems;
     eep_error err;
     for (const char *const *name = kind->symbols; name && *name; name++) {
@@ -17,7 +17,7 @@ static bool check_symbols(const eep_rig *rig, const eep_kind *kind, eep_findings
         }
     }
     for (const eep_stub *stub = kind->stubs; stub && stub->function; stub++) {
-        if (!eep_stub_dropped(rig->target, kind, &rig->setup, program, stub->function) &&
+        if (!eep_stub_dropped(sides->target, kind, &sides->setup, program, stub->function) &&
             !eep_program_require(program, stub->function, &err)) {
             eep_findings_add(findings, EEP_FINDING_PROBLEM,
                              "%s cases: %s; --no-stub %s does without its stub", kind->name, err.message,
@@ -27,13 +27,13 @@ static bool check_symbols(const eep_rig *rig, const eep_kind *kind, eep_findings
     return findings->problems == problems_before;
 }
 
-static void check_rng(const eep_rig *rig, eep_findings *findings)
+static void check_rng(const eep_sides *sides, eep_findings *findings)
 {
-    const eep_rng *rng = &rig->target->rng;
+    const eep_rng *rng = &sides->target->rng;
     const char *const names[] = {rng->state, rng->counter, rng->function};
     for (size_t i = 0; i < EEP_COUNT(names); i++) {
         eep_error err;
-        if (names[i] && !eep_program_require(rig->opened.program, names[i], &err)) {
+        if (names[i] && !eep_program_require(sides->opened.program, names[i], &err)) {
             eep_findings_add(findings, EEP_FINDING_PROBLEM, "tracing the RNG for bisect: %s", err.message);
         }
     }
@@ -64,25 +64,25 @@ static void report_example(const eep_result *result, uint64_t warnings, eep_find
 
 static void run_example(eep_worker *worker, const eep_kind *kind, eep_findings *findings)
 {
-    bool has_original = eep_rig_has_original(eep_worker_rig(worker), kind);
+    bool has_original = eep_sides_has_original(worker->sides, kind);
     eep_error err;
-    eep_job job;
+    eep_resolved_case resolved;
     const eep_machine *m = has_original ? eep_worker_machine(worker, kind, &err) : NULL;
-    if ((has_original && !m) || !eep_worker_prepare(worker, kind->example, &job, &err)) {
+    if ((has_original && !m) || !eep_worker_prepare(worker, kind->example, &resolved, &err)) {
         eep_findings_add(findings, EEP_FINDING_PROBLEM, "%s: %s", kind->example, err.message);
         return;
     }
     eep_snapshot *original = eep_snapshot_create();
     eep_snapshot *port = eep_snapshot_create();
     eep_result result;
-    if (kind->port || eep_rig_has_supplied_port(eep_worker_rig(worker))) {
-        eep_judge(worker, &job, original, port, &result);
+    if (kind->port || eep_sides_has_supplied_port(worker->sides)) {
+        eep_check_case(worker, &resolved, original, port, &result);
         report_example(&result, m ? eep_machine_warnings(m) : 0, findings);
         eep_result_free(&result);
     } else if (has_original) {
-        eep_worker_run_original(worker, &job, original);
+        eep_worker_run_original(worker, &resolved, original);
         bool ran = eep_snapshot_outcome(original) == EEP_OK;
-        eep_findings_add(findings, ran ? EEP_FINDING_FINE : EEP_FINDING_PROBLEM, "%s: %s", job.text,
+        eep_findings_add(findings, ran ? EEP_FINDING_FINE : EEP_FINDING_PROBLEM, "%s: %s", resolved.text,
                          ran ? "the original ran; there is no built-in port"
                              : eep_snapshot_message(original));
     }
@@ -90,11 +90,11 @@ static void run_example(eep_worker *worker, const eep_kind *kind, eep_findings *
     eep_snapshot_destroy(port);
 }
 
-static void check_kinds(const eep_rig *rig, eep_findings *findings)
+static void check_kinds(const eep_sides *sides, eep_findings *findings)
 {
-    eep_worker *worker = eep_worker_create(rig);
-    for (const eep_kind *kind = rig->target->kinds; kind->name; kind++) {
-        if (eep_rig_has_original(rig, kind) && !check_symbols(rig, kind, findings)) {
+    eep_worker *worker = eep_worker_create(sides);
+    for (const eep_kind *kind = sides->target->kinds; kind->name; kind++) {
+        if (eep_sides_has_original(sides, kind) && !check_symbols(sides, kind, findings)) {
             continue;
         }
         if (kind->example) {
@@ -104,30 +104,30 @@ static void check_kinds(const eep_rig *rig, eep_findings *findings)
                              kind->name);
         }
     }
-    if (rig->target->confirm) {
-        rig->target->confirm(rig->opened.game, worker, findings);
+    if (sides->target->confirm) {
+        sides->target->confirm(sides->opened.game, worker, findings);
     }
     eep_worker_destroy(worker);
 }
 
-void eep_doctor(eep_rig *rig, eep_findings *findings)
+void eep_doctor(eep_sides *sides, eep_findings *findings)
 {
-    if (rig->target->examine) {
-        rig->target->examine(&rig->setup, findings);
+    if (sides->target->examine) {
+        sides->target->examine(&sides->setup, findings);
     }
     eep_error err;
     /* Why a disc does not open is among what `examine` has listed. */
-    if (!eep_rig_open(rig, &err) && (rig->has_disc || findings->problems == 0)) {
+    if (!eep_sides_open(sides, &err) && (sides->has_disc || findings->problems == 0)) {
         eep_findings_add(findings, EEP_FINDING_PROBLEM, "%s", err.message);
     }
-    if (!rig->has_disc) {
+    if (!sides->has_disc) {
         return;
     }
-    if (rig->opened.program) {
+    if (sides->opened.program) {
         size_t count = 0;
-        eep_program_symbols(rig->opened.program, &count);
+        eep_program_symbols(sides->opened.program, &count);
         eep_findings_add(findings, EEP_FINDING_FINE, "symbols: %zu", count);
-        check_rng(rig, findings);
+        check_rng(sides, findings);
     }
-    check_kinds(rig, findings);
+    check_kinds(sides, findings);
 }

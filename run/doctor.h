@@ -21,8 +21,8 @@ void eep_findings_free(eep_findings *findings);
 /* "ok", "note" or "problem". */
 const char *eep_finding_name(eep_finding level);
 
-/* Opens a rig whose target has been found, as far as its disc allows, and adds everything that there is to
- * say about it. Close the rig afterwards. */
-void eep_doctor(eep_rig *rig, eep_findings *findings);
+/* Opens sides whose target has been found, as far as its disc allows, and adds everything that there is to
+ * say about it. Close the sides afterwards. */
+void eep_doctor(eep_sides *sides, eep_findings *findings);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    const eep_rig *rig;
+    const eep_sides *sides;
     eep_names seen;
     size_t failures[2]; /* of the original and the port */
     eep_buffer failure; /* the original's last */
@@ -34,10 +34,10 @@ static void see(search *s, const eep_field_def *defs)
     }
 }
 
-static search begin(const eep_rig *rig)
+static search begin(const eep_sides *sides)
 {
-    search s = {.rig = rig};
-    for (const eep_kind *kind = rig->target->kinds; kind->name; kind++) {
+    search s = {.sides = sides};
+    for (const eep_kind *kind = sides->target->kinds; kind->name; kind++) {
         see(&s, kind->fields);
     }
     return s;
@@ -55,70 +55,70 @@ static bool names_any(const char *pattern, const eep_names *fields)
 
 static bool all_seen(const search *s, eep_error *err)
 {
-    const eep_rig *rig = s->rig;
-    const char *const *lists[] = {rig->filter.only, rig->filter.ignore};
-    const eep_names *recorded = rig->expectations ? eep_expectations_fields(rig->expectations) : NULL;
+    const eep_sides *sides = s->sides;
+    const char *const *lists[] = {sides->filter.only, sides->filter.ignore};
+    const eep_names *recorded = sides->digests ? eep_digests_fields(sides->digests) : NULL;
     for (size_t i = 0; i < EEP_COUNT(lists); i++) {
         for (const char *const *pattern = lists[i]; pattern && *pattern; pattern++) {
             if (!names_any(*pattern, &s->seen) && !names_any(*pattern, recorded)) {
                 return eep_fail(err, EEP_BAD_INPUT,
                                 "%s %s: no %s has such a field (`eeparity dump` shows them)",
                                 i ? "--ignore" : "--only", *pattern,
-                                has_open_kind(rig->target) ? "case that was tried" : "kind of case");
+                                has_open_kind(sides->target) ? "case that was tried" : "kind of case");
             }
         }
     }
     return true;
 }
 
-bool eep_check_declared_names(const eep_rig *rig, eep_error *err)
+bool eep_check_declared_names(const eep_sides *sides, eep_error *err)
 {
-    search s = begin(rig);
-    bool ok = has_open_kind(rig->target) || all_seen(&s, err);
+    search s = begin(sides);
+    bool ok = has_open_kind(sides->target) || all_seen(&s, err);
     eep_names_free(&s.seen);
     return ok;
 }
 
 /* False if the side failed. */
-static bool see_side(search *s, size_t side, const eep_job *job, const eep_snapshot *snapshot)
+static bool see_side(search *s, size_t side, const eep_resolved_case *resolved, const eep_snapshot *snapshot)
 {
     bool failed = snapshot->outcome == EEP_FAULT || snapshot->outcome == EEP_HANG;
     s->failures[side] += failed;
-    see(s, eep_field_defs(job->kind->fields, snapshot));
+    see(s, eep_field_defs(resolved->kind->fields, snapshot));
     return !failed;
 }
 
 static void try_case(search *s, eep_worker *worker, const char *text)
 {
-    eep_job job;
+    eep_resolved_case resolved;
     eep_error ignored;
-    if (!eep_worker_prepare(worker, text, &job, &ignored)) {
+    if (!eep_worker_prepare(worker, text, &resolved, &ignored)) {
         return;
     }
     eep_snapshot *snapshot = eep_snapshot_create();
-    if (!s->rig->expectations && s->failures[0] < MOST_FAILURES) {
-        eep_worker_run_original(worker, &job, snapshot);
-        if (!see_side(s, 0, &job, snapshot)) {
+    if (!s->sides->digests && s->failures[0] < MOST_FAILURES) {
+        eep_worker_run_original(worker, &resolved, snapshot);
+        if (!see_side(s, 0, &resolved, snapshot)) {
             eep_buffer_clear(&s->failure);
             eep_buffer_printf(&s->failure, "\n%s: %s", text, eep_snapshot_message(snapshot));
         }
     }
     if (!all_seen(s, &ignored) && s->failures[1] < MOST_FAILURES) {
-        eep_worker_run_port(worker, &job, NULL, snapshot);
-        see_side(s, 1, &job, snapshot);
+        eep_worker_run_port(worker, &resolved, NULL, snapshot);
+        see_side(s, 1, &resolved, snapshot);
     }
     eep_snapshot_destroy(snapshot);
 }
 
 bool eep_check_returned_names(eep_worker *worker, const char *texts, size_t size, eep_error *err)
 {
-    search s = begin(eep_worker_rig(worker));
+    search s = begin(worker->sides);
     for (size_t n = 0, at = 0; n < MOST_CASES && at < size && !all_seen(&s, err); n++) {
         try_case(&s, worker, texts + at);
         at += strlen(texts + at) + 1;
     }
-    eep_cases cases = {.rig = s.rig};
-    uint64_t picks = s.rig->has_disc ? eep_set_size(&cases, EEP_SET_RANDOM) : 0;
+    eep_cases cases = {.sides = s.sides};
+    uint64_t picks = s.sides->has_disc ? eep_set_size(&cases, EEP_SET_RANDOM) : 0;
     for (uint64_t n = 0; n < EEP_MIN(picks, MOST_CASES) && !all_seen(&s, err); n++) {
         eep_cases_clear(&cases);
         if (eep_cases_add_pick(&cases, worker, 0, n, err) && cases.count) {

@@ -5,7 +5,7 @@
 #include "run/cases.h"
 
 /* Needs only the target. Passes every name if a kind declares no fields. */
-bool eep_check_declared_names(const eep_rig *rig, eep_error *err);
+bool eep_check_declared_names(const eep_sides *sides, eep_error *err);
 
 /* For such a kind, runs cases until every name has been seen: first `texts`, which are cases that each end
  * with a NUL, and then a sample of the target's. */

@@ -34,22 +34,22 @@ static bool add_file_hash(const char *label, const char *path, eep_buffer *out, 
     return ok;
 }
 
-static bool list_adjustments(const eep_rig *rig, const char *port_id, eep_buffer *out, eep_error *err)
+static bool list_adjustments(const eep_sides *sides, const char *port_id, eep_buffer *out, eep_error *err)
 {
-    eep_rig_adjustments(rig, out);
-    eep_buffer_puts(out, rig->fail_on_skip ? " --fail-on-skip" : "");
-    if (rig->expectations) {
+    eep_sides_adjustments(sides, out);
+    eep_buffer_puts(out, sides->fail_on_skip ? " --fail-on-skip" : "");
+    if (sides->digests) {
         eep_buffer_printf(out, " --expect sha256:%.*s", SHORT_HASH,
-                          eep_expectations_origin_of(rig->expectations)->file_hash);
-        eep_expectations_adjustments(rig->expectations, out);
+                          eep_digests_origin_of(sides->digests)->file_hash);
+        eep_digests_adjustments(sides->digests, out);
     }
-    if (rig->supplied && rig->supplied->id && strcmp(rig->supplied->id, port_id) != 0) {
-        eep_buffer_printf(out, " --target %s", rig->supplied->id);
+    if (sides->supplied && sides->supplied->id && strcmp(sides->supplied->id, port_id) != 0) {
+        eep_buffer_printf(out, " --target %s", sides->supplied->id);
     }
     /* A built-in target has its tables in the disc's hash; another may have left them out. */
-    return (!rig->library || add_file_hash(" --target sha256:", rig->target_name, out, err)) &&
-           (!eep_rig_is_users(rig) || !rig->setup.tables ||
-            add_file_hash(" --tables sha256:", rig->setup.tables, out, err));
+    return (!sides->library || add_file_hash(" --target sha256:", sides->target_name, out, err)) &&
+           (!eep_sides_is_users(sides) || !sides->setup.tables ||
+            add_file_hash(" --tables sha256:", sides->setup.tables, out, err));
 }
 
 /* Symbols decide what is called, stubbed and read, and those from a file are no part of the disc's hash. */
@@ -67,23 +67,23 @@ static void hash_symbols(const eep_program *program, char hex[65])
     eep_buffer_free(&list);
 }
 
-static const char *reference_of(const eep_rig *rig)
+static const char *reference_of(const eep_sides *sides)
 {
-    for (const eep_kind *kind = rig->target->kinds; kind->name && !rig->expectations; kind++) {
-        if (eep_rig_has_original(rig, kind)) {
+    for (const eep_kind *kind = sides->target->kinds; kind->name && !sides->digests; kind++) {
+        if (eep_sides_has_original(sides, kind)) {
             return "original";
         }
     }
-    return rig->expectations ? "digests" : "none";
+    return sides->digests ? "digests" : "none";
 }
 
 /* A supplied port's command has paths of this computer, and shards from another must still merge. */
-static const char *port_of(const eep_rig *rig)
+static const char *port_of(const eep_sides *sides)
 {
-    if (eep_rig_has_supplied_port(rig)) {
-        return rig->supplied->file ? basename(rig->supplied->file) : "built-in";
+    if (eep_sides_has_supplied_port(sides)) {
+        return sides->supplied->file ? basename(sides->supplied->file) : "built-in";
     }
-    return rig->port.command ? rig->port.command : rig->port.library ? rig->port.library : "built-in";
+    return sides->port.command ? sides->port.command : sides->port.library ? sides->port.library : "built-in";
 }
 
 static bool is_same_file(const char *a, const char *b)
@@ -92,19 +92,19 @@ static bool is_same_file(const char *a, const char *b)
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
-static bool has_own_command(const eep_rig *rig)
+static bool has_own_command(const eep_sides *sides)
 {
-    return rig->port.command && !eep_rig_has_supplied_port(rig);
+    return sides->port.command && !eep_sides_has_supplied_port(sides);
 }
 
-static void list_files(const eep_rig *rig, const char *database, eep_port_files *files)
+static void list_files(const eep_sides *sides, const char *database, eep_port_files *files)
 {
     eep_names paths = {0};
-    if (rig->port.library) {
-        eep_names_add(&paths, rig->port.library);
-    } else if (has_own_command(rig)) {
-        eep_command_files(rig->port.command, &paths);
-    } else if (!eep_rig_is_users(rig)) {
+    if (sides->port.library) {
+        eep_names_add(&paths, sides->port.library);
+    } else if (has_own_command(sides)) {
+        eep_command_files(sides->port.command, &paths);
+    } else if (!eep_sides_is_users(sides)) {
         eep_port_files_add(files, "(built-in)", EEP_PORT_HASH);
     }
     for (size_t i = 0; i < paths.count; i++) {
@@ -121,45 +121,45 @@ static void list_files(const eep_rig *rig, const char *database, eep_port_files 
 bool eep_identity_make(const eep_plan *plan, const char *port_id, const char *database,
                        eep_identity *identity, eep_error *err)
 {
-    const eep_rig *rig = plan->rig;
+    const eep_sides *sides = plan->sides;
     *identity = (eep_identity){0};
     eep_plan_hash(plan, identity->selection_hash);
-    if (rig->opened.program) {
-        hash_symbols(rig->opened.program, identity->symbols_hash);
+    if (sides->opened.program) {
+        hash_symbols(sides->opened.program, identity->symbols_hash);
     }
     if (port_id) {
         eep_buffer_puts(&identity->port_id, port_id);
-    } else if (eep_rig_has_supplied_port(rig) && rig->supplied->id) {
-        eep_buffer_puts(&identity->port_id, rig->supplied->id);
-    } else if (!eep_rig_has_outside_port(rig) && !eep_rig_is_users(rig)) {
+    } else if (eep_sides_has_supplied_port(sides) && sides->supplied->id) {
+        eep_buffer_puts(&identity->port_id, sides->supplied->id);
+    } else if (!eep_sides_has_outside_port(sides) && !eep_sides_is_users(sides)) {
         eep_buffer_add(&identity->port_id, EEP_PORT_HASH, SHORT_HASH);
-    } else if (rig->port.library && !add_file_hash("", rig->port.library, &identity->port_id, err)) {
+    } else if (sides->port.library && !add_file_hash("", sides->port.library, &identity->port_id, err)) {
         return false;
     }
-    if (!list_adjustments(rig, eep_buffer_text(&identity->port_id), &identity->adjustments, err)) {
+    if (!list_adjustments(sides, eep_buffer_text(&identity->port_id), &identity->adjustments, err)) {
         return false;
     }
     identity->is = (eep_run_identity){
         .version = EEP_VERSION,
-        .target = rig->target->name,
-        .disc = rig->opened.name,
-        .disc_hash = rig->opened.hash,
+        .target = sides->target->name,
+        .disc = sides->opened.name,
+        .disc_hash = sides->opened.hash,
         .symbols_hash = identity->symbols_hash,
-        .is_game = rig->opened.is_game,
-        .reference = reference_of(rig),
-        .fpu = eep_fpu_name(rig->setup.fpu),
-        .port = port_of(rig),
+        .is_game = sides->opened.is_game,
+        .reference = reference_of(sides),
+        .fpu = eep_fpu_name(sides->setup.fpu),
+        .port = port_of(sides),
         .port_id = eep_buffer_text(&identity->port_id),
         .port_version = "",
         .adjustments = eep_buffer_text(&identity->adjustments),
         .selection_hash = identity->selection_hash,
         .shard = (int64_t)plan->shard,
         .shards = (int64_t)plan->shards,
-        .items = (int64_t)eep_plan_items(plan),
+        .batches = (int64_t)eep_plan_batches(plan),
     };
-    list_files(rig, database, &identity->is.files);
-    bool in_target = eep_rig_is_users(rig) && !rig->port.library && !has_own_command(rig);
-    identity->hashed = in_target ? rig->library || rig->supplied->id : !port_id && !rig->port.command;
+    list_files(sides, database, &identity->is.files);
+    bool in_target = eep_sides_is_users(sides) && !sides->port.library && !has_own_command(sides);
+    identity->hashed = in_target ? sides->library || sides->supplied->id : !port_id && !sides->port.command;
     return true;
 }
 
@@ -170,9 +170,9 @@ void eep_identity_free(eep_identity *identity)
     eep_port_files_free(&identity->is.files);
 }
 
-void eep_identity_forget_outputs(const eep_rig *rig, eep_store *store, const eep_run *run)
+void eep_identity_forget_outputs(const eep_sides *sides, eep_store *store, const eep_run *run)
 {
-    for (size_t i = 0; has_own_command(rig) && i < run->is.files.count; i++) {
+    for (size_t i = 0; has_own_command(sides) && i < run->is.files.count; i++) {
         const eep_port_file *file = &run->is.files.items[i];
         char hex[65];
         eep_error unreadable;

@@ -5,7 +5,7 @@
 #include "reports/run.h"
 #include "run/plan.h"
 
-/* `is` points into the plan's rig and into this. */
+/* `is` points into the plan's sides and into this. */
 typedef struct {
     eep_run_identity is;
     char symbols_hash[65], selection_hash[65];
@@ -20,6 +20,6 @@ bool eep_identity_make(const eep_plan *plan, const char *port_id, const char *da
 void eep_identity_free(eep_identity *identity);
 
 /* For a new run whose port has begun to work: a file that has changed by now is its output, such as a log. */
-void eep_identity_forget_outputs(const eep_rig *rig, eep_store *store, const eep_run *run);
+void eep_identity_forget_outputs(const eep_sides *sides, eep_store *store, const eep_run *run);
 
 #endif

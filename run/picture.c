@@ -101,15 +101,15 @@ typedef struct {
     bool stacked;      /* one above another, as suits wide panels */
 } panel_set;
 
-static void draw_panels(const eep_job *job, const eep_snapshot *original, const eep_snapshot *port,
-                        panel_set *set)
+static void draw_panels(const eep_resolved_case *resolved, const eep_snapshot *original,
+                        const eep_snapshot *port, panel_set *set)
 {
-    const eep_snapshot *sides[] = {original, port};
+    const eep_snapshot *snapshots[] = {original, port};
     *set = (panel_set){
         .first = !original, .count = original ? 3 : 1, .width = LEAST_WIDTH, .height = LEAST_HEIGHT};
     for (int i = set->first; i < 2; i++) {
-        if (is_ok(sides[i])) {
-            job->kind->draw(&job->params, sides[i], &set->panels[i]);
+        if (is_ok(snapshots[i])) {
+            resolved->kind->draw(&resolved->params, snapshots[i], &set->panels[i]);
             set->width = EEP_MAX(set->width, set->panels[i].width);
             set->height = EEP_MAX(set->height, set->panels[i].height);
         }
@@ -117,15 +117,16 @@ static void draw_panels(const eep_job *job, const eep_snapshot *original, const 
     set->stacked = 2 * set->width > 3 * set->height && set->width > 2 * LEAST_WIDTH;
     int notice_height = set->stacked ? LEAST_HEIGHT : set->height;
     for (int i = set->first; i < 2; i++) {
-        if (!is_ok(sides[i])) {
+        if (!is_ok(snapshots[i])) {
             draw_notice(&set->panels[i], set->width, notice_height,
-                        eep_outcome_name(eep_snapshot_outcome(sides[i])), eep_snapshot_message(sides[i]));
+                        eep_outcome_name(eep_snapshot_outcome(snapshots[i])),
+                        eep_snapshot_message(snapshots[i]));
         }
     }
     if (original && is_ok(original) && is_ok(port)) {
         draw_difference(&set->panels[0], &set->panels[1], &set->panels[2]);
-        if (job->kind->mark) {
-            job->kind->mark(original, port, &set->panels[2]);
+        if (resolved->kind->mark) {
+            resolved->kind->mark(original, port, &set->panels[2]);
         }
     } else if (original) {
         draw_notice(&set->panels[2], set->width, notice_height, "not compared", "A side gave no result.");
@@ -156,20 +157,20 @@ static void lay_out(const panel_set *set, const char *title, const char *caption
     draw_wrapped(sheet, MARGIN, foot, text_width, caption, CAPTION_LINES);
 }
 
-bool eep_draw_case(const eep_job *job, const eep_snapshot *original, const eep_snapshot *port,
+bool eep_draw_case(const eep_resolved_case *resolved, const eep_snapshot *original, const eep_snapshot *port,
                    const char *note, eep_picture *sheet)
 {
-    if (!job->kind->draw) {
+    if (!resolved->kind->draw) {
         return false;
     }
     panel_set set;
-    draw_panels(job, original, port, &set);
+    draw_panels(resolved, original, port, &set);
     eep_buffer caption = {0};
     if (original && is_ok(original) && is_ok(port)) {
-        describe_differences(job->kind, original, port, &caption);
+        describe_differences(resolved->kind, original, port, &caption);
     }
     eep_buffer_puts(&caption, note ? note : "");
-    lay_out(&set, job->text, eep_buffer_text(&caption), sheet);
+    lay_out(&set, resolved->text, eep_buffer_text(&caption), sheet);
     eep_buffer_free(&caption);
     for (size_t i = 0; i < EEP_COUNT(set.panels); i++) {
         eep_picture_free(&set.panels[i]);
@@ -177,11 +178,11 @@ bool eep_draw_case(const eep_job *job, const eep_snapshot *original, const eep_s
     return true;
 }
 
-bool eep_picture_of_case(const eep_job *job, const eep_snapshot *original, const eep_snapshot *port,
-                         eep_buffer *png)
+bool eep_picture_of_case(const eep_resolved_case *resolved, const eep_snapshot *original,
+                         const eep_snapshot *port, eep_buffer *png)
 {
     eep_picture sheet = {0};
-    bool drawn = eep_draw_case(job, original, port, NULL, &sheet) && eep_picture_png(&sheet, png);
+    bool drawn = eep_draw_case(resolved, original, port, NULL, &sheet) && eep_picture_png(&sheet, png);
     eep_picture_free(&sheet);
     return drawn;
 }

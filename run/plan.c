@@ -8,7 +8,7 @@
 #include "bridge/digests.h"
 #include "corpus/list.h"
 
-static const uint64_t MOST_ITEMS = UINT64_C(1) << 40;
+static const uint64_t MOST_BATCHES = UINT64_C(1) << 40;
 static const uint64_t SAMPLE_STEP = 251;
 
 void eep_plan_free(eep_plan *plan)
@@ -19,17 +19,17 @@ void eep_plan_free(eep_plan *plan)
 
 static eep_cases no_cases(const eep_plan *plan)
 {
-    return (eep_cases){.rig = plan->rig, .kinds = plan->kinds};
+    return (eep_cases){.sides = plan->sides, .kinds = plan->kinds};
 }
 
 static bool check_case(const eep_plan *plan, eep_worker *worker, const char *text, eep_error *err)
 {
-    const eep_rig *rig = plan->rig;
-    if (rig->expectations && eep_expectations_find(rig->expectations, text) == SIZE_MAX) {
-        return eep_fail(err, EEP_NOT_FOUND, "%s has no case \"%s\"", rig->expect, text);
+    const eep_sides *sides = plan->sides;
+    if (sides->digests && eep_digests_find(sides->digests, text) == SIZE_MAX) {
+        return eep_fail(err, EEP_NOT_FOUND, "%s has no case \"%s\"", sides->expect, text);
     }
-    eep_job job;
-    return eep_worker_prepare(worker, text, &job, err);
+    eep_resolved_case resolved;
+    return eep_worker_prepare(worker, text, &resolved, err);
 }
 
 static bool refuse_count(eep_error *err)
@@ -127,29 +127,29 @@ bool eep_plan_add_list(eep_plan *plan, eep_worker *worker, const char *name, con
 
 static bool can_list(const eep_plan *plan, eep_error *err)
 {
-    return plan->rig->has_disc ||
+    return plan->sides->has_disc ||
            eep_fail(err, EEP_BAD_INPUT,
                     "--story, --random and --all need the disc; without them, every case of %s runs",
-                    plan->rig->expect);
+                    plan->sides->expect);
 }
 
 bool eep_plan_add_story(eep_plan *plan, eep_worker *worker, eep_error *err)
 {
     eep_cases cases = no_cases(plan);
     bool made = can_list(plan, err);
-    for (uint64_t item = 0, size = made ? eep_set_size(&cases, EEP_SET_STORY) : 0; made && item < size;
-         item++) {
-        made = eep_cases_add_item(&cases, worker, EEP_SET_STORY, item, err);
+    for (uint64_t batch = 0, size = made ? eep_set_size(&cases, EEP_SET_STORY) : 0; made && batch < size;
+         batch++) {
+        made = eep_cases_add_batch(&cases, worker, EEP_SET_STORY, batch, err);
     }
     return take(plan, worker, &cases, made, err);
 }
 
 bool eep_plan_add_expected(eep_plan *plan, eep_worker *worker, eep_error *err)
 {
-    const eep_expectations *expectations = plan->rig->expectations;
-    for (size_t i = 0; i < eep_expectations_count(expectations); i++) {
-        if (!eep_plan_add_line(plan, worker, eep_expectations_case(expectations, i), err)) {
-            return eep_fail_within(err, "%s", plan->rig->expect);
+    const eep_digests *digests = plan->sides->digests;
+    for (size_t i = 0; i < eep_digests_count(digests); i++) {
+        if (!eep_plan_add_line(plan, worker, eep_digests_case(digests, i), err)) {
+            return eep_fail_within(err, "%s", plan->sides->expect);
         }
     }
     return true;
@@ -162,7 +162,7 @@ static bool choose_set(eep_plan *plan, eep_set set, eep_error *err)
     }
     eep_cases cases = no_cases(plan);
     plan->set = set;
-    plan->set_items = plan->set_size = eep_set_size(&cases, set);
+    plan->set_batches = plan->set_size = eep_set_size(&cases, set);
     return true;
 }
 
@@ -171,8 +171,8 @@ bool eep_plan_add_random(eep_plan *plan, uint64_t count, bool or_fewer, uint64_t
     if (!choose_set(plan, EEP_SET_RANDOM, err)) {
         return false;
     }
-    uint64_t most = EEP_MIN(plan->set_size, MOST_ITEMS);
-    plan->set_items = EEP_MIN(count, most);
+    uint64_t most = EEP_MIN(plan->set_size, MOST_BATCHES);
+    plan->set_batches = EEP_MIN(count, most);
     plan->seed = seed;
     return or_fewer || count <= most ||
            eep_fail(err, EEP_TOO_LARGE,
@@ -182,7 +182,7 @@ bool eep_plan_add_random(eep_plan *plan, uint64_t count, bool or_fewer, uint64_t
 bool eep_plan_add_all(eep_plan *plan, eep_error *err)
 {
     return choose_set(plan, EEP_SET_ALL, err) &&
-           (plan->set_size <= MOST_ITEMS ||
+           (plan->set_size <= MOST_BATCHES ||
             eep_fail(err, EEP_TOO_LARGE,
                      "--all: this target has more than the limit of 2^40 cases; use --random"));
 }
@@ -202,18 +202,18 @@ static bool lists_kind(const eep_plan *plan, const eep_kind *kind)
 bool eep_plan_check_machines(const eep_plan *plan, eep_worker *worker, eep_error *err)
 {
     eep_cases cases = no_cases(plan);
-    for (const eep_kind *kind = plan->rig->target->kinds; kind->name; kind++) {
-        bool runs = (plan->set_items && eep_cases_want(&cases, kind)) || lists_kind(plan, kind);
-        if (runs && eep_rig_has_original(plan->rig, kind) && !eep_worker_machine(worker, kind, err)) {
+    for (const eep_kind *kind = plan->sides->target->kinds; kind->name; kind++) {
+        bool runs = (plan->set_batches && eep_cases_want(&cases, kind)) || lists_kind(plan, kind);
+        if (runs && eep_sides_has_original(plan->sides, kind) && !eep_worker_machine(worker, kind, err)) {
             return false;
         }
     }
     return true;
 }
 
-uint64_t eep_plan_items(const eep_plan *plan)
+uint64_t eep_plan_batches(const eep_plan *plan)
 {
-    return (plan->order_count + plan->set_items + plan->shards - plan->shard) / plan->shards;
+    return (plan->order_count + plan->set_batches + plan->shards - plan->shard) / plan->shards;
 }
 
 /* --story and --random may both come upon one address. */
@@ -231,10 +231,10 @@ static void drop_listed(const eep_plan *plan, eep_cases *cases)
     cases->texts = kept;
 }
 
-bool eep_plan_item(const eep_plan *plan, eep_worker *worker, uint64_t item, eep_cases *out, eep_error *err)
+bool eep_plan_batch(const eep_plan *plan, eep_worker *worker, uint64_t batch, eep_cases *out, eep_error *err)
 {
-    uint64_t number = item * plan->shards + plan->shard - 1;
-    out->rig = plan->rig;
+    uint64_t number = batch * plan->shards + plan->shard - 1;
+    out->sides = plan->sides;
     out->kinds = plan->kinds;
     eep_cases_clear(out);
     if (number < plan->order_count) {
@@ -245,7 +245,7 @@ bool eep_plan_item(const eep_plan *plan, eep_worker *worker, uint64_t item, eep_
     }
     number -= plan->order_count;
     if (plan->set == EEP_SET_RANDOM ? !eep_cases_add_pick(out, worker, plan->seed, number, err)
-                                    : !eep_cases_add_item(out, worker, plan->set, number, err)) {
+                                    : !eep_cases_add_batch(out, worker, plan->set, number, err)) {
         return false;
     }
     if (plan->order_count && !plan->keep_repeats) {
@@ -259,19 +259,19 @@ void eep_plan_hash(const eep_plan *plan, char hex[65])
     eep_hash(plan->listed.text.data, plan->listed.text.size, hex);
     eep_buffer whole = {0};
     eep_buffer_printf(&whole, "%s %d %" PRIu64 " %" PRIu64 " %" PRIu64, hex, (int)plan->set, plan->set_size,
-                      plan->set_items, plan->seed);
-    /* The first item of a set shows what its size cannot: which server it is on. */
-    if (plan->set_items) {
-        eep_worker *worker = eep_worker_create(plan->rig);
+                      plan->set_batches, plan->seed);
+    /* The first batch of a set shows what its size cannot: which server it is on. */
+    if (plan->set_batches) {
+        eep_worker *worker = eep_worker_create(plan->sides);
         eep_cases first = no_cases(plan);
         eep_error ignored;
-        eep_cases_add_item(&first, worker, plan->set, 0, &ignored);
+        eep_cases_add_batch(&first, worker, plan->set, 0, &ignored);
         eep_buffer_add(&whole, first.texts.data, first.texts.size);
-        for (const eep_kind *kind = plan->rig->target->kinds; kind->name; kind++) {
+        for (const eep_kind *kind = plan->sides->target->kinds; kind->name; kind++) {
             eep_buffer_puts(&whole, eep_cases_want(&first, kind) ? "+" : "-");
         }
         eep_cases_free(&first);
-        const char *const *servers = plan->rig->setup.servers;
+        const char *const *servers = plan->sides->setup.servers;
         for (size_t i = 0; servers && servers[0] && servers[1] && servers[i]; i++) {
             eep_buffer_printf(&whole, " %s", servers[i]);
         }

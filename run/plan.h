@@ -1,5 +1,5 @@
-/* A plan: the numbered items of a run. First come the listed cases, one an item; then the items of --random
- * or --all, which are worked out only when their turn comes. A shard takes every Nth item. */
+/* A plan: the numbered batches of a run. First come the listed cases, one a batch; then the batches of
+ * --random or --all, which are worked out only when their turn comes. A shard takes every Nth batch. */
 #ifndef EEP_RUN_PLAN_H
 #define EEP_RUN_PLAN_H
 
@@ -10,9 +10,9 @@ enum {
     EEP_PLAN_MOST_LISTED = 2000000
 };
 
-/* Begin one as {.rig, .kinds, .shard = 1, .shards = 1}. Once made it is only read. */
+/* Begin one as {.sides, .kinds, .shard = 1, .shards = 1}. Once made it is only read. */
 typedef struct {
-    const eep_rig *rig;
+    const eep_sides *sides;
     const char *const *kinds;
     uint64_t shard, shards; /* from 1 */
     bool keep_repeats;      /* else a case that is listed twice runs once */
@@ -21,7 +21,7 @@ typedef struct {
     uint32_t *order; /* numbers in `listed` */
     size_t order_count, order_capacity;
     eep_set set;
-    uint64_t set_size, set_items, seed;
+    uint64_t set_size, set_batches, seed;
 } eep_plan;
 
 void eep_plan_free(eep_plan *plan);
@@ -33,16 +33,16 @@ bool eep_plan_add_list(eep_plan *plan, eep_worker *worker, const char *name, con
 bool eep_plan_add_story(eep_plan *plan, eep_worker *worker, eep_error *err);
 bool eep_plan_add_expected(eep_plan *plan, eep_worker *worker, eep_error *err);
 
-/* At most one of these. With `or_fewer`, a target that has fewer than `count` items gives all it has. */
+/* At most one of these. With `or_fewer`, a target that has fewer than `count` batches gives all it has. */
 bool eep_plan_add_random(eep_plan *plan, uint64_t count, bool or_fewer, uint64_t seed, eep_error *err);
 bool eep_plan_add_all(eep_plan *plan, eep_error *err);
 
 /* Sets up the original for each kind that will run, which finds a missing symbol. */
 bool eep_plan_check_machines(const eep_plan *plan, eep_worker *worker, eep_error *err);
 
-/* The items of this shard, and the cases of one of them, which replace those in *out. */
-uint64_t eep_plan_items(const eep_plan *plan);
-bool eep_plan_item(const eep_plan *plan, eep_worker *worker, uint64_t item, eep_cases *out, eep_error *err);
+/* The batches of this shard, and the cases of one of them, which replace those in *out. */
+uint64_t eep_plan_batches(const eep_plan *plan);
+bool eep_plan_batch(const eep_plan *plan, eep_worker *worker, uint64_t batch, eep_cases *out, eep_error *err);
 
 /* Equal for plans that have the same cases, whichever shard they are. */
 void eep_plan_hash(const eep_plan *plan, char hex[65]);

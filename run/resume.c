@@ -77,14 +77,14 @@ bool eep_resume_other_version(const eep_run *run, const char *before, const char
 static bool probe(eep_worker *worker, const eep_run *run, const char *text, bool passed, bool *answered,
                   eep_buffer *change, eep_error *err)
 {
-    eep_job job;
-    if (!eep_worker_prepare(worker, text, &job, err)) {
+    eep_resolved_case resolved;
+    if (!eep_worker_prepare(worker, text, &resolved, err)) {
         return false;
     }
     eep_snapshot *original = eep_snapshot_create();
     eep_snapshot *port = eep_snapshot_create();
     eep_result result = {0};
-    eep_judge(worker, &job, original, port, &result);
+    eep_check_case(worker, &resolved, original, port, &result);
     const char *version = eep_worker_port_version(worker);
     const char *why = result.differences.count ? result.differences.items[0].text : result.message;
     *answered = *version || (port->outcome == EEP_OK && port->count);
@@ -106,11 +106,11 @@ static bool probe(eep_worker *worker, const eep_run *run, const char *text, bool
 
 /* Runs stored cases again: the port may have been edited where no file shows it, or not start at all. A
  * failed case may cost a time limit, so those are tried only until one is answered. */
-static bool probe_port(const eep_rig *rig, eep_store *store, const eep_run *run, eep_buffer *change,
+static bool probe_port(const eep_sides *sides, eep_store *store, const eep_run *run, eep_buffer *change,
                        eep_error *err)
 {
     probes p = {.mismatched.stride = 1};
-    eep_worker *worker = eep_worker_create(rig);
+    eep_worker *worker = eep_worker_create(sides);
     bool ok = eep_run_visit(store, run->id, choose_probe, &p, err);
     bool answered = false;
     for (size_t k = 0; k <= p.kinds.count; k++) {
@@ -214,7 +214,7 @@ static void doubt_neighbours(eep_store *store, const eep_run *run, eep_buffer *d
     eep_buffer_free(&found);
 }
 
-static bool find_change(const eep_rig *rig, eep_store *store, const eep_run *run,
+static bool find_change(const eep_sides *sides, eep_store *store, const eep_run *run,
                         const eep_identity *identity, bool restart, eep_buffer *change, eep_error *err)
 {
     const char *part = change_of(run, &identity->is);
@@ -228,10 +228,10 @@ static bool find_change(const eep_rig *rig, eep_store *store, const eep_run *run
     } else if (eep_run_complete(run)) {
         doubt_port(run, identity, change);
     }
-    return change->size || !eep_rig_has_outside_port(rig) || probe_port(rig, store, run, change, err);
+    return change->size || !eep_sides_has_outside_port(sides) || probe_port(sides, store, run, change, err);
 }
 
-bool eep_resume_find(const eep_rig *rig, eep_store *store, const eep_identity *identity, bool restart,
+bool eep_resume_find(const eep_sides *sides, eep_store *store, const eep_identity *identity, bool restart,
                      int64_t *id, eep_buffer *note, eep_error *err)
 {
     *id = find_meant(store, &identity->is, restart);
@@ -240,9 +240,9 @@ bool eep_resume_find(const eep_rig *rig, eep_store *store, const eep_identity *i
     }
     eep_run run;
     eep_buffer change = {0};
-    bool ok =
-        eep_run_load(store, *id, &run, err) && find_change(rig, store, &run, identity, restart, &change, err);
-    if (ok && !change.size && rig->port.command && !eep_rig_has_supplied_port(rig)) {
+    bool ok = eep_run_load(store, *id, &run, err) &&
+              find_change(sides, store, &run, identity, restart, &change, err);
+    if (ok && !change.size && sides->port.command && !eep_sides_has_supplied_port(sides)) {
         /* Refusing would throw away nights of work for an edit of any script. */
         doubt_neighbours(store, &run, restart || eep_run_complete(&run) ? &change : note);
     }

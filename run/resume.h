@@ -7,7 +7,7 @@
 /* Sets *id to the run to go on with, or to 0 for a new one; *note then says why, if there was a run that
  * seemed meant. It may also hold a doubt about the run that goes on. Fails, naming the change, if that run is
  * unfinished and `restart` is not set. */
-bool eep_resume_find(const eep_rig *rig, eep_store *store, const eep_identity *identity, bool restart,
+bool eep_resume_find(const eep_sides *sides, eep_store *store, const eep_identity *identity, bool restart,
                      int64_t *id, eep_buffer *note, eep_error *err);
 
 /* Returns false, with the message for a run whose port gave `before` and now gives `now`. */

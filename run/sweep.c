@@ -31,7 +31,7 @@ typedef struct {
     eep_progress progress;
     uint64_t mismatched_now;
     int *faults;     /* by kind: how many cases the port has faulted on, until it has ANSWERED one */
-    double patience; /* how long to wait for the first item, past the time limit */
+    double patience; /* how long to wait for the first batch, past the time limit */
     bool timed_out;
     char *port_version;
     double began, written, cpu_written; /* clock readings */
@@ -42,59 +42,49 @@ typedef struct {
     eep_error *err;
 } sweeping;
 
-typedef struct {
-    sweeping *s;
-    eep_item_checker *checker;
-    double gathered;
-} thread_state;
-
-static void gather_coverage(thread_state *t)
+static void gather_coverage(sweeping *s, eep_worker *worker)
 {
-    const eep_worker *worker = eep_item_checker_worker(t->checker);
-    pthread_mutex_lock(&t->s->coverage_lock);
-    for (const eep_kind *kind = eep_worker_rig(worker)->target->kinds; kind->name; kind++) {
-        if (eep_worker_peek(worker, kind)) {
-            eep_coverage_gather(t->s->coverage, eep_worker_peek(worker, kind));
+    pthread_mutex_lock(&s->coverage_lock);
+    for (size_t i = 0; i < worker->kind_count; i++) {
+        if (worker->machines[i]) {
+            eep_coverage_gather(s->coverage, worker->machines[i]);
         }
     }
-    pthread_mutex_unlock(&t->s->coverage_lock);
-    t->gathered = eep_seconds(CLOCK_MONOTONIC);
+    pthread_mutex_unlock(&s->coverage_lock);
+    worker->gathered_at = eep_seconds(CLOCK_MONOTONIC);
 }
 
 static void *begin_thread(void *data)
 {
+    const sweeping *s = data;
+    eep_worker *worker = eep_worker_create(s->sweep->plan->sides);
+    worker->covering = s->coverage != NULL;
+    return worker;
+}
+
+static void *check_batch(void *data, void *state, uint64_t number)
+{
     sweeping *s = data;
-    thread_state *t = eep_alloc(1, sizeof *t);
-    *t = (thread_state){.s = s, .checker = eep_item_checker_create(s->sweep->plan)};
+    eep_worker *worker = state;
+    eep_batch *batch = eep_batch_check(worker, s->sweep->plan, number, &s->abandon);
+    if (s->coverage && eep_seconds(CLOCK_MONOTONIC) - worker->gathered_at >= GATHER_SECONDS) {
+        gather_coverage(s, worker);
+    }
+    return batch;
+}
+
+static void finish_thread(void *data, void *worker)
+{
+    sweeping *s = data;
     if (s->coverage) {
-        eep_worker_cover(eep_item_checker_worker(t->checker));
+        gather_coverage(s, worker);
     }
-    return t;
+    eep_worker_destroy(worker);
 }
 
-static void *check_item(void *state, uint64_t number)
+static void release_batch(void *batch)
 {
-    thread_state *t = state;
-    eep_item *item = eep_item_check(t->checker, number, &t->s->abandon);
-    if (t->s->coverage && eep_seconds(CLOCK_MONOTONIC) - t->gathered >= GATHER_SECONDS) {
-        gather_coverage(t);
-    }
-    return item;
-}
-
-static void finish_thread(void *state)
-{
-    thread_state *t = state;
-    if (t->s->coverage) {
-        gather_coverage(t);
-    }
-    eep_item_checker_destroy(t->checker);
-    free(t);
-}
-
-static void release_item(void *item)
-{
-    eep_item_destroy(item);
+    eep_batch_destroy(batch);
 }
 
 /* Keeps the first failure, and returns false. */
@@ -120,7 +110,7 @@ static bool write_pending(sweeping *s)
 
     eep_store_begin(sweep->store, true);
     eep_recorder_write(s->recorder, s->port_version);
-    if (s->timed_out && !s->progress.items_now) {
+    if (s->timed_out && !s->progress.batches_now) {
         eep_store_do(sweep->store, "INSERT OR REPLACE INTO stalls VALUES (?, ?)", "id", sweep->run->id,
                      s->progress.seconds);
     }
@@ -133,10 +123,10 @@ static bool write_pending(sweeping *s)
     return eep_store_end(sweep->store, &why) || fail(s, &why);
 }
 
-static bool accept_versions(sweeping *s, const eep_item *item)
+static bool accept_versions(sweeping *s, const eep_batch *batch)
 {
-    for (size_t at = 0; at < item->versions.size; at += strlen(item->versions.data + at) + 1) {
-        const char *version = item->versions.data + at;
+    for (size_t at = 0; at < batch->versions.size; at += strlen(batch->versions.data + at) + 1) {
+        const char *version = batch->versions.data + at;
         if (!*s->port_version) {
             free(s->port_version);
             s->port_version = eep_strdup(version);
@@ -149,10 +139,10 @@ static bool accept_versions(sweeping *s, const eep_item *item)
     return true;
 }
 
-/* Whether the item's faults stand: not if the whole job is being stopped. */
-static bool outlasts_signals(sweeping *s, const eep_item *item)
+/* Whether the batch's faults stand: not if the whole job is being stopped. */
+static bool outlasts_signals(sweeping *s, const eep_batch *batch)
 {
-    double left = item->port_faulted_at + SIGNAL_SECONDS - eep_seconds(CLOCK_MONOTONIC);
+    double left = batch->port_faulted_at + SIGNAL_SECONDS - eep_seconds(CLOCK_MONOTONIC);
     if (left > 0) {
         nanosleep(&(struct timespec){.tv_nsec = (long)(left * 1e9)}, NULL);
     }
@@ -163,7 +153,7 @@ static bool outlasts_signals(sweeping *s, const eep_item *item)
  * again for each of its cases. */
 static bool count_faults(sweeping *s, const eep_result *result)
 {
-    const eep_kind *kinds = s->sweep->plan->rig->target->kinds;
+    const eep_kind *kinds = s->sweep->plan->sides->target->kinds;
     size_t length = strcspn(result->text, " ");
     for (size_t i = 0; s->faults && result->verdict != EEP_ERROR && kinds[i].name; i++) {
         if (s->faults[i] != ANSWERED && !strncmp(kinds[i].name, result->text, length) &&
@@ -175,22 +165,23 @@ static bool count_faults(sweeping *s, const eep_result *result)
     return true;
 }
 
-/* Items are recorded in order, and only whole, so a run is complete only if every case has a verdict. */
-static bool record_item(void *data, void *delivered)
+/* Batches are recorded in order, and only whole, so a run is complete only if every case has a verdict. */
+static bool record_batch(void *data, void *delivered)
 {
     sweeping *s = data;
     const eep_sweep *sweep = s->sweep;
-    eep_item *item = delivered;
-    if (item->failure) {
-        return fail(s, item->failure);
+    eep_batch *batch = delivered;
+    if (batch->failure) {
+        return fail(s, batch->failure);
     }
-    if ((item->port_faulted_at > 0 && s->faults && !outlasts_signals(s, item)) || !accept_versions(s, item)) {
+    if ((batch->port_faulted_at > 0 && s->faults && !outlasts_signals(s, batch)) ||
+        !accept_versions(s, batch)) {
         return false;
     }
     eep_progress *progress = &s->progress;
     bool hopeful = true;
-    for (size_t i = 0; i < item->count; i++) {
-        eep_result *result = &item->results[i];
+    for (size_t i = 0; i < batch->count; i++) {
+        eep_result *result = &batch->results[i];
         s->mismatched_now += result->verdict == EEP_MISMATCHED;
         progress->mismatched += result->verdict == EEP_MISMATCHED;
         progress->errors += result->verdict == EEP_ERROR;
@@ -198,18 +189,18 @@ static bool record_item(void *data, void *delivered)
         sweep->on_result(result, sweep->data);
         eep_recorder_add(s->recorder, result);
     }
-    progress->items_done++;
-    progress->items_now++;
-    progress->cases += (int64_t)item->count;
-    progress->cases_now += (int64_t)item->count;
+    progress->batches_done++;
+    progress->batches_now++;
+    progress->cases += (int64_t)batch->count;
+    progress->cases_now += (int64_t)batch->count;
 
     eep_run_counts *pending = eep_recorder_pending(s->recorder);
-    pending->items_done++;
-    pending->covered += s->coverage ? (int64_t)item->count : 0;
-    pending->instructions += (int64_t)item->effort.instructions;
-    pending->warnings += (int64_t)item->effort.warnings;
-    pending->interpreter_seconds += (double)item->effort.nanoseconds / 1e9;
-    bool resumed = sweep->run->counts.items_done > 0;
+    pending->batches_done++;
+    pending->covered += s->coverage ? (int64_t)batch->count : 0;
+    pending->instructions += (int64_t)batch->effort.instructions;
+    pending->warnings += (int64_t)batch->effort.warnings;
+    pending->interpreter_seconds += (double)batch->effort.nanoseconds / 1e9;
+    bool resumed = sweep->run->counts.batches_done > 0;
     return (hopeful || resumed) && (!sweep->max_mismatches || s->mismatched_now < sweep->max_mismatches);
 }
 
@@ -222,12 +213,12 @@ static bool tick(void *data)
     bool due =
         now - s->written >= WRITE_SECONDS || eep_recorder_pending(s->recorder)->cases >= MOST_PENDING_CASES;
     s->timed_out = sweep->time_limit > 0 && s->progress.seconds >= sweep->time_limit &&
-                   (s->progress.items_now || s->progress.seconds >= s->patience);
+                   (s->progress.batches_now || s->progress.seconds >= s->patience);
     return (!due || write_pending(s)) && sweep->on_tick(&s->progress, sweep->data) && !s->timed_out;
 }
 
 /* Only a port that has had its whole time-out can be said to hang, and no time limit waits for that. So after
- * a sweep that finished nothing, the next waits twice as long for its first item. */
+ * a sweep that finished nothing, the next waits twice as long for its first batch. */
 static double stored_patience(const eep_sweep *sweep)
 {
     sqlite3_stmt *row =
@@ -248,61 +239,61 @@ static void stopping(void *data)
     }
 }
 
-static void run_pool(sweeping *s)
+static void check_in_threads(sweeping *s)
 {
     const eep_sweep *sweep = s->sweep;
     s->began = s->written = eep_seconds(CLOCK_MONOTONIC);
     s->cpu_written = eep_seconds(CLOCK_PROCESS_CPUTIME_ID);
-    eep_pool pool = {.first = (uint64_t)s->progress.items_done,
-                     .end = (uint64_t)s->progress.items,
-                     .threads = sweep->threads,
-                     .window = WINDOW + WINDOW_A_THREAD * (size_t)sweep->threads,
-                     .data = s,
-                     .begin = begin_thread,
-                     .work = check_item,
-                     .finish = finish_thread,
-                     .deliver = record_item,
-                     .tick = tick,
-                     .stopping = stopping,
-                     .release = release_item};
+    eep_parallel_work work = {.first = (uint64_t)s->progress.batches_done,
+                              .end = (uint64_t)s->progress.batches,
+                              .threads = sweep->threads,
+                              .window = WINDOW + WINDOW_A_THREAD * (size_t)sweep->threads,
+                              .data = s,
+                              .begin = begin_thread,
+                              .work = check_batch,
+                              .finish = finish_thread,
+                              .deliver = record_batch,
+                              .tick = tick,
+                              .stopping = stopping,
+                              .release = release_batch};
     eep_error why;
-    if (!eep_pool_run(&pool, &why)) {
+    if (!eep_in_parallel(&work, &why)) {
         fail(s, &why);
     } else if (s->coverage) {
         write_pending(s);
     }
 }
 
-bool eep_sweep_run(eep_sweep *sweep, eep_error *err)
+bool eep_sweep_cases(eep_sweep *sweep, eep_error *err)
 {
     const eep_run *run = sweep->run;
-    const eep_rig *rig = sweep->plan->rig;
+    const eep_sides *sides = sweep->plan->sides;
     size_t kind_count = 0;
-    while (rig->target->kinds[kind_count].name) {
+    while (sides->target->kinds[kind_count].name) {
         kind_count++;
     }
     sweeping s = {.sweep = sweep,
-                  .faults = eep_rig_has_outside_port(rig) ? eep_alloc(kind_count, sizeof(int)) : NULL,
+                  .faults = eep_sides_has_outside_port(sides) ? eep_alloc(kind_count, sizeof(int)) : NULL,
                   .patience = stored_patience(sweep),
                   .recorder = eep_recorder_create(sweep->store, run),
-                  .progress = {.items = run->is.items,
-                               .items_done = run->counts.items_done,
+                  .progress = {.batches = run->is.batches,
+                               .batches_done = run->counts.batches_done,
                                .cases = run->counts.cases,
                                .mismatched = run->counts.mismatched,
                                .errors = run->counts.errors},
                   .port_version = eep_strdup(run->is.port_version),
-                  .coverage = sweep->coverage ? eep_coverage_create(rig) : NULL,
+                  .coverage = sweep->coverage ? eep_coverage_create(sides) : NULL,
                   .coverage_lock = PTHREAD_MUTEX_INITIALIZER,
                   .err = err};
     if (!eep_run_complete(run)) {
-        run_pool(&s);
+        check_in_threads(&s);
     }
     if (s.coverage) {
         eep_coverage_destroy(s.coverage);
     }
-    for (size_t i = kind_count; s.faults && !run->counts.items_done && i-- > 0;) {
+    for (size_t i = kind_count; s.faults && !run->counts.batches_done && i-- > 0;) {
         sweep->hopeless_kind = s.faults[i] >= EEP_MIN(HOPELESS_FAULTS, EEP_MAX(s.progress.cases, 2))
-                                   ? &rig->target->kinds[i]
+                                   ? &sides->target->kinds[i]
                                    : sweep->hopeless_kind;
     }
     free(s.faults);

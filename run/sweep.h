@@ -1,13 +1,14 @@
-/* Checks the items of a plan in parallel, and stores what comes of them about once a second. */
+/* Checks the batches of a plan in parallel, and stores what comes of them about once a second. */
 #ifndef EEP_RUN_SWEEP_H
 #define EEP_RUN_SWEEP_H
 
 #include "reports/run.h"
 #include "run/plan.h"
 
-/* Of the whole run, with what it held before it was resumed; `seconds` and `items_now` are of this sweep. */
+/* Of the whole run, with what it held before it was resumed; `seconds` and `batches_now` are of this sweep.
+ */
 typedef struct {
-    int64_t items, items_done, items_now, cases_now, cases, mismatched, errors;
+    int64_t batches, batches_done, batches_now, cases_now, cases, mismatched, errors;
     double seconds;
 } eep_progress;
 
@@ -31,6 +32,6 @@ typedef struct {
 } eep_sweep;
 
 /* Stopping early is no failure. After a failure, what was stored before is whole, and can be resumed. */
-bool eep_sweep_run(eep_sweep *sweep, eep_error *err);
+bool eep_sweep_cases(eep_sweep *sweep, eep_error *err);
 
 #endif

@@ -26,33 +26,33 @@ static void decide(eep_result *result, eep_verdict verdict, const char *message)
     result->message = eep_strdup(message);
 }
 
-static void describe_job(const eep_job *job, eep_result *result)
+static void describe_case(const eep_resolved_case *resolved, eep_result *result)
 {
     char text[EEP_CASE_TEXT];
-    *result =
-        (eep_result){.text = eep_strdup(job->text), .params = eep_strdup(eep_case_print(&job->params, text))};
+    *result = (eep_result){.text = eep_strdup(resolved->text),
+                           .params = eep_strdup(eep_case_print(&resolved->params, text))};
     eep_buffer inputs = {0};
-    eep_buffer_puts(&inputs, job->kind->name);
-    for (size_t i = 0; i < job->params.count; i++) {
-        const eep_key *key = eep_key_find(job->kind->keys, job->params.pairs[i].key);
+    eep_buffer_puts(&inputs, resolved->kind->name);
+    for (size_t i = 0; i < resolved->params.count; i++) {
+        const eep_key *key = eep_key_find(resolved->kind->keys, resolved->params.pairs[i].key);
         if (key && !key->length && !(key->flags & EEP_KEY_WIDE) &&
             (key->choices || (key->max > key->min && (uint64_t)key->max - (uint64_t)key->min < FEW_VALUES))) {
-            eep_buffer_printf(&inputs, " %s=%s", key->name, job->params.pairs[i].value);
+            eep_buffer_printf(&inputs, " %s=%s", key->name, resolved->params.pairs[i].value);
         }
     }
     result->inputs = inputs.data;
 }
 
-void eep_judge_unresolved(const char *text, const eep_error *why, eep_result *result)
+void eep_unresolved_result(const char *text, const eep_error *why, eep_result *result)
 {
     *result = (eep_result){.text = eep_strdup(text)};
     decide(result, EEP_ERROR, why->message);
 }
 
-static bool any_admitted(const eep_rig *rig, const eep_kind *kind)
+static bool any_admitted(const eep_sides *sides, const eep_kind *kind)
 {
     for (const eep_field_def *def = kind->fields; def->name; def++) {
-        if (eep_filter_admits(&rig->filter, def->name)) {
+        if (eep_filter_admits(&sides->filter, def->name)) {
             return true;
         }
     }
@@ -79,11 +79,11 @@ typedef struct {
     size_t count, capacity;
 } gaps;
 
-static gaps find_gaps(const eep_rig *rig, const eep_kind *kind, const eep_snapshot *port)
+static gaps find_gaps(const eep_sides *sides, const eep_kind *kind, const eep_snapshot *port)
 {
     gaps found = {0};
     for (const eep_field_def *def = eep_field_defs(kind->fields, port); def->name; def++) {
-        if (!eep_filter_admits(&rig->filter, def->name) || !eep_snapshot_find(port, def->name)) {
+        if (!eep_filter_admits(&sides->filter, def->name) || !eep_snapshot_find(port, def->name)) {
             found.names = eep_grow(found.names, &found.capacity, found.count + 1, sizeof(char *));
             found.names[found.count++] = def->name;
         }
@@ -102,20 +102,20 @@ static bool can_read(const char *reads, const gaps *missing)
 }
 
 /* Checks the invariants and counts the rates. Returns how many of either applied. */
-static size_t apply_rules(const eep_rig *rig, const eep_job *job, const eep_snapshot *port,
+static size_t apply_rules(const eep_sides *sides, const eep_resolved_case *resolved, const eep_snapshot *port,
                           eep_result *result)
 {
-    const eep_kind *kind = job->kind;
-    if ((!rig->has_disc && rig->target->open) || (!kind->invariants && !kind->rates)) {
+    const eep_kind *kind = resolved->kind;
+    if ((!sides->has_disc && sides->target->open) || (!kind->invariants && !kind->rates)) {
         return 0;
     }
-    const eep_case *params = eep_rig_alters_cases(rig) ? &job->altered : &job->params;
-    void *studied = kind->study ? kind->study(rig->opened.game, params, port) : NULL;
+    const eep_case *params = eep_sides_alters_cases(sides) ? &resolved->altered : &resolved->params;
+    void *studied = kind->study ? kind->study(sides->opened.game, params, port) : NULL;
     if (kind->study && !studied) {
         eep_out_of_memory();
     }
-    const void *game = studied ? studied : rig->opened.game;
-    gaps missing = find_gaps(rig, kind, port);
+    const void *game = studied ? studied : sides->opened.game;
+    gaps missing = find_gaps(sides, kind, port);
     size_t applied = 0;
     for (const eep_invariant *rule = kind->invariants; rule && rule->name; rule++) {
         eep_error why;
@@ -161,11 +161,11 @@ static void note_failed_port(const eep_snapshot *port, bool has_reference, eep_r
 }
 
 /* Where there is nothing to compare with, a port still owes every listed field. */
-static void note_missing_fields(const eep_rig *rig, const eep_kind *kind, const eep_snapshot *port,
+static void note_missing_fields(const eep_sides *sides, const eep_kind *kind, const eep_snapshot *port,
                                 eep_differences *out)
 {
     for (const eep_field_def *def = kind->fields; def->name; def++) {
-        if (eep_filter_admits(&rig->filter, def->name) && !eep_snapshot_find(port, def->name)) {
+        if (eep_filter_admits(&sides->filter, def->name) && !eep_snapshot_find(port, def->name)) {
             eep_differences_add(out, def->name, "%s: missing from the port", def->name);
         }
     }
@@ -181,38 +181,38 @@ static uint64_t element_count(const eep_snapshot *snapshot)
 }
 
 /* Fills `original` from the digests or by running it, and returns the digest's index or SIZE_MAX. */
-static size_t get_reference(eep_worker *worker, const eep_job *job, eep_snapshot *original,
+static size_t get_reference(eep_worker *worker, const eep_resolved_case *resolved, eep_snapshot *original,
                             eep_result *result)
 {
-    const eep_rig *rig = eep_worker_rig(worker);
-    size_t index = rig->expectations ? eep_expectations_find(rig->expectations, job->text) : SIZE_MAX;
+    const eep_sides *sides = worker->sides;
+    size_t index = sides->digests ? eep_digests_find(sides->digests, resolved->text) : SIZE_MAX;
     if (index != SIZE_MAX) {
-        eep_expectations_snapshot(rig->expectations, index, original);
-    } else if (rig->expectations) {
+        eep_digests_snapshot(sides->digests, index, original);
+    } else if (sides->digests) {
         eep_snapshot_fail(original, EEP_FAULT, "the file of --expect has no such case");
-    } else if (eep_rig_has_original(rig, job->kind)) {
-        const eep_machine *m = eep_worker_peek(worker, job->kind);
+    } else if (eep_sides_has_original(sides, resolved->kind)) {
+        const eep_machine *m = eep_worker_peek(worker, resolved->kind);
         uint64_t before = m ? eep_machine_instructions(m) : 0;
-        eep_worker_run_original(worker, job, original);
-        m = eep_worker_peek(worker, job->kind);
+        eep_worker_run_original(worker, resolved, original);
+        m = eep_worker_peek(worker, resolved->kind);
         result->cost = m ? eep_machine_instructions(m) - before : 0;
     }
     return index;
 }
 
-static void judge(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
-                  eep_snapshot *port, eep_result *result)
+static void judge(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
+                  eep_snapshot *original, eep_snapshot *port, eep_result *result)
 {
-    const eep_rig *rig = eep_worker_rig(worker);
-    const eep_kind *kind = job->kind;
-    describe_job(job, result);
+    const eep_sides *sides = worker->sides;
+    const eep_kind *kind = resolved->kind;
+    describe_case(resolved, result);
     eep_snapshot_clear(original);
     eep_snapshot_clear(port);
-    if (!any_admitted(rig, kind)) {
+    if (!any_admitted(sides, kind)) {
         decide(result, EEP_SKIPPED, EEP_SKIP_EXCUSED);
         return;
     }
-    size_t digest = get_reference(worker, job, original, result);
+    size_t digest = get_reference(worker, resolved, original, result);
     if (original->outcome != EEP_OK) {
         decide(result, EEP_ERROR,
                *eep_snapshot_message(original) ? eep_snapshot_message(original)
@@ -220,7 +220,7 @@ static void judge(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_
                                                : "the original faults");
         return;
     }
-    eep_worker_run_port(worker, job, trace, port);
+    eep_worker_run_port(worker, resolved, trace, port);
     if (port->halted) {
         decide(result, EEP_ERROR, eep_snapshot_message(port));
         return;
@@ -231,20 +231,20 @@ static void judge(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_
         return;
     }
 
-    bool has_reference = rig->expectations || eep_rig_has_original(rig, kind);
+    bool has_reference = sides->digests || eep_sides_has_original(sides, kind);
     eep_differences *differences = &result->differences;
     size_t checked = 0;
     if (port->outcome != EEP_OK) {
         note_failed_port(port, has_reference, result);
     } else if (has_reference) {
-        checked = rig->expectations
-                      ? eep_expectations_compare(rig->expectations, digest, &rig->filter, port, differences)
-                      : eep_compare(kind->fields, &rig->filter, !eep_rig_has_outside_port(rig), original,
-                                    port, differences);
-        apply_rules(rig, job, port, result);
+        checked = sides->digests
+                      ? eep_digests_compare(sides->digests, digest, &sides->filter, port, differences)
+                      : eep_compare(kind->fields, &sides->filter, !eep_sides_has_outside_port(sides),
+                                    original, port, differences);
+        apply_rules(sides, resolved, port, result);
     } else {
-        note_missing_fields(rig, kind, port, differences);
-        checked = apply_rules(rig, job, port, result);
+        note_missing_fields(sides, kind, port, differences);
+        checked = apply_rules(sides, resolved, port, result);
     }
 
     if (differences->count) {
@@ -261,11 +261,11 @@ static void judge(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_
 }
 
 /* In the cause too, so that such cases are a group of their own, which every report names. */
-static void add_caveat(const eep_rig *rig, const eep_job *job, eep_result *result)
+static void add_caveat(const eep_sides *sides, const eep_resolved_case *resolved, eep_result *result)
 {
     bool failed = result->verdict == EEP_MISMATCHED || result->verdict == EEP_ERROR;
     const char *caveat =
-        failed && rig->opened.caveat ? rig->opened.caveat(rig->opened.game, &job->params) : NULL;
+        failed && sides->opened.caveat ? sides->opened.caveat(sides->opened.game, &resolved->params) : NULL;
     if (!caveat) {
         return;
     }
@@ -278,15 +278,15 @@ static void add_caveat(const eep_rig *rig, const eep_job *job, eep_result *resul
     result->message = message;
 }
 
-void eep_judge_traced(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *original,
-                      eep_snapshot *port, eep_result *result)
+void eep_check_case_traced(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
+                           eep_snapshot *original, eep_snapshot *port, eep_result *result)
 {
-    judge(worker, job, trace, original, port, result);
-    add_caveat(eep_worker_rig(worker), job, result);
+    judge(worker, resolved, trace, original, port, result);
+    add_caveat(worker->sides, resolved, result);
 }
 
-void eep_judge(eep_worker *worker, const eep_job *job, eep_snapshot *original, eep_snapshot *port,
-               eep_result *result)
+void eep_check_case(eep_worker *worker, const eep_resolved_case *resolved, eep_snapshot *original,
+                    eep_snapshot *port, eep_result *result)
 {
-    eep_judge_traced(worker, job, NULL, original, port, result);
+    eep_check_case_traced(worker, resolved, NULL, original, port, result);
 }

@@ -8,28 +8,18 @@
 #include "bridge/process.h"
 #include "corpus/keys.h"
 
-struct eep_worker {
-    const eep_rig *rig;
-    eep_machine **machines; /* by kind */
-    size_t kind_count;
-    bool covering;
-    eep_outside *outside;
-    eep_effort reported;
-    char asked[EEP_CASE_TEXT]; /* the case that `answer` is of */
-    eep_snapshot *answer;
-    eep_buffer failed_asks;
-    eep_error halt;
-};
-
-eep_worker *eep_worker_create(const eep_rig *rig)
+eep_worker *eep_worker_create(const eep_sides *sides)
 {
     eep_worker *worker = eep_alloc(1, sizeof *worker);
-    worker->rig = rig;
-    while (rig->target->kinds[worker->kind_count].name) {
+    worker->sides = sides;
+    while (sides->target->kinds[worker->kind_count].name) {
         worker->kind_count++;
     }
     worker->machines = eep_alloc(worker->kind_count, sizeof(void *));
-    worker->outside = eep_rig_has_outside_port(rig) ? eep_outside_create(rig) : NULL;
+    eep_port_spec port = eep_sides_port(sides);
+    worker->process = eep_sides_has_outside_port(sides) ? eep_process_create(&port) : NULL;
+    worker->original = eep_snapshot_create();
+    worker->port = eep_snapshot_create();
     worker->answer = eep_snapshot_create();
     return worker;
 }
@@ -42,21 +32,19 @@ void eep_worker_destroy(eep_worker *worker)
     for (size_t i = 0; i < worker->kind_count; i++) {
         eep_machine_destroy(worker->machines[i]);
     }
-    eep_outside_destroy(worker->outside);
+    eep_process_destroy(worker->process);
+    eep_snapshot_destroy(worker->original);
+    eep_snapshot_destroy(worker->port);
     eep_snapshot_destroy(worker->answer);
+    eep_names_free(&worker->groups);
+    free(worker->samples_made);
     eep_buffer_free(&worker->failed_asks);
     free(worker->machines);
     free(worker);
 }
 
-const eep_rig *eep_worker_rig(const eep_worker *worker)
+eep_effort eep_worker_effort(const eep_worker *worker)
 {
-    return worker->rig;
-}
-
-eep_effort eep_worker_effort(eep_worker *worker)
-{
-    eep_effort before = worker->reported;
     eep_effort now = {0};
     for (size_t i = 0; i < worker->kind_count; i++) {
         if (worker->machines[i]) {
@@ -65,11 +53,12 @@ eep_effort eep_worker_effort(eep_worker *worker)
             now.nanoseconds += eep_machine_nanoseconds(worker->machines[i]);
         }
     }
-    worker->reported = now;
-    /* What one item remembers must not spare the next any work, or the counts would depend on -j. */
+    return now;
+}
+
+void eep_worker_forget(eep_worker *worker)
+{
     worker->asked[0] = '\0';
-    return (eep_effort){now.instructions - before.instructions, now.warnings - before.warnings,
-                        now.nanoseconds - before.nanoseconds};
 }
 
 static void note_halt(eep_worker *worker, const eep_snapshot *snapshot)
@@ -87,39 +76,29 @@ bool eep_worker_ok(const eep_worker *worker, eep_error *err)
     return !worker->halt.status;
 }
 
-eep_buffer *eep_worker_failed_asks(eep_worker *worker)
-{
-    return &worker->failed_asks;
-}
-
-void eep_worker_cover(eep_worker *worker)
-{
-    worker->covering = true;
-}
-
 void eep_worker_heed(eep_worker *worker, const _Atomic bool *abandon)
 {
-    if (worker->outside) {
-        eep_outside_heed(worker->outside, abandon);
+    if (worker->process) {
+        eep_process_heed(worker->process, abandon);
     }
 }
 
 eep_machine *eep_worker_peek(const eep_worker *worker, const eep_kind *kind)
 {
-    return worker->machines[kind - worker->rig->target->kinds];
+    return worker->machines[kind - worker->sides->target->kinds];
 }
 
 eep_machine *eep_worker_machine(eep_worker *worker, const eep_kind *kind, eep_error *err)
 {
-    const eep_rig *rig = worker->rig;
-    if (!eep_rig_has_original(rig, kind)) {
-        eep_fail(err, EEP_BAD_INPUT, "target %s has no original to run for %s cases", rig->target->name,
+    const eep_sides *sides = worker->sides;
+    if (!eep_sides_has_original(sides, kind)) {
+        eep_fail(err, EEP_BAD_INPUT, "target %s has no original to run for %s cases", sides->target->name,
                  kind->name);
         return NULL;
     }
-    eep_machine **m = &worker->machines[kind - rig->target->kinds];
+    eep_machine **m = &worker->machines[kind - sides->target->kinds];
     if (!*m) {
-        *m = eep_kind_machine(rig->target, kind, &rig->setup, &rig->opened, err);
+        *m = eep_kind_machine(sides->target, kind, &sides->setup, &sides->opened, err);
         if (!*m) {
             worker->halt = *err;
         } else if (worker->covering) {
@@ -134,22 +113,22 @@ static bool is_other_form(const eep_kind *kind, const eep_case *c)
     return kind->other_keys && eep_case_get(c, kind->other_keys->name);
 }
 
-static bool resolve(eep_worker *worker, const eep_case *full, eep_job *job, eep_error *err)
+static bool resolve(eep_worker *worker, const eep_case *full, eep_resolved_case *resolved, eep_error *err)
 {
-    const eep_kind *kind = job->kind;
-    job->params = *full;
+    const eep_kind *kind = resolved->kind;
+    resolved->params = *full;
     if (!kind->resolve) {
         return true;
     }
     if (is_other_form(kind, full)) {
-        job->params.count = 0;
+        resolved->params.count = 0;
     }
     err->status = EEP_BAD_INPUT;
-    eep_case resolved = job->params;
+    eep_case params = resolved->params;
     eep_case canonical;
-    const void *game = worker->rig->opened.game;
-    if (kind->resolve(game, worker, full, &resolved, err)) {
-        return eep_keys_apply(kind->keys, game, &resolved, true, &job->params, &canonical, err);
+    const void *game = worker->sides->opened.game;
+    if (kind->resolve(game, worker, full, &params, err)) {
+        return eep_keys_apply(kind->keys, game, &params, true, &resolved->params, &canonical, err);
     }
     if (err->status == EEP_SYSTEM) {
         worker->halt = *err;
@@ -157,21 +136,21 @@ static bool resolve(eep_worker *worker, const eep_case *full, eep_job *job, eep_
     return false;
 }
 
-static bool prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
+static bool prepare(eep_worker *worker, const char *line, eep_resolved_case *resolved, eep_error *err)
 {
-    const eep_rig *rig = worker->rig;
+    const eep_sides *sides = worker->sides;
     eep_case full;
-    job->kind = eep_rig_read_case(rig, line, &full, job->text, err);
-    if (!job->kind) {
+    resolved->kind = eep_sides_read_case(sides, line, &full, resolved->text, err);
+    if (!resolved->kind) {
         return false;
     }
-    if (rig->has_disc) {
-        return resolve(worker, &full, job, err);
+    if (sides->has_disc) {
+        return resolve(worker, &full, resolved, err);
     }
-    size_t index = eep_expectations_find(rig->expectations, job->text);
-    return (index != SIZE_MAX && eep_expectations_params(rig->expectations, index, &job->params)) ||
+    size_t index = eep_digests_find(sides->digests, resolved->text);
+    return (index != SIZE_MAX && eep_digests_params(sides->digests, index, &resolved->params)) ||
            eep_fail(err, EEP_NOT_FOUND, "%s has no such case, and there is no disc to resolve it with",
-                    rig->expect);
+                    sides->expect);
 }
 
 /* Applies --with to a case whose form has these keys, and leaves in *c the params that it then has. */
@@ -186,28 +165,28 @@ static bool alter(eep_worker *worker, const eep_key *keys, eep_case *c, eep_erro
         }
     }
     char text[EEP_CASE_TEXT];
-    eep_job job;
-    if (!eep_rig_alter_case(worker->rig, keys, &typed, err) ||
-        !prepare(worker, eep_case_print(&typed, text), &job, err)) {
+    eep_resolved_case resolved;
+    if (!eep_sides_alter_case(worker->sides, keys, &typed, err) ||
+        !prepare(worker, eep_case_print(&typed, text), &resolved, err)) {
         return eep_fail_within(err, "--with");
     }
-    *c = job.params;
+    *c = resolved.params;
     return true;
 }
 
-bool eep_worker_prepare(eep_worker *worker, const char *line, eep_job *job, eep_error *err)
+bool eep_worker_prepare(eep_worker *worker, const char *line, eep_resolved_case *resolved, eep_error *err)
 {
     eep_buffer_clear(&worker->failed_asks);
-    if (!prepare(worker, line, job, err)) {
+    if (!prepare(worker, line, resolved, err)) {
         return false;
     }
-    if (!eep_rig_alters_cases(worker->rig)) {
+    if (!eep_sides_alters_cases(worker->sides)) {
         return true;
     }
-    /* An address takes its own keys before it is resolved, and the raw form's after. */
-    const eep_kind *kind = job->kind;
-    eep_case *c = &job->altered;
-    return eep_case_parse(job->text, c, err) &&
+    /* An address takes its own keys before it is params, and the raw form's after. */
+    const eep_kind *kind = resolved->kind;
+    eep_case *c = &resolved->altered;
+    return eep_case_parse(resolved->text, c, err) &&
            (!is_other_form(kind, c) || alter(worker, kind->other_keys, c, err)) &&
            alter(worker, kind->keys, c, err);
 }
@@ -227,17 +206,17 @@ static void require_fields(const eep_kind *kind, eep_snapshot *out)
     }
 }
 
-void eep_worker_run_original(eep_worker *worker, const eep_job *job, eep_snapshot *out)
+void eep_worker_run_original(eep_worker *worker, const eep_resolved_case *resolved, eep_snapshot *out)
 {
     eep_snapshot_clear(out);
     eep_error err;
-    eep_machine *m = eep_worker_machine(worker, job->kind, &err);
+    eep_machine *m = eep_worker_machine(worker, resolved->kind, &err);
     if (!m) {
         eep_snapshot_fail(out, EEP_FAULT, "%s", err.message);
         return;
     }
     eep_machine_reset(m);
-    job->kind->original(worker->rig->opened.game, m, &job->params, out);
+    resolved->kind->original(worker->sides->opened.game, m, &resolved->params, out);
     note_halt(worker, out);
     const eep_failure *failure = eep_machine_failure(m);
     if (failure) {
@@ -249,23 +228,24 @@ void eep_worker_run_original(eep_worker *worker, const eep_job *job, eep_snapsho
                           failure->hang ? "hangs" : "faults", *function ? " in " : "", function,
                           failure->message);
     }
-    require_fields(job->kind, out);
+    require_fields(resolved->kind, out);
 }
 
-void eep_worker_run_port(eep_worker *worker, const eep_job *job, eep_trace *trace, eep_snapshot *out)
+void eep_worker_run_port(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
+                         eep_snapshot *out)
 {
-    const eep_rig *rig = worker->rig;
-    eep_job altered;
-    if (eep_rig_alters_cases(rig)) {
-        altered = *job;
-        altered.params = job->altered;
-        job = &altered;
+    const eep_sides *sides = worker->sides;
+    eep_resolved_case altered;
+    if (eep_sides_alters_cases(sides)) {
+        altered = *resolved;
+        altered.params = resolved->altered;
+        resolved = &altered;
     }
     eep_snapshot_clear(out);
-    if (worker->outside) {
-        eep_outside_run(worker->outside, job, trace, out);
-    } else if (job->kind->port) {
-        job->kind->port(rig->opened.game, &job->params, rig->setup.fpu, trace, out);
+    if (worker->process) {
+        eep_process_run(worker->process, resolved, trace, out);
+    } else if (resolved->kind->port) {
+        resolved->kind->port(sides->opened.game, &resolved->params, sides->setup.fpu, trace, out);
     } else {
         eep_snapshot_fail(out, EEP_UNSUPPORTED,
                           "there is no built-in port; give one with --port or --port-cmd");
@@ -275,12 +255,12 @@ void eep_worker_run_port(eep_worker *worker, const eep_job *job, eep_trace *trac
 
 const char *eep_worker_port_errors(const eep_worker *worker)
 {
-    return worker->outside ? eep_outside_errors(worker->outside) : "";
+    return worker->process ? eep_process_errors(worker->process) : "";
 }
 
 const char *eep_worker_port_version(const eep_worker *worker)
 {
-    return worker->outside ? eep_outside_version(worker->outside) : "";
+    return worker->process ? eep_process_version(worker->process) : "";
 }
 
 const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_error *err)
@@ -289,15 +269,15 @@ const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_er
     if (strcmp(eep_case_print(c, line), worker->asked) == 0) {
         return worker->answer;
     }
-    eep_job job;
-    if (!prepare(worker, line, &job, err) || !eep_worker_machine(worker, job.kind, err)) {
+    eep_resolved_case resolved;
+    if (!prepare(worker, line, &resolved, err) || !eep_worker_machine(worker, resolved.kind, err)) {
         return NULL;
     }
-    eep_worker_run_original(worker, &job, worker->answer);
+    eep_worker_run_original(worker, &resolved, worker->answer);
     bool ok = worker->answer->outcome == EEP_OK;
     snprintf(worker->asked, sizeof worker->asked, "%s", ok ? line : "");
     if (!ok) {
-        eep_buffer_add(&worker->failed_asks, job.text, strlen(job.text) + 1);
+        eep_buffer_add(&worker->failed_asks, resolved.text, strlen(resolved.text) + 1);
         eep_fail(err, EEP_BAD_INPUT, "%s", eep_snapshot_message(worker->answer));
     }
     return ok ? worker->answer : NULL;

@@ -4,9 +4,7 @@
 
 #include <eeparity/target.h>
 
-#define EEP_BUILTIN_TARGETS "hack, psz"
-
-/* The target of this name, the default one for NULL, or NULL if there is none. */
-const eep_target *eep_builtin_target(const char *name);
+/* The default comes first, and NULL last. */
+extern const eep_target *const eep_built_in_targets[];
 
 #endif

@@ -73,7 +73,7 @@ void eep_bind_runners(eep_op *ops, const uint8_t *kinds, size_t count)
     }
 }
 
-eep_leave eep_run_block(eep_machine *m, eep_op *block, int64_t fuel)
+eep_leave eep_execute_block(eep_machine *m, eep_op *block, int64_t fuel)
 {
     unsigned host_mode = host_float_enter(m->model);
     eep_leave why = run_op(m, block, fuel);

@@ -126,20 +126,32 @@ static bool broadcasts(const eep_instruction *instruction)
     return second == VT_LANE || second == VU_I || second == VU_Q;
 }
 
-/* This relies on the order of ops.def. */
+/* The ops that compute with the host's floats, each with its form for the manual and the console model: first
+ * as it is, then broadcasting one lane. The ieee model does without them all. */
 static eep_op_kind kind_under(eep_fpu_model model, const eep_instruction *instruction)
 {
+#define EITHER_MODEL(name) [OP_##name] = { {OP_##name, OP_##name} }
+#define MANUAL_ONLY(name) [OP_##name] = {{OP_##name, OP_GENERAL}}
+#define BY_MODEL(name) [OP_##name] = {{OP_##name, OP_##name##_CONSOLE}}
+#define BY_LANE_TOO(name)                                                                                    \
+    [OP_##name] = {{OP_##name, OP_##name##_CONSOLE}, {OP_##name##_LANE, OP_##name##_LANE_CONSOLE}}
+    /* clang-format off */
+    static const eep_op_kind forms[OP_COUNT][2][2] = {
+        EITHER_MODEL(FABS), EITHER_MODEL(FNEG), EITHER_MODEL(FEQ), EITHER_MODEL(FLT), EITHER_MODEL(FLE),
+        EITHER_MODEL(FROM_INT), EITHER_MODEL(TO_INT), EITHER_MODEL(VMOVE),
+        MANUAL_ONLY(FDIV), MANUAL_ONLY(FSQRT), MANUAL_ONLY(VDIV), MANUAL_ONLY(VSQRT),
+        BY_MODEL(FADD), BY_MODEL(FMUL), BY_MODEL(FMADD), BY_MODEL(VOPMULA), BY_MODEL(VOPMSUB),
+        BY_LANE_TOO(VADD), BY_LANE_TOO(VSUB), BY_LANE_TOO(VMUL), BY_LANE_TOO(VMADD), BY_LANE_TOO(VMSUB),
+    };
+    /* clang-format on */
     eep_op_kind kind = instruction->kind;
-    if (kind < OP_FABS) {
+    if (forms[kind][0][0] != kind || kind == OP_STEP) {
         return kind;
     }
     if (!HOST_FLOATS || model == EEP_FPU_IEEE) {
         return OP_GENERAL;
     }
-    if (kind < OP_FADD) {
-        return kind >= OP_FDIV && model == EEP_FPU_CONSOLE ? OP_GENERAL : kind;
-    }
-    return kind + (broadcasts(instruction) ? OP_VADD_LANE - OP_VADD : 0) + (model == EEP_FPU_CONSOLE);
+    return forms[kind][broadcasts(instruction)][model == EEP_FPU_CONSOLE];
 }
 
 /* Compilers spell moves and constants in several ways. */

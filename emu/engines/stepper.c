@@ -147,7 +147,7 @@ static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
         block++;
     }
     m->now.phase = PHASE_START;
-    if (eep_run_block(m, block, (int64_t)EEP_MIN(fuel, SLICE)) == LEAVE_TO_STEP) {
+    if (eep_execute_block(m, block, (int64_t)EEP_MIN(fuel, SLICE)) == LEAVE_TO_STEP) {
         eep_locate_code(m->pc, &offset);
         step(m, offset);
     }
@@ -172,7 +172,7 @@ static eep_stop run(eep_machine *m, uint64_t pause)
     while (!m->failed) {
         uint32_t offset;
         if (m->now.phase == PHASE_WATCHES) {
-            if (!eep_run_watches(m)) {
+            if (!eep_call_watches(m)) {
                 return EEP_STOP_WATCHPOINT;
             }
             if (m->now.phase == PHASE_WATCHES && !m->failed) {
@@ -190,7 +190,7 @@ static eep_stop run(eep_machine *m, uint64_t pause)
             eep_fail_for_lack_of_code(m);
         } else {
             if (m->marks[offset / 4] & MARK_HOOKED) {
-                if (!eep_run_hooks(m, offset)) {
+                if (!eep_call_hooks(m, offset)) {
                     return EEP_STOP_BREAKPOINT;
                 }
                 if (m->now.phase != PHASE_HOOKS || m->failed || activity->finished) {
@@ -242,7 +242,7 @@ void eep_machine_interrupt(eep_machine *m)
     m->interrupted = true;
 }
 
-bool eep_run_to_end(eep_machine *m)
+bool eep_execute_to_end(eep_machine *m)
 {
     for (eep_stop stop; (stop = eep_machine_resume(m, UINT64_MAX, NULL)) != EEP_STOP_FINISHED;) {
         if (stop == EEP_STOP_FAILED || stop == EEP_STOP_INTERRUPTED) {
@@ -257,5 +257,5 @@ bool eep_machine_run(eep_machine *m, uint64_t budget)
     m->activity.budget = budget;
     m->activity.deadline = m->instructions + EEP_MIN(budget, UINT64_MAX - m->instructions);
     m->came_from = m->pc;
-    return eep_run_to_end(m);
+    return eep_execute_to_end(m);
 }

@@ -92,7 +92,7 @@ static void exec_bc2t(eep_machine *m, uint32_t w)
 /* COP0's condition is that the chosen DMA channels have finished. A host that goes on has them finished. */
 static void exec_bc0(eep_machine *m, uint32_t w)
 {
-    if (eep_go_outside(m, &(eep_outside){.kind = EEP_OUTSIDE_INSTRUCTION, .what = "DMA"})) {
+    if (eep_meet_unemulated(m, &(eep_unemulated){.kind = EEP_UNEMULATED_INSTRUCTION, .what = "DMA"})) {
         branch(m, w, field_rt(w) & 1);
     }
 }

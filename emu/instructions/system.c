@@ -56,23 +56,26 @@ void eep_no_effect(eep_machine *m, uint32_t w)
 
 static void exec_mfc0(eep_machine *m, uint32_t w)
 {
-    eep_outside access = {.kind = EEP_OUTSIDE_COP0_READ, .what = "COP0", .address = field_rd(w), .size = 4};
-    if (eep_go_outside(m, &access)) {
+    eep_unemulated access = {
+        .kind = EEP_UNEMULATED_COP0_READ, .what = "COP0", .address = field_rd(w), .size = 4};
+    if (eep_meet_unemulated(m, &access)) {
         set_rt32(m, w, access.value.u32[0]);
     }
 }
 
 static void exec_mtc0(eep_machine *m, uint32_t w)
 {
-    eep_outside access = {.kind = EEP_OUTSIDE_COP0_WRITE, .what = "COP0", .address = field_rd(w), .size = 4};
+    eep_unemulated access = {
+        .kind = EEP_UNEMULATED_COP0_WRITE, .what = "COP0", .address = field_rd(w), .size = 4};
     access.value.u32[0] = rt32(m, w);
-    eep_go_outside(m, &access);
+    eep_meet_unemulated(m, &access);
 }
 
 static void exec_privileged(eep_machine *m, uint32_t w)
 {
     (void)w;
-    eep_go_outside(m, &(eep_outside){.kind = EEP_OUTSIDE_INSTRUCTION, .what = "a privileged instruction"});
+    eep_meet_unemulated(
+        m, &(eep_unemulated){.kind = EEP_UNEMULATED_INSTRUCTION, .what = "a privileged instruction"});
 }
 
 /* There are no caches, and nothing is ever in flight. */

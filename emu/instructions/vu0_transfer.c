@@ -49,7 +49,8 @@ static void set_vt(eep_machine *m, uint32_t w, eep_quad value)
 static void exec_micro(eep_machine *m, uint32_t w)
 {
     (void)w;
-    eep_go_outside(m, &(eep_outside){.kind = EEP_OUTSIDE_INSTRUCTION, .what = "a VU micro program"});
+    eep_meet_unemulated(m,
+                        &(eep_unemulated){.kind = EEP_UNEMULATED_INSTRUCTION, .what = "a VU micro program"});
 }
 
 static void exec_qmfc2(eep_machine *m, uint32_t w)
@@ -211,7 +212,7 @@ static bool locate_data(eep_machine *m, uint32_t address, uint32_t *offset)
 {
     *offset = VU0_DATA_OFFSET + address * 16 % VU0_DATA_SIZE;
     if (address & VU1_REGISTERS) {
-        eep_go_outside(m, &(eep_outside){.kind = EEP_OUTSIDE_INSTRUCTION, .what = "VU1"});
+        eep_meet_unemulated(m, &(eep_unemulated){.kind = EEP_UNEMULATED_INSTRUCTION, .what = "VU1"});
         return false;
     }
     return true;

@@ -310,27 +310,27 @@ bool eep_kernel_syscall(eep_machine *m, void *data)
 
 /* What every program's start-up code does is not worth a warning: it starts the timer behind clock(), looks
  * at the SIF's DMA channel and resets the TLB. The serial port is a second way to print. */
-static bool use_device(eep_kernel *k, const eep_outside *access)
+static bool use_device(eep_kernel *k, const eep_unemulated *access)
 {
     uint32_t physical = access->address & 0x1FFFFFFF;
-    if (access->kind == EEP_OUTSIDE_STORE && physical == SERIAL_OUTPUT) {
+    if (access->kind == EEP_UNEMULATED_STORE && physical == SERIAL_OUTPUT) {
         eep_kernel_write(k, 1, access->value.u8, 1);
         return true;
     }
-    if (access->kind == EEP_OUTSIDE_STORE) {
+    if (access->kind == EEP_UNEMULATED_STORE) {
         return physical >= TIMERS && physical < TIMERS_END;
     }
-    if (access->kind == EEP_OUTSIDE_COP0_WRITE) {
+    if (access->kind == EEP_UNEMULATED_COP0_WRITE) {
         return access->address == COP0_WIRED;
     }
-    return access->kind == EEP_OUTSIDE_LOAD &&
+    return access->kind == EEP_UNEMULATED_LOAD &&
            (physical == FROM_IOP_CONTROL || physical == DMA_STATUS || physical == SERIAL_STATUS);
 }
 
 /* Libraries switch interrupts off and wait until Status says so. Nothing else depends on the bit. */
-static bool switch_interrupts(eep_kernel *k, const eep_outside *access)
+static bool switch_interrupts(eep_kernel *k, const eep_unemulated *access)
 {
-    uint32_t word = access->kind == EEP_OUTSIDE_INSTRUCTION ? eep_machine_load32(k->m, access->pc) : 0;
+    uint32_t word = access->kind == EEP_UNEMULATED_INSTRUCTION ? eep_machine_load32(k->m, access->pc) : 0;
     if (word != EI && word != DI) {
         return false;
     }
@@ -338,19 +338,19 @@ static bool switch_interrupts(eep_kernel *k, const eep_outside *access)
     return true;
 }
 
-bool eep_kernel_outside(eep_machine *m, eep_outside *access, void *data)
+bool eep_kernel_unemulated(eep_machine *m, eep_unemulated *access, void *data)
 {
     (void)data;
     eep_kernel *k = kernel_of(m);
-    if (access->kind == EEP_OUTSIDE_COP0_READ && access->address == COP0_STATUS) {
+    if (access->kind == EEP_UNEMULATED_COP0_READ && access->address == COP0_STATUS) {
         access->value.u32[0] = k->cop0_status;
-    } else if (access->kind == EEP_OUTSIDE_COP0_WRITE && access->address == COP0_STATUS) {
+    } else if (access->kind == EEP_UNEMULATED_COP0_WRITE && access->address == COP0_STATUS) {
         k->cop0_status = access->value.u32[0];
     } else if (use_device(k, access) || switch_interrupts(k, access)) {
         return true;
     } else if (!k->options) {
         return false;
-    } else if (access->kind == EEP_OUTSIDE_COP0_READ && access->address == COP0_COUNT) {
+    } else if (access->kind == EEP_UNEMULATED_COP0_READ && access->address == COP0_COUNT) {
         access->value.u32[0] = (uint32_t)eep_machine_instructions(m);
     } else {
         eep_kernel_out_of_scope(k, "%s", access->what);

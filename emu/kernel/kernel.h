@@ -12,7 +12,7 @@ typedef struct eep_kernel eep_kernel;
 
 /* A machine's handlers. They make its kernel when it is first needed. */
 eep_syscall_handler eep_kernel_syscall;
-eep_outside_handler eep_kernel_outside;
+eep_unemulated_handler eep_kernel_unemulated;
 
 /* Makes *copy a copy of `kernel`. Either may be NULL. */
 void eep_kernel_copy(eep_kernel **copy, const eep_kernel *kernel);

@@ -49,6 +49,12 @@ typedef struct {
     bool (*parse)(const void *game, const char *text, char value[EEP_CASE_VALUE], eep_error *err);
 } eep_key;
 
+/* The key of this name, or NULL; `keys` may be NULL. */
+EEP_API const eep_key *eep_key_find(const eep_key *keys, const char *name);
+
+/* Whether a case must have this key. */
+EEP_API bool eep_key_required(const eep_key *key);
+
 /* Splits a line into its kind and pairs, with the kind and the keys in lower case. */
 EEP_API bool eep_case_parse(const char *line, eep_case *c, eep_error *err);
 

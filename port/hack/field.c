@@ -1,6 +1,8 @@
 /* WORLD::Init and WORLD::Generate: the order of a field's stages, and the small ones among them. */
 #include "port/hack/field.h"
 
+#include <string.h>
+
 /* The game draws the weather's particles here. Only the number of steps matters to what follows. */
 static void set_up_weather(hack_rng *rng, int32_t type, int32_t weather)
 {

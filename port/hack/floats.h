@@ -3,12 +3,12 @@
 #ifndef EEP_PORT_HACK_FLOATS_H
 #define EEP_PORT_HACK_FLOATS_H
 
-#include "fpu/unit.h"
+#include <eeparity/fpu.h>
 
 /* A constant, as the game's compiler stored it. */
 static inline eep_f32 f32(float constant)
 {
-    return (eep_f32){eep_fpu_from_host(constant)};
+    return eep_f32_from_float(constant);
 }
 
 /* For integers below 2^24, which every model converts exactly. */
@@ -19,32 +19,32 @@ static inline eep_f32 whole(int n)
 
 static inline int truncated(eep_f32 a)
 {
-    return eep_fpu_to_int(a.bits, 0);
+    return eep_f32_to_int(a);
 }
 
 static inline eep_f32 add(eep_fpu_model m, eep_f32 a, eep_f32 b)
 {
-    return (eep_f32){eep_fpu_add(m, a.bits, b.bits).bits};
+    return eep_f32_add(m, a, b);
 }
 
 static inline eep_f32 sub(eep_fpu_model m, eep_f32 a, eep_f32 b)
 {
-    return (eep_f32){eep_fpu_sub(m, a.bits, b.bits).bits};
+    return eep_f32_sub(m, a, b);
 }
 
 static inline eep_f32 mul(eep_fpu_model m, eep_f32 a, eep_f32 b)
 {
-    return (eep_f32){eep_fpu_mul(m, a.bits, b.bits).bits};
+    return eep_f32_mul(m, a, b);
 }
 
 static inline eep_f32 over(eep_fpu_model m, eep_f32 a, eep_f32 b)
 {
-    return (eep_f32){eep_fpu_div(m, a.bits, b.bits).bits};
+    return eep_f32_div(m, a, b);
 }
 
 static inline bool below(eep_fpu_model m, eep_f32 a, eep_f32 b)
 {
-    return eep_fpu_lt(m, a.bits, b.bits);
+    return eep_f32_lt(m, a, b);
 }
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* The many objects of a field: key objects, sub objects, base objects and trees. */
 #include "port/hack/field.h"
 
+#include <string.h>
+
 enum {
     MAX_FAILURES = 300, /* for a whole kind; the last one leaves the rest of it unplaced */
     TREE_ROWS_TYPE = 1,
@@ -24,8 +26,8 @@ static bool is_uneven(eep_fpu_model m, const frozen_heights *frozen, site s)
     eep_f32 lowest = frozen->cells[2 * s.x][2 * s.y], highest = lowest;
     for (int x = 2 * s.x; x <= 2 * (s.x + s.width); x++) {
         for (int y = 2 * s.y; y <= 2 * (s.y + s.height); y++) {
-            lowest.bits = eep_fpu_min(lowest.bits, frozen->cells[x][y].bits);
-            highest.bits = eep_fpu_max(highest.bits, frozen->cells[x][y].bits);
+            lowest = eep_f32_min(lowest, frozen->cells[x][y]);
+            highest = eep_f32_max(highest, frozen->cells[x][y]);
         }
     }
     return below(m, f32(64), sub(m, highest, lowest));

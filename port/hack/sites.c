@@ -1,6 +1,8 @@
 /* Marking, measuring and building on a field's sites. */
 #include "port/hack/field.h"
 
+#include <string.h>
+
 void eep_hack_level_site(eep_hack_field *field, site s)
 {
     for (int i = 0; i < 3 * s.width; i++) {

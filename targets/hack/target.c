@@ -213,7 +213,7 @@ static void need_stubs(const eep_program *program, const eep_setup *setup, eep_h
 static bool learn_rooms(eep_hack_context *context, const eep_setup *setup, const eep_opened *opened,
                         eep_error *err)
 {
-    eep_machine *m = eep_kind_machine(eep_hack_target(), &kinds[DUNGEON], setup, opened, err);
+    eep_machine *m = eep_kind_machine(&eep_hack_target, &kinds[DUNGEON], setup, opened, err);
     bool ok = m && eep_hack_learn_rooms(&context->game, m, err);
     eep_machine_destroy(m);
     return ok;
@@ -298,24 +298,20 @@ static bool open_disc(const eep_setup *setup, eep_opened *opened, eep_error *err
     return false;
 }
 
-const eep_target *eep_hack_target(void)
-{
-    static const eep_target target = {
-        .version = EEP_TARGET_VERSION,
-        .name = "hack",
-        .kinds = kinds,
-        .fpu = EEP_FPU_MANUAL,
-        .lenient = true, /* with stubs in place, the game computes on rubbish here and there */
-        .rng = {.state = "seed", .counter = "randcnt", .function = "fieldrand__FUi"},
-        .open = open_disc,
-        .close = close_disc,
-        .count = eep_hack_count,
-        .list = eep_hack_list,
-        .expand = eep_hack_expand,
-        .selects = eep_hack_selects,
-        .tables = eep_hack_tables_json,
-        .examine = eep_hack_examine,
-        .confirm = eep_hack_confirm,
-    };
-    return &target;
-}
+const eep_target eep_hack_target = {
+    .version = EEP_TARGET_VERSION,
+    .name = "hack",
+    .kinds = kinds,
+    .fpu = EEP_FPU_MANUAL,
+    .lenient = true, /* with stubs in place, the game computes on rubbish here and there */
+    .rng = {.state = "seed", .counter = "randcnt", .function = "fieldrand__FUi"},
+    .open = open_disc,
+    .close = close_disc,
+    .count = eep_hack_count,
+    .list = eep_hack_list,
+    .expand = eep_hack_expand,
+    .selects = eep_hack_selects,
+    .tables = eep_hack_tables_json,
+    .examine = eep_hack_examine,
+    .confirm = eep_hack_confirm,
+};

@@ -4,6 +4,6 @@
 
 #include <eeparity/target.h>
 
-const eep_target *eep_hack_target(void);
+extern const eep_target eep_hack_target;
 
 #endif

@@ -247,20 +247,16 @@ static const eep_kind kinds[] = {
     {0},
 };
 
-const eep_target *eep_psz_target(void)
-{
-    static const eep_target target = {
-        .version = EEP_TARGET_VERSION,
-        .name = "psz",
-        .kinds = kinds,
-        .open = open_game,
-        .close = close_game,
-        .count = count,
-        .list = list,
-        .tables = tables_json,
-        .examine = examine,
-        .confirm = confirm,
-        .import = eep_psz_import,
-    };
-    return &target;
-}
+const eep_target eep_psz_target = {
+    .version = EEP_TARGET_VERSION,
+    .name = "psz",
+    .kinds = kinds,
+    .open = open_game,
+    .close = close_game,
+    .count = count,
+    .list = list,
+    .tables = tables_json,
+    .examine = examine,
+    .confirm = confirm,
+    .import = eep_psz_import,
+};

@@ -4,6 +4,6 @@
 
 #include <eeparity/target.h>
 
-const eep_target *eep_psz_target(void);
+extern const eep_target eep_psz_target;
 
 #endif

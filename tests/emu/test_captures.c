@@ -32,7 +32,7 @@ static void a_run_of_branches_ends_where_a_console_does(void **state)
     }
 }
 
-static bool go_on(eep_machine *m, eep_outside *access, void *data)
+static bool go_on(eep_machine *m, eep_unemulated *access, void *data)
 {
     (void)m, (void)access;
     ++*(int *)data;
@@ -58,7 +58,7 @@ static void control_registers_keep_what_a_console_keeps(void **state)
     for (size_t i = 0; i < EEP_COUNT(rows); i++) {
         int started = 0;
         eep_machine *m = guest_machine(false);
-        eep_machine_on_outside(m, go_on, &started);
+        eep_machine_on_unemulated(m, go_on, &started);
         guest_write(m, CTC2(A0, rows[i].index), CFC2(V0, rows[i].index), RETURN);
         if (!guest_call(m, -1) || eep_machine_reg(m, V0) != rows[i].kept ||
             started != rows[i].micro_programs) {

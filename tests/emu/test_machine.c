@@ -412,10 +412,10 @@ static void a_kernel_can_switch_threads(void **state)
     assert_int_equal(eep_machine_instructions(m), 15);
 }
 
-static bool answer(eep_machine *m, eep_outside *access, void *data)
+static bool answer(eep_machine *m, eep_unemulated *access, void *data)
 {
     (void)m;
-    *(eep_outside *)data = *access;
+    *(eep_unemulated *)data = *access;
     access->value.u32[0] = 0x80000001;
     return true;
 }
@@ -423,12 +423,12 @@ static bool answer(eep_machine *m, eep_outside *access, void *data)
 static void a_kernel_can_answer_for_a_device(void **state)
 {
     eep_machine *m = *state;
-    eep_outside last;
+    eep_unemulated last;
     guest_write(m, LW(V0, 0, A0), JR(RA), SB(V0, 4, A0));
-    eep_machine_on_outside(m, answer, &last);
+    eep_machine_on_unemulated(m, answer, &last);
     assert_true(guest_call(m, 0x1000E010));
     assert_int_equal(eep_machine_reg(m, V0), 0xFFFFFFFF80000001);
-    assert_true(last.kind == EEP_OUTSIDE_STORE && last.pc == PC(2) && last.address == 0x1000E014);
+    assert_true(last.kind == EEP_UNEMULATED_STORE && last.pc == PC(2) && last.address == 0x1000E014);
     assert_true(last.size == 1 && last.value.u64[0] == 1);
     assert_false(guest_call(m, 0x04000000));
 }

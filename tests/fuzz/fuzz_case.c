@@ -23,13 +23,13 @@ static void print_and_parse(const eep_case *c)
     }
 }
 
-static void make_canonical(const eep_rig *rig, const char *line)
+static void make_canonical(const eep_sides *sides, const char *line)
 {
     char text[2][EEP_CASE_TEXT];
     eep_case full[2];
     eep_error err = {0};
-    if (fuzz_accepted(eep_rig_read_case(rig, line, &full[0], text[0], &err), &err)) {
-        REQUIRE(eep_rig_read_case(rig, text[0], &full[1], text[1], &err));
+    if (fuzz_accepted(eep_sides_read_case(sides, line, &full[0], text[0], &err), &err)) {
+        REQUIRE(eep_sides_read_case(sides, text[0], &full[1], text[1], &err));
         REQUIRE(strcmp(text[0], text[1]) == 0);
         require_same(&full[0], &full[1]);
     }
@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (fuzz_accepted(eep_case_parse(line, &c, &err), &err)) {
         print_and_parse(&c);
         for (int target = 0; target < FUZZ_TARGETS; target++) {
-            make_canonical(fuzz_rig(target), line);
+            make_canonical(fuzz_sides(target), line);
         }
     }
     free(line);

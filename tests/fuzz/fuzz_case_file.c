@@ -5,7 +5,7 @@
 
 static bool add_line(const char *line, bool *header, void *list, eep_error *err)
 {
-    eep_cases cases = {.rig = fuzz_rig(FUZZ_HACK)};
+    eep_cases cases = {.sides = fuzz_sides(FUZZ_HACK)};
     bool ok = eep_cases_add_line(&cases, fuzz_worker(FUZZ_HACK), line, err);
     *header = ok && !cases.offered;
     for (const char *text = NULL; ok && (text = eep_cases_next(&cases, text));) {

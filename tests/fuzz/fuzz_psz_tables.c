@@ -4,15 +4,15 @@
 
 static void run_port(json_t *tables)
 {
-    const eep_rig *rig = fuzz_rig(FUZZ_PSZ);
-    const eep_kind *kind = rig->target->kinds;
+    const eep_sides *sides = fuzz_sides(FUZZ_PSZ);
+    const eep_kind *kind = sides->target->kinds;
     psz_game game = {tables, eep_psz_port_tables(tables)};
     eep_case params;
     char text[EEP_CASE_TEXT];
     eep_error err;
-    REQUIRE(game.port_tables && eep_rig_read_case(rig, kind->example, &params, text, &err));
+    REQUIRE(game.port_tables && eep_sides_read_case(sides, kind->example, &params, text, &err));
     eep_snapshot *out = eep_snapshot_create();
-    kind->port(&game, &params, rig->setup.fpu, NULL, out);
+    kind->port(&game, &params, sides->setup.fpu, NULL, out);
     REQUIRE(out->outcome == EEP_OK);
     eep_snapshot_destroy(out);
     free(game.port_tables);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
+#include "targets/builtin.h"
 
 #define DATA_FOLDER EEP_BUILD_DIR "/share/eeparity"
 
@@ -50,22 +51,23 @@ bool fuzz_as_windows_saves(const uint8_t *data, size_t size, eep_buffer *out)
 eep_worker *fuzz_worker(int target)
 {
     static const char *const names[FUZZ_TARGETS] = {"hack", "psz"};
-    static eep_rig rigs[FUZZ_TARGETS];
+    static eep_sides all_sides[FUZZ_TARGETS];
     static eep_worker *workers[FUZZ_TARGETS];
     if (!workers[target]) {
         eep_error err;
-        rigs[target] = (eep_rig){.target_name = names[target], .setup.data_folder = DATA_FOLDER};
-        if (!eep_rig_open(&rigs[target], &err)) {
+        all_sides[target] = (eep_sides){
+            .target_name = names[target], .built_in = eep_built_in_targets, .setup.data_folder = DATA_FOLDER};
+        if (!eep_sides_open(&all_sides[target], &err)) {
             fuzz_fail(__FILE__, __LINE__, err.message);
         }
-        workers[target] = eep_worker_create(&rigs[target]);
+        workers[target] = eep_worker_create(&all_sides[target]);
     }
     return workers[target];
 }
 
-const eep_rig *fuzz_rig(int target)
+const eep_sides *fuzz_sides(int target)
 {
-    return eep_worker_rig(fuzz_worker(target));
+    return eep_worker_sides(fuzz_worker(target));
 }
 
 eep_program *fuzz_executable(bool stripped)

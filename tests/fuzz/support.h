@@ -31,7 +31,7 @@ enum {
 
 /* A worker of a built-in target, on the stand-in disc or the shipped tables. It lasts until the end. */
 eep_worker *fuzz_worker(int target);
-const eep_rig *fuzz_rig(int target);
+const eep_sides *fuzz_sides(int target);
 
 /* The stand-in's executable. A stripped one has no sections, and so no names for its overlays. */
 eep_program *fuzz_executable(bool stripped);

@@ -1,7 +1,7 @@
-# The .hack target as a library from outside: its own objects, hashing, allocation and the float library,
-# which its port inlines. It can load only if all else that it uses is exported by the program.
+# The .hack target as a library from outside: its own objects, hashing and allocation.
+# It can load only if all else that it uses is exported by the program.
 add_library(hack_outside MODULE targets/hack/outside/entry.c
-            "$<FILTER:$<TARGET_OBJECTS:eeparity_core>,INCLUDE,/(ref|targets|port)/hack/|/base/(hash|memory)|/fpu/>")
+            "$<FILTER:$<TARGET_OBJECTS:eeparity_core>,INCLUDE,/(ref|targets|port)/hack/|/base/(hash|memory)>")
 add_dependencies(hack_outside eeparity_core)
 target_include_directories(hack_outside PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(hack_outside PRIVATE PkgConfig::DEPS unistring m)

@@ -2,5 +2,5 @@
 
 const eep_target *eeparity_target(void)
 {
-    return eep_hack_target();
+    return &eep_hack_target;
 }
