@@ -4,7 +4,7 @@ import json
 import random
 import unittest
 
-from harness import SHARED, CommandTest, main
+from harness import SHARED, CommandTest, alone, main
 
 CAPTURED = SHARED / "rng-logs"
 
@@ -162,6 +162,7 @@ class MadeLogs(CommandTest):
                 self.assertEqual(got["first_divergence"], first)
 
 
+@alone
 @unittest.skipUnless(CAPTURED.is_dir(), "the captured logs are not here")
 class CapturedLogs(CommandTest):
     def test_the_pair(self):

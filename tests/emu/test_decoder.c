@@ -138,7 +138,7 @@ static void mnemonics_agree_with_objdump(void **state)
     remove(path);
     free(words);
     if (WEXITSTATUS(status) == COMMAND_NOT_FOUND) {
-        exit(EEP_TEST_SKIPPED);
+        skip();
     }
     for (size_t i = 0; i < EEP_COUNT(excuses); i++) {
         print_message("%7zu  %s\n", counts[i], excuses[i].why);

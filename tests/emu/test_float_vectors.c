@@ -208,7 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_computed_row_holds),
-        cmocka_unit_test(every_captured_row_holds_with_its_flags),
+        alone(every_captured_row_holds_with_its_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

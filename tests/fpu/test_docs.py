@@ -44,6 +44,7 @@ class Examples(harness.CommandTest):
     def test_floats_from_python(self):
         self.run_example("floats.md", "python")
 
+    @harness.alone
     def test_floats_from_rust(self):
         if subprocess.run("rustc --version", shell=True, capture_output=True).returncode:
             self.skipTest("no rustc")

@@ -200,7 +200,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(computed_vectors_hold_in_both_models),
-        cmocka_unit_test(console_model_gives_every_capture),
+        alone(console_model_gives_every_capture),
         cmocka_unit_test(roots_above_truncation_total_as_on_a_console),
         cmocka_unit_test(low_products_of_one_total_as_on_a_console),
     };

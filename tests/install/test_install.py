@@ -8,7 +8,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import BUILD, SANITIZED, SOURCE, CommandTest, main
+from harness import BUILD, SANITIZED, SOURCE, CommandTest, alone, main
 
 ADDRESS = "bursting passed over aqua field"
 OUTSIDE = SOURCE / "tests" / "install" / "outside"
@@ -112,6 +112,7 @@ class Install(CommandTest):
         self.do("dpkg-deb", "--extract", package, "root")
         self.assert_usable(self.dir / "root/usr")
 
+    @alone
     @unittest.skipUnless((SOURCE / ".git").exists(), "not a git checkout")
     def test_a_fresh_clone_builds_without_the_cross_compiler_and_then_with_it(self):
         self.do("git", "clone", "--quiet", SOURCE, "my clone")
@@ -128,6 +129,7 @@ class Install(CommandTest):
         said = self.do(sys.executable, "-m", "pip", "wheel", "--no-index", SOURCE, status=1, PKG_CONFIG_LIBDIR="none")
         self.assertRegex(said, "sudo apt install .*libcapstone-dev")
 
+    @alone
     @unittest.skipUnless((SOURCE / ".git").exists(), "not a git checkout")
     def test_pip_installs_from_a_git_url(self):
         self.do(sys.executable, "-m", "venv", "my env")

@@ -9,7 +9,7 @@ import subprocess
 import time
 import unittest
 
-from harness import BUILD, PROGRAM, SANITIZED, CommandTest, main
+from harness import BUILD, PROGRAM, SANITIZED, CommandTest, alone, main
 
 AREAS = ["--kind", "area", "--random", 600]
 EVERY_AREA = ["--kind", "area", "--all"]
@@ -189,6 +189,7 @@ class Sweeps(CommandTest):
         self.assertEqual(self.sql("SELECT cases, (SELECT count(*) FROM failures), (SELECT count(*) FROM samples) "
                                   "FROM groups", db="1-5000.db"), [(5000, 200, 3)])
 
+    @alone
     @unittest.skipIf(SANITIZED, "the sanitizers hold freed memory back")
     def test_memory_is_flat_at_ten_times_the_cases(self):
         def peak_megabytes(*args):

@@ -11,7 +11,7 @@ import subprocess
 import time
 import unittest
 
-from harness import BUILD, PROGRAM, SANITIZED, CommandTest, main
+from harness import BUILD, PROGRAM, SANITIZED, CommandTest, alone, main
 
 AREA = "area words=0,13,26 server=0"
 AREAS = ["--kind", "area", "--random", 30]
@@ -29,6 +29,7 @@ class Injected(CommandTest):
             environment.update(LD_PRELOAD=str(BUILD / "tests" / "trouble.so"), TROUBLE=trouble)
         return self.eeparity(*self.SWEEP, "--resume", "--db", db, env=environment, status=status)
 
+    @alone
     @unittest.skipIf(SANITIZED, "the sanitizers replace malloc themselves")
     def test_a_resumed_sweep_equals_a_clean_one(self):
         self.sweep("clean.db", status=1)

@@ -18,8 +18,12 @@ SHARED = SOURCE.parent / "shared"
 VECTORS = SOURCE / "tests" / "vectors"
 PROGRAM = BUILD / "eeparity"
 SANITIZED = os.environ.get("EEP_SANITIZE") == "1"
+_ONLY = os.environ.pop("EEP_TEST_ONLY", "")
+_EXCEPT = os.environ.pop("EEP_TEST_EXCEPT", "").split(",")
 
 os.environ.pop("EEPARITY_DISC", None)
+# A `python3` that a test or the program starts is the interpreter itself, not a version manager's slow wrapper script.
+os.environ["PATH"] = f"{BUILD}/tests/bin:{os.environ['PATH']}"
 # A sanitizer's default exit status is 1, which a test would take for "mismatched".
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99")
@@ -87,9 +91,30 @@ class CommandTest(unittest.TestCase):
         return path
 
 
+def alone(test):
+    """Marks a method or class that ctest runs and lists by itself, because it may skip or is slow."""
+    return test
+
+
+def _chosen(suite):
+    """The tests that ctest chose (see tests/CMakeLists.txt)."""
+    for test in suite:
+        if isinstance(test, unittest.TestSuite):
+            yield from _chosen(test)
+        else:
+            names = set(test.id().split(".")[1:])
+            if _ONLY in names if _ONLY else names.isdisjoint(_EXCEPT):
+                yield test
+
+
 def main():
-    """Runs the calling module's tests; ctest shows a module whose tests all skipped as skipped."""
-    result = unittest.main(exit=False).result
-    if not result.wasSuccessful():
+    """Runs the calling module's tests. If any skips and none fails, ctest shows the module as skipped."""
+    class Program(unittest.TestProgram):
+        def runTests(self):
+            self.test = unittest.TestSuite(_chosen(self.test))
+            super().runTests()
+
+    result = Program(exit=False).result
+    if not result.wasSuccessful() or not (result.testsRun or result.skipped):
         sys.exit(1)
-    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)
+    sys.exit(77 if result.skipped else 0)

@@ -283,7 +283,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_rng_is_the_games),
-        cmocka_unit_test(captures_are_finished_in_their_order),
+        alone(captures_are_finished_in_their_order),
         cmocka_unit_test(sweeps_give_the_exact_counts),
         cmocka_unit_test(layouts_choose_their_groups),
         cmocka_unit_test(a_field_runs_its_sections_back_to_back),

@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from harness import BUILD, SHARED, CommandTest, main
+from harness import BUILD, SHARED, CommandTest, alone, main
 
 PSZ = ("--target", "psz")
 CASE = "section state=0x2748 area=1"
@@ -30,6 +30,7 @@ class Cases(CommandTest):
                   for c in COLUMNS] for i in range(len(fields["rooms.code"]))]
         return {"fields": [{"area": 1, "state": "0x2748", "rooms": [[*room[:8], hex(room[8])] for room in rooms]}]}
 
+    @alone
     @unittest.skipUnless(CAPTURES.exists(), "the captures are not part of the project")
     def test_the_captures_replay_and_contradict_the_documented_preset(self):
         self.assertEqual(self.json("check", *PSZ, "--expect", CAPTURES)["matched"], 14)

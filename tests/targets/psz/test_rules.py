@@ -4,7 +4,7 @@ import json
 import random
 import re
 
-from harness import SANITIZED, SOURCE, CommandTest, main
+from harness import SANITIZED, SOURCE, CommandTest, alone, main
 
 PSZ = ("--target", "psz")
 
@@ -153,6 +153,7 @@ class Rules(CommandTest):
             "    fields[name] = dice.choice([mixed, mixed, mixed, old[1:], old * 9, []])")
         self.assertEqual(self.json("check", *PSZ, *cases, *port, status=1)["mismatched"], 300)
 
+    @alone
     def test_one_area_has_its_exact_counts(self):
         if SANITIZED:
             self.skipTest("test_generator.c covers these seeds in less time")
