@@ -10,6 +10,32 @@
 #                     eeparity call --fpu manual r5900.elf bench_fields|bench_dungeons COUNT SEED
 #                     qemu-mipsel mips32 fields|dungeons COUNT SEED
 #
+# main/ is the executable, gcmn/ the overlay, include/ the game's structures with their offsets asserted,
+# tables/ the invented data, and tools/ what turns the tables into source and packs the files.
+#
+# The later forms differ from Infection's as the sequels do:
+# - They are stripped and their sections have no names. STANDIN.ELF.syms lacks the room tables, and gives
+#   Infection's sizes for eventAreaInfo and EditDungeon.
+# - They have 127 story areas and 90 story dungeons, not 126 and 6. Event 125 has 15 floors.
+# - DUNGEON points to its arrays, another save bit changes dungeon types, and events 71 and 47 have
+#   substitute rows.
+# - Volumes 3 and 4 take distances with sqrt.s. Volume 4's image understates its own size.
+#
+# These traps catch a careless harness:
+# - SimGenerateCode has the RNG inlined, and globals are reached through $gp.
+# - Objects write through a stubbed constructor's null result, at address 0x90.
+# - WORLD::Generate sets a provisional start, and draws again after the real one.
+# - It needs a global and a heap block that WORLD::Init made. But Init also leaves a mark in the WORLD, the
+#   FIELD, the manager and the game, which must be cleared.
+# - DUNGEON::Generate compares its index with the game object's, and refuses a volumeNum below oldestVolume.
+# - A function that must always be stubbed begins with `break`.
+# - sceVu0SubVector, fptodp and dptofp do real work in fields, though dungeons stub them.
+# - Other overlays repeat names and addresses, and three names occur twice in the visible sections.
+# - The second room tables' owners and the statue models have no symbol.
+# - The overlay has code among its data, and the executable data among its code.
+# - The C library uses lq, sq and MMI, and the vector library VU0.
+# - Scene files come in five versions, with chains of up to 16 links, near-miss names and wrong size words.
+#
 # EEP_HAVE_STANDIN says whether these targets exist, and EEP_HAVE_STANDIN_ISO whether the images are made.
 find_program(EEP_MIPS_GCC mipsel-linux-gnu-gcc)
 find_program(EEP_GENISOIMAGE genisoimage)

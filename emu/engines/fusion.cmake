@@ -1,6 +1,7 @@
 # Which sequences of ops get a runner of their own in fused.c. Each fuse() takes one list of kinds for each
 # position, and adds every combination. The lists are what compilers emit most, the commonest kinds in the
 # longest sequences. Every runner costs build time, so a list is worth growing only for a measured gain.
+# They were fitted to the stand-in, so other code gains less.
 set(sequences "")
 
 function(fuse first)
