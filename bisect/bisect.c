@@ -195,14 +195,14 @@ static bool has_ports_roundings(const inquiry *q, const eep_snapshot *other)
     const eep_field *port = eep_snapshot_find(q->port, name);
     const eep_field *candidate = eep_snapshot_find(other, name);
     size_t near = 0;
-    size_t mended = 0;
+    size_t fixed = 0;
     for (size_t i = 0; original && port && candidate && i < original->count; i++) {
         if (eep_elements_are_near(original, port, i)) {
             near++;
-            mended += !eep_elements_differ(candidate, port, i);
+            fixed += !eep_elements_differ(candidate, port, i);
         }
     }
-    return near >= FEWEST_ROUNDINGS && 10 * mended >= 9 * near;
+    return near >= FEWEST_ROUNDINGS && 10 * fixed >= 9 * near;
 }
 
 /* What of the port's the original gives under the model; NULL for nothing. A port may use it only in part. */
@@ -321,7 +321,7 @@ static eep_edit diagnose_draws(const inquiry *q, eep_diagnosis *d)
     if (!q->out->original_traced || !q->out->port_traced) {
         return (eep_edit){.at = EEP_NOWHERE};
     }
-    size_t at = eep_logs_part(a, b);
+    size_t at = eep_logs_diverge(a, b);
     size_t state_at = q->differences->count ? eep_logs_states_part(a, b, at) : EEP_NOWHERE;
     if (state_at != EEP_NOWHERE) {
         return diagnose_state(q, state_at, d);
@@ -329,20 +329,20 @@ static eep_edit diagnose_draws(const inquiry *q, eep_diagnosis *d)
     if (at == EEP_NOWHERE) {
         return (eep_edit){.at = EEP_NOWHERE};
     }
-    eep_habits habits = eep_habits_learn(q->observer, &q->recording);
-    eep_parting parting = {.a = a,
-                           .b = b,
-                           .habits = &habits,
-                           .values = agreement_of(q),
-                           .port_failed = q->port->outcome != EEP_OK};
-    eep_edit edit = eep_diagnose_draws(&parting, d);
-    eep_habits_free(&habits);
+    eep_site_stats stats = eep_site_stats_learn(q->observer, &q->recording);
+    eep_divergence divergence = {.a = a,
+                                 .b = b,
+                                 .stats = &stats,
+                                 .values = agreement_of(q),
+                                 .port_failed = q->port->outcome != EEP_OK};
+    eep_edit edit = eep_diagnose_draws(&divergence, d);
+    eep_site_stats_free(&stats);
     return edit;
 }
 
 /* Putting it together */
 
-static void explain_with_parted_draws(inquiry *q, const eep_edit *edit, const eep_diagnosis *by_draws)
+static void explain_with_diverged_draws(inquiry *q, const eep_edit *edit, const eep_diagnosis *by_draws)
 {
     eep_diagnosis *d = &q->out->diagnosis;
     if (diagnose_values(q)) {
@@ -352,7 +352,7 @@ static void explain_with_parted_draws(inquiry *q, const eep_edit *edit, const ee
         }
     } else if (edit->may_follow && blame_earliest_writer(q, edit->at)) {
         eep_diagnose(d, EEP_CAUSE_UNKNOWN,
-                     "%s is already wrong before the draws part, and may be why they do.%s",
+                     "%s is already wrong before the draws diverge, and may be why they do.%s",
                      q->out->writer.element, last_bits_hint(q));
     } else {
         bool narrowed = edit->in_a_run && blame_earliest_writer(q, edit->at + 1) && q->out->writer.draws;
@@ -374,8 +374,8 @@ static void explain_by_values(inquiry *q)
         eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "The port gave no result.");
     } else if (!eep_snapshot_find(q->port, q->differences->items[0].field) &&
                eep_field_def_find(q->defs, q->differences->items[0].field)) {
-        eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN,
-                     "The port leaves out %s; --ignore would excuse that.", q->differences->items[0].field);
+        eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "The port leaves out %s; --ignore would allow that.",
+                     q->differences->items[0].field);
     } else {
         /* Without the draws, what went wrong first is a better lead than what is listed first. */
         bool blamed = (!draws_agree && blame_earliest_writer(q, SIZE_MAX)) || blame_first_writer(q);
@@ -399,7 +399,7 @@ static void investigate(inquiry *q)
 {
     eep_bisection *out = q->out;
     if (is_filtered(&q->sides->filter)) {
-        eep_buffer_puts(&out->notes, "Fields excused by --only or --ignore were not compared.\n");
+        eep_buffer_puts(&out->notes, "Fields left out by --only or --ignore were not compared.\n");
     }
     trace_original(q);
     take_port_trace(q);
@@ -408,9 +408,9 @@ static void investigate(inquiry *q)
     out->draws = eep_logs_compare_from(&out->original_log, &out->port_log, edit.at, edit.skip_a, edit.skip_b);
     out->draws.states_differ = edit.by_state;
     if (edit.at != EEP_NOWHERE && q->differences->count == 0 && is_filtered(&q->sides->filter)) {
-        eep_buffer_puts(&out->notes, "The draws part, but no field that was compared depends on that.\n");
+        eep_buffer_puts(&out->notes, "The draws diverge, but no field that was compared depends on that.\n");
     } else if (edit.at != EEP_NOWHERE) {
-        explain_with_parted_draws(q, &edit, &by_draws);
+        explain_with_diverged_draws(q, &edit, &by_draws);
     } else if (q->differences->count) {
         explain_by_values(q);
     }

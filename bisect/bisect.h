@@ -1,4 +1,4 @@
-/* Where and why a port and the original part, on one case. docs/bisect.md describes what it can show. */
+/* Where and why a port and the original diverge, on one case. docs/bisect.md describes what it can show. */
 #ifndef EEP_BISECT_BISECT_H
 #define EEP_BISECT_BISECT_H
 

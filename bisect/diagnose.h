@@ -3,7 +3,7 @@
 #define EEP_BISECT_DIAGNOSE_H
 
 #include "bisect/bisect.h"
-#include "bisect/habits.h"
+#include "bisect/site_stats.h"
 
 /* Sets the cause and its explanation, and returns true. */
 bool eep_diagnose(eep_diagnosis *diagnosis, eep_cause cause, const char *format, ...) EEP_PRINTF(3);
@@ -22,7 +22,7 @@ typedef enum {
 
 typedef struct {
     const eep_rnglog *a, *b; /* the original's draws and the port's */
-    const eep_habits *habits;
+    const eep_site_stats *stats;
     eep_agreement values;
     bool port_failed; /* so that its draws may stop anywhere */
 
@@ -30,7 +30,7 @@ typedef struct {
     eep_callers callers;
     bool names_hold; /* the callers have not conflicted before `at` */
     size_t at;
-} eep_parting;
+} eep_divergence;
 
 /* Turns the original's draws into the port's by skipping some of each, from draw `at`. */
 typedef struct {
@@ -44,13 +44,13 @@ typedef struct {
 } eep_edit;
 
 /* For logs that differ. */
-eep_edit eep_diagnose_draws(eep_parting *parting, eep_diagnosis *diagnosis);
+eep_edit eep_diagnose_draws(eep_divergence *divergence, eep_diagnosis *diagnosis);
 
 /* Whether the port's draw j could be the original's draw i, if that had come from other numbers. */
-bool eep_could_be(const eep_parting *parting, size_t i, size_t j);
+bool eep_could_be(const eep_divergence *divergence, size_t i, size_t j);
 
 /* The edit after which the draws agree longest. Its cause is unknown if that does not single one out. */
-eep_edit eep_best_edit(const eep_parting *parting);
+eep_edit eep_best_edit(const eep_divergence *divergence);
 
 /* The original's draws from `at` to `end`, which the port passes over. */
 typedef struct {
@@ -60,13 +60,13 @@ typedef struct {
     bool is_named;  /* the port's names, and not just its bounds, show where it has gone */
 } eep_skip;
 
-eep_skip eep_skip_of(const eep_parting *parting, size_t at, size_t end);
+eep_skip eep_skip_of(const eep_divergence *divergence, size_t at, size_t end);
 
 /* Looks for the later function to which the port has gone straight. */
-eep_skip eep_find_skip(const eep_parting *parting);
+eep_skip eep_find_skip(const eep_divergence *divergence);
 
-/* If the port's draws, where they part, go through an earlier stretch again: how long before, else 0. */
-size_t eep_find_repeat(const eep_parting *parting, size_t *start);
+/* If the port's draws, where they diverge, go through an earlier stretch again: how long before, else 0. */
+size_t eep_find_repeat(const eep_divergence *divergence, size_t *start);
 
 /* Values (shapes.c) */
 

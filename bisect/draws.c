@@ -17,9 +17,9 @@ static const char *function_at(const eep_rnglog *log, size_t index)
     return index < log->count ? eep_rnglog_function(log, index) : NULL;
 }
 
-static uint32_t site_at(const eep_parting *p, size_t index)
+static uint32_t site_at(const eep_divergence *p, size_t index)
 {
-    return p->habits->runs->places[index].site;
+    return p->stats->runs->places[index].site;
 }
 
 typedef struct {
@@ -43,7 +43,7 @@ static phrase draw_phrase(const eep_rnglog *log, size_t index)
 
 /* Branches */
 
-static bool names_differ(const eep_parting *p, const char *function, size_t j)
+static bool names_differ(const eep_divergence *p, const char *function, size_t j)
 {
     size_t number = function ? eep_names_find(&p->a->functions, function) : EEP_NO_NAME;
     uint32_t namesake = p->callers.namesake[p->b->calls[j].function];
@@ -53,29 +53,29 @@ static bool names_differ(const eep_parting *p, const char *function, size_t j)
     return p->names_hold && eep_callers_conflict(&p->callers, (uint32_t)number + 1, p->b->calls[j].function);
 }
 
-/* Whether a sequel is what the original does here, perhaps from a copy of the same call. */
-static bool is_originals_move(const eep_parting *p, const eep_sequel *sequel)
+/* Whether a successor is what the original does here, perhaps from a copy of the same call. */
+static bool is_originals_move(const eep_divergence *p, const eep_successor *successor)
 {
-    if (sequel->ends || p->at == p->a->count) {
-        return sequel->ends && p->at == p->a->count;
+    if (successor->ends || p->at == p->a->count) {
+        return successor->ends && p->at == p->a->count;
     }
     const char *function = function_at(p->a, p->at);
-    return sequel->site == site_at(p, p->at) ||
-           (function && sequel->function && strcmp(sequel->function, function) == 0 &&
-            eep_habits_site_draws(p->habits, sequel->site, p->a->tokens[p->at]));
+    return successor->site == site_at(p, p->at) ||
+           (function && successor->function && strcmp(successor->function, function) == 0 &&
+            eep_site_draws(p->stats, successor->site, p->a->tokens[p->at]));
 }
 
-static bool is_ports_move(const eep_parting *p, const eep_sequel *sequel)
+static bool is_ports_move(const eep_divergence *p, const eep_successor *successor)
 {
-    if (sequel->ends || p->at == p->b->count) {
-        return sequel->ends && p->at == p->b->count;
+    if (successor->ends || p->at == p->b->count) {
+        return successor->ends && p->at == p->b->count;
     }
-    return eep_habits_site_draws(p->habits, sequel->site, p->b->tokens[p->at]) &&
-           !names_differ(p, sequel->function, p->at);
+    return eep_site_draws(p->stats, successor->site, p->b->tokens[p->at]) &&
+           !names_differ(p, successor->function, p->at);
 }
 
 /* Whether the port never makes the original's move, though at the original's rate it often would have. */
-static bool port_lacks_move(const eep_parting *p, double rate)
+static bool port_lacks_move(const eep_divergence *p, double rate)
 {
     size_t chances = 0;
     for (size_t j = 0; p->at > 0 && j < p->b->count; j++) {
@@ -91,7 +91,7 @@ static bool port_lacks_move(const eep_parting *p, double rate)
 }
 
 /* Whether the port never has the bound of the original's draw, though the original often does. */
-static bool port_lacks_bound(const eep_parting *p)
+static bool port_lacks_bound(const eep_divergence *p)
 {
     if (p->at == p->a->count) {
         return false;
@@ -107,20 +107,20 @@ static bool port_lacks_bound(const eep_parting *p)
     return uses >= TELLING_ABSENCES;
 }
 
-static bool is_other_branch(const eep_parting *p)
+static bool is_other_branch(const eep_divergence *p)
 {
     size_t count = 0;
-    eep_sequel *sequels = eep_habits_sequels(p->habits, p->at, &count);
+    eep_successor *successors = eep_site_successors(p->stats, p->at, &count);
     size_t all = 0;
     size_t originals = 0;
     bool ports = false;
     for (size_t i = 0; i < count; i++) {
-        bool is_originals = is_originals_move(p, &sequels[i]);
-        all += sequels[i].times;
-        originals += is_originals ? sequels[i].times : 0;
-        ports |= !is_originals && is_ports_move(p, &sequels[i]);
+        bool is_originals = is_originals_move(p, &successors[i]);
+        all += successors[i].times;
+        originals += is_originals ? successors[i].times : 0;
+        ports |= !is_originals && is_ports_move(p, &successors[i]);
     }
-    free(sequels);
+    free(successors);
     return ports && !port_lacks_bound(p) && !port_lacks_move(p, (double)originals / (double)all);
 }
 
@@ -136,7 +136,7 @@ static size_t bound_changes(const eep_rnglog *log, size_t from)
 }
 
 /* Whether the edit accounts for so much that no branch need be feared: after one, the sides would drift. */
-static bool is_conclusive(const eep_parting *p, const eep_edit *edit)
+static bool is_conclusive(const eep_divergence *p, const eep_edit *edit)
 {
     size_t changes_left = bound_changes(p->a, p->at + edit->skip_a);
     bool is_single = edit->skip_a + edit->skip_b == 1;
@@ -145,20 +145,20 @@ static bool is_conclusive(const eep_parting *p, const eep_edit *edit)
             (edit->is_whole && (is_single || changes_left >= TELLING_CHANGES)));
 }
 
-static bool is_named_alike(const eep_parting *p)
+static bool is_named_alike(const eep_divergence *p)
 {
     return p->at < p->a->count && p->at < p->b->count &&
            p->callers.namesake[p->b->calls[p->at].function] == p->a->calls[p->at].function;
 }
 
 /* With no agreement to go by: the same function makes a draw that is neither neighbour of the original's. */
-static bool is_plainly_changed(const eep_parting *p)
+static bool is_plainly_changed(const eep_divergence *p)
 {
     return is_named_alike(p) && !eep_could_be(p, p->at + 1, p->at) && !eep_could_be(p, p->at, p->at + 1);
 }
 
 /* The original's name for the function of the port's draw j, as far as it can be told. */
-static const char *ports_function(const eep_parting *p, size_t j, size_t next_a, size_t next_b)
+static const char *ports_function(const eep_divergence *p, size_t j, size_t next_a, size_t next_b)
 {
     uint32_t own = p->b->calls[j].function;
     if (p->callers.namesake[own]) {
@@ -173,7 +173,7 @@ static const char *ports_function(const eep_parting *p, size_t j, size_t next_a,
     return goes_on ? function_at(p->a, next_a) : function_at(p->b, j);
 }
 
-static void explain_gap(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
+static void explain_gap(const eep_divergence *p, eep_edit *edit, eep_diagnosis *d)
 {
     bool missing = edit->skip_a > 0;
     size_t length = edit->skip_a + edit->skip_b;
@@ -191,14 +191,13 @@ static void explain_gap(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
     eep_blame(d, missing ? function_at(p->a, at) : ports_function(p, at, at, at + length));
 }
 
-static void explain_edit(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
+static void explain_edit(const eep_divergence *p, eep_edit *edit, eep_diagnosis *d)
 {
     phrase of_a = draw_phrase(p->a, p->at);
     phrase of_b = draw_phrase(p->b, p->at);
     eep_blame(d, function_at(p->a, p->at == p->a->count ? p->at - 1 : p->at));
     if (edit->cause == EEP_CAUSE_CHANGED_DRAW) {
-        edit->may_follow =
-            p->values == EEP_VALUES_DIFFER && eep_habits_site_varies(p->habits, site_at(p, p->at));
+        edit->may_follow = p->values == EEP_VALUES_DIFFER && eep_site_varies(p->stats, site_at(p, p->at));
         eep_diagnose(d, edit->may_follow ? EEP_CAUSE_UNKNOWN : edit->cause,
                      "Where the original makes %s, the port makes %s.%s", of_a.text, of_b.text,
                      edit->may_follow ? " That bound is computed from earlier draws: either its formula is "
@@ -218,7 +217,7 @@ static void explain_edit(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
     }
 }
 
-static eep_edit explain_branch(const eep_parting *p, eep_diagnosis *d)
+static eep_edit explain_branch(const eep_divergence *p, eep_diagnosis *d)
 {
     eep_blame(d, function_at(p->a, p->at ? p->at - 1 : 0));
     eep_diagnose(d, EEP_CAUSE_UNKNOWN,
@@ -228,7 +227,7 @@ static eep_edit explain_branch(const eep_parting *p, eep_diagnosis *d)
     return (eep_edit){.cause = EEP_CAUSE_UNKNOWN, .at = p->at, .may_follow = true};
 }
 
-static eep_edit explain_skip(const eep_parting *p, const eep_skip *skip, eep_diagnosis *d)
+static eep_edit explain_skip(const eep_divergence *p, const eep_skip *skip, eep_diagnosis *d)
 {
     eep_edit edit = {.cause = EEP_CAUSE_MISSING_STAGE, .at = skip->at, .skip_a = skip->end - skip->at};
     phrase of_b = draw_phrase(p->b, skip->at);
@@ -247,7 +246,7 @@ static eep_edit explain_skip(const eep_parting *p, const eep_skip *skip, eep_dia
 }
 
 /* A port that has a function only where the original comes back to it has not put it off, but lost draws. */
-static bool is_missing_or_put_off(const eep_parting *p, const eep_skip *skip)
+static bool is_missing_or_put_off(const eep_divergence *p, const eep_skip *skip)
 {
     if (!skip->is_stages || skip->absent != EEP_NOWHERE) {
         return skip->is_stages;
@@ -262,7 +261,7 @@ static bool is_missing_or_put_off(const eep_parting *p, const eep_skip *skip)
 
 /* Where the port's bound is one that the same call can have, another edit easily fits by chance, and so does
  * a long gap anywhere. */
-static bool is_flimsy(const eep_parting *p, const eep_edit *edit)
+static bool is_flimsy(const eep_divergence *p, const eep_edit *edit)
 {
     bool is_brief = edit->agreed < TELLING_DRAWS && !edit->is_whole;
     bool same_call_fits = eep_could_be(p, p->at, p->at);
@@ -273,7 +272,7 @@ static bool is_flimsy(const eep_parting *p, const eep_edit *edit)
            (is_brief && edit->skip_a != edit->skip_b && edit->skip_a + edit->skip_b > 1);
 }
 
-static eep_edit judge(const eep_parting *p, eep_diagnosis *d)
+static eep_edit diagnose(const eep_divergence *p, eep_diagnosis *d)
 {
     if (p->port_failed && p->at == p->b->count) {
         eep_blame(d, function_at(p->a, p->at));
@@ -304,7 +303,7 @@ static eep_edit judge(const eep_parting *p, eep_diagnosis *d)
     return edit;
 }
 
-static void explain_repeat(const eep_parting *p, eep_edit *edit, eep_diagnosis *d)
+static void explain_repeat(const eep_divergence *p, eep_edit *edit, eep_diagnosis *d)
 {
     size_t start = 0;
     size_t period = eep_find_repeat(p, &start);
@@ -318,19 +317,20 @@ static void explain_repeat(const eep_parting *p, eep_edit *edit, eep_diagnosis *
     }
 }
 
-eep_edit eep_diagnose_draws(eep_parting *parting, eep_diagnosis *diagnosis)
+eep_edit eep_diagnose_draws(eep_divergence *divergence, eep_diagnosis *diagnosis)
 {
-    parting->callers = eep_callers_of(parting->a, parting->b);
-    parting->at = eep_callers_part(&parting->callers, eep_logs_part(parting->a, parting->b));
-    parting->names_hold = true;
-    for (size_t i = 0; i < parting->at; i++) {
-        parting->names_hold &= !eep_callers_conflict(&parting->callers, parting->a->calls[i].function,
-                                                     parting->b->calls[i].function);
+    divergence->callers = eep_callers_of(divergence->a, divergence->b);
+    divergence->at =
+        eep_callers_diverge(&divergence->callers, eep_logs_diverge(divergence->a, divergence->b));
+    divergence->names_hold = true;
+    for (size_t i = 0; i < divergence->at; i++) {
+        divergence->names_hold &= !eep_callers_conflict(
+            &divergence->callers, divergence->a->calls[i].function, divergence->b->calls[i].function);
     }
-    eep_edit edit = judge(parting, diagnosis);
+    eep_edit edit = diagnose(divergence, diagnosis);
     if (edit.cause == EEP_CAUSE_UNKNOWN) {
-        explain_repeat(parting, &edit, diagnosis);
+        explain_repeat(divergence, &edit, diagnosis);
     }
-    eep_callers_free(&parting->callers);
+    eep_callers_free(&divergence->callers);
     return edit;
 }

@@ -1,6 +1,6 @@
 /* Which edit turns the original's draws into the port's. A real fault repeats whenever its code runs, and
- * once the numbers have shifted the two sides soon take different branches. So edits are judged where the
- * draws part: by how long the draws go on agreeing when that edit is made as often as it fits. */
+ * once the numbers have shifted the two sides soon take different branches. So edits are scored where the
+ * draws diverge: by how long the draws go on agreeing when that edit is made as often as it fits. */
 #include "base/memory.h"
 #include "bisect/diagnose.h"
 
@@ -9,26 +9,26 @@ enum {
     VISITS_TRIED = 12,
 };
 
-static bool names_conflict(const eep_parting *p, size_t i, size_t j)
+static bool names_conflict(const eep_divergence *p, size_t i, size_t j)
 {
     return p->names_hold &&
            eep_callers_conflict(&p->callers, p->a->calls[i].function, p->b->calls[j].function);
 }
 
-static bool same(const eep_parting *p, size_t i, size_t j)
+static bool same(const eep_divergence *p, size_t i, size_t j)
 {
     return i < p->a->count && j < p->b->count && eep_tokens_agree(p->a->tokens[i], p->b->tokens[j]) &&
            !names_conflict(p, i, j);
 }
 
-bool eep_could_be(const eep_parting *parting, size_t i, size_t j)
+bool eep_could_be(const eep_divergence *divergence, size_t i, size_t j)
 {
-    if (i >= parting->a->count || j >= parting->b->count) {
-        return i == parting->a->count && j == parting->b->count;
+    if (i >= divergence->a->count || j >= divergence->b->count) {
+        return i == divergence->a->count && j == divergence->b->count;
     }
-    return eep_habits_site_draws(parting->habits, parting->habits->runs->places[i].site,
-                                 parting->b->tokens[j]) &&
-           !names_conflict(parting, i, j);
+    return eep_site_draws(divergence->stats, divergence->stats->runs->places[i].site,
+                          divergence->b->tokens[j]) &&
+           !names_conflict(divergence, i, j);
 }
 
 typedef struct {
@@ -38,14 +38,14 @@ typedef struct {
 } trial;
 
 /* Whether the draws at i and j begin as those did that the edit first skipped. */
-static bool fits(const eep_parting *p, const eep_edit *edit, size_t i, size_t j)
+static bool fits(const eep_divergence *p, const eep_edit *edit, size_t i, size_t j)
 {
     return i + edit->skip_a <= p->a->count && j + edit->skip_b <= p->b->count &&
            (!edit->skip_a || p->a->tokens[i] == p->a->tokens[p->at]) &&
            (!edit->skip_b || p->b->tokens[j] == p->b->tokens[p->at]);
 }
 
-static trial try_edit(const eep_parting *p, eep_edit edit)
+static trial try_edit(const eep_divergence *p, eep_edit edit)
 {
     trial t = {.edit = edit};
     size_t i = p->at;
@@ -71,7 +71,7 @@ static trial try_edit(const eep_parting *p, eep_edit edit)
 
 /* The best trial so far, the best of any other cause, and the best once what each skips counts against it. */
 typedef struct {
-    const eep_parting *p;
+    const eep_divergence *p;
     trial best, rival, thriftiest;
 } contest;
 
@@ -143,7 +143,7 @@ static void enter_gaps(contest *c, const eep_rnglog *side, const eep_rnglog *oth
     }
 }
 
-static bool is_permutation(const eep_parting *p, size_t length)
+static bool is_permutation(const eep_divergence *p, size_t length)
 {
     bool used[SHORT_EDIT] = {false};
     for (size_t i = 0; i < length; i++) {
@@ -160,9 +160,9 @@ static bool is_permutation(const eep_parting *p, size_t length)
 }
 
 /* Whether the call that makes the original's draw is mostly followed by itself. */
-static bool is_in_loop(const eep_parting *p, size_t index)
+static bool is_in_loop(const eep_divergence *p, size_t index)
 {
-    const struct eep_draw_place *places = p->habits->runs->places;
+    const struct eep_draw_place *places = p->stats->runs->places;
     size_t draws = 0;
     size_t repeated = 0;
     for (size_t i = 0; index < p->a->count && i + 1 < p->a->count; i++) {
@@ -174,7 +174,7 @@ static bool is_in_loop(const eep_parting *p, size_t index)
 
 /* A loop that draws until it likes the number ends at the same place whether or not a draw before it took one
  * of its numbers. A draw that is added to such a loop or dropped before it thus looks like one changed. */
-static bool borders_on_loop(const eep_parting *p)
+static bool borders_on_loop(const eep_divergence *p)
 {
     return (same(p, p->at, p->at + 1) && is_in_loop(p, p->at)) ||
            (same(p, p->at + 1, p->at) && is_in_loop(p, p->at + 1));
@@ -182,7 +182,7 @@ static bool borders_on_loop(const eep_parting *p)
 
 static void enter_replacements(contest *c)
 {
-    const eep_parting *p = c->p;
+    const eep_divergence *p = c->p;
     if (p->at == p->a->count || p->at == p->b->count) {
         return;
     }
@@ -201,14 +201,14 @@ static void enter_replacements(contest *c)
     }
 }
 
-eep_edit eep_best_edit(const eep_parting *parting)
+eep_edit eep_best_edit(const eep_divergence *divergence)
 {
-    contest c = {.p = parting};
+    contest c = {.p = divergence};
     enter_replacements(&c);
-    enter_gaps(&c, parting->a, parting->b);
-    enter_gaps(&c, parting->b, parting->a);
+    enter_gaps(&c, divergence->a, divergence->b);
+    enter_gaps(&c, divergence->b, divergence->a);
     bool clear = merit(&c.best) > merit(&c.rival) || (c.best.edit.is_whole && !c.rival.edit.is_whole);
     /* In a loop, one draw too few looks like a whole round less one too many. */
     clear &= !c.thriftiest.edit.cause || c.thriftiest.edit.cause == c.best.edit.cause || c.best.edit.is_whole;
-    return clear ? c.best.edit : (eep_edit){.cause = EEP_CAUSE_UNKNOWN, .at = parting->at};
+    return clear ? c.best.edit : (eep_edit){.cause = EEP_CAUSE_UNKNOWN, .at = divergence->at};
 }

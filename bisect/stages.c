@@ -13,7 +13,7 @@ enum {
     LONGEST_REPEAT = 1 << 16,
 };
 
-static uint32_t namesake_at(const eep_parting *p, size_t j)
+static uint32_t namesake_at(const eep_divergence *p, size_t j)
 {
     return j < p->b->count ? p->callers.namesake[p->b->calls[j].function] : 0;
 }
@@ -24,7 +24,7 @@ static bool begins_visit(const eep_rnglog *log, size_t index)
 }
 
 /* Whether the port's draws from j could be the original's from i. */
-static bool opens_alike(const eep_parting *p, size_t i, size_t j, size_t length)
+static bool opens_alike(const eep_divergence *p, size_t i, size_t j, size_t length)
 {
     if (namesake_at(p, j) && i < p->a->count) {
         return namesake_at(p, j) == p->a->calls[i].function && eep_could_be(p, i, j);
@@ -41,7 +41,7 @@ static bool opens_alike(const eep_parting *p, size_t i, size_t j, size_t length)
     return true;
 }
 
-static bool port_runs(const eep_parting *p, size_t draw)
+static bool port_runs(const eep_divergence *p, size_t draw)
 {
     if (p->callers.in_b[p->a->calls[draw].function]) {
         return true;
@@ -64,9 +64,9 @@ static uint32_t newest_function(const eep_rnglog *log, size_t end)
     return newest;
 }
 
-eep_skip eep_skip_of(const eep_parting *parting, size_t at, size_t end)
+eep_skip eep_skip_of(const eep_divergence *divergence, size_t at, size_t end)
 {
-    const eep_rnglog *a = parting->a;
+    const eep_rnglog *a = divergence->a;
     eep_skip skip = {.at = at, .end = end, .absent = EEP_NOWHERE};
     uint32_t newest = newest_function(a, at);
     skip.is_stages = end > at + 1 && begins_visit(a, end);
@@ -74,7 +74,7 @@ eep_skip eep_skip_of(const eep_parting *parting, size_t at, size_t end)
         skip.is_stages = a->calls[i].function > newest;
     }
     for (size_t i = at; skip.is_stages && i < end && skip.absent == EEP_NOWHERE; i++) {
-        if (a->calls[i].function > newest && !port_runs(parting, i)) {
+        if (a->calls[i].function > newest && !port_runs(divergence, i)) {
             skip.absent = i;
         }
         newest = EEP_MAX(newest, a->calls[i].function);
@@ -83,7 +83,7 @@ eep_skip eep_skip_of(const eep_parting *parting, size_t at, size_t end)
 }
 
 /* By its name, the port may be seen to be elsewhere before its bounds show it. */
-static size_t start_of_skip(const eep_parting *p)
+static size_t start_of_skip(const eep_divergence *p)
 {
     size_t start = p->at;
     while (!begins_visit(p->a, start)) {
@@ -93,14 +93,14 @@ static size_t start_of_skip(const eep_parting *p)
                                                                                                   : p->at;
 }
 
-eep_skip eep_find_skip(const eep_parting *parting)
+eep_skip eep_find_skip(const eep_divergence *divergence)
 {
-    size_t at = start_of_skip(parting);
-    bool astray = at < parting->a->count && !opens_alike(parting, at, at, OPENING);
-    for (size_t end = at + 1; astray && end <= parting->a->count; end++) {
-        if (begins_visit(parting->a, end) && opens_alike(parting, end, at, OPENING)) {
-            eep_skip skip = eep_skip_of(parting, at, end);
-            skip.is_named = namesake_at(parting, at) != 0;
+    size_t at = start_of_skip(divergence);
+    bool astray = at < divergence->a->count && !opens_alike(divergence, at, at, OPENING);
+    for (size_t end = at + 1; astray && end <= divergence->a->count; end++) {
+        if (begins_visit(divergence->a, end) && opens_alike(divergence, end, at, OPENING)) {
+            eep_skip skip = eep_skip_of(divergence, at, end);
+            skip.is_named = namesake_at(divergence, at) != 0;
             return skip;
         }
     }
@@ -119,12 +119,12 @@ static bool repeats_after(const eep_rnglog *log, size_t at, size_t period)
     return changes == REPEATED_CHANGES;
 }
 
-size_t eep_find_repeat(const eep_parting *parting, size_t *start)
+size_t eep_find_repeat(const eep_divergence *divergence, size_t *start)
 {
-    const eep_rnglog *b = parting->b;
-    for (size_t period = 1; period <= EEP_MIN(parting->at, LONGEST_REPEAT); period++) {
-        if (repeats_after(b, parting->at, period)) {
-            *start = parting->at;
+    const eep_rnglog *b = divergence->b;
+    for (size_t period = 1; period <= EEP_MIN(divergence->at, LONGEST_REPEAT); period++) {
+        if (repeats_after(b, divergence->at, period)) {
+            *start = divergence->at;
             while (*start > period && b->tokens[*start - 1] == b->tokens[*start - 1 - period]) {
                 (*start)--;
             }

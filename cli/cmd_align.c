@@ -41,7 +41,7 @@ static bool read_logs(const char *const paths[LOGS], bool composites, eep_rnglog
     }
     const eep_rnglog *a = &logs[ORIGINAL];
     const eep_rnglog *b = &logs[PORT];
-    return a->unread == b->unread || eep_logs_part(a, b) != EEP_NOWHERE ||
+    return a->unread == b->unread || eep_logs_diverge(a, b) != EEP_NOWHERE ||
            eep_fail(err, EEP_BAD_INPUT,
                     "cannot tell: the calls that could be read agree, but the logs differ in those that were "
                     "skipped");
@@ -120,7 +120,7 @@ static const cli_option options[] = {
 const cli_command cli_command_align = {
     .name = "align",
     .operands = "A B",
-    .summary = "find where two RNG logs part, and where they line up again",
+    .summary = "find where two RNG logs diverge, and where they line up again",
     .details =
         "A is the original's log and B the port's: text with a call on each line, a recorded session in\n"
         "JSON, or a trace saved by bisect. Exits with 0 if they are equal and 1 if they differ.",

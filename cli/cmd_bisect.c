@@ -66,7 +66,7 @@ static int run(const cli_args *args)
 }
 
 static const cli_option options[] = {
-    {"kind", "KIND", "which of an address's cases to bisect", 0},
+    {"kind", "KIND", "which case to bisect, if CASE stands for several", 0},
     {"expect", "DIGESTS", "compare with the output of `dump`, in place of the original", 0},
     {"context", "N", "draws to show before and after the first that differs (default 3)", 0},
     {"save-ref", "FILE", "write the original's draws as a log that `align` reads", 0},
@@ -78,13 +78,13 @@ static const cli_option options[] = {
 const cli_command cli_command_bisect = {
     .name = "bisect",
     .operands = "CASE",
-    .summary = "say where and why the port and the original part",
+    .summary = "say where and why the port and the original diverge",
     .details =
         "Names the first RNG draw that differs, or the instruction that wrote the first value that does,\n"
         "and the cause where it can be shown. Exits with 0 if the sides match, 1 if their values or\n"
         "draws differ, and 2 if it could not tell.",
-    .examples = "eeparity bisect 'dungeon words=0,13,27' --port-cmd 'python3 my_port.py'\n"
-                "eeparity bisect 'bursting passed over aqua field' --kind field --save-ref original.log",
+    .examples = "eeparity bisect 'level seed=7' --target game.py --port-cmd 'python3 my_port.py'\n"
+                "eeparity bisect 'level seed=7' --target game.py --save-ref original.log\n",
     .options = {options, cli_disc_options, cli_port_options},
     .run = run,
 };

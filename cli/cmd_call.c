@@ -161,15 +161,15 @@ const cli_command cli_command_call = {
     .operands = "ELF FUNCTION [ARG...]",
     .summary = "run one function of an R5900 executable",
     .details =
-        "FUNCTION and WHERE are a symbol (Generate__5WORLDFv, WORLD::Generate, table+4) or an address.\n"
+        "FUNCTION and WHERE are a symbol (Update__5ActorFv, Actor::Update, table+4) or an address.\n"
         "An ARG is a 64-bit integer, a 32-bit one like u32:0xffffffff, a float like 1.5f or f:0x3fc00000,\n"
         "a double like d:2.5, a symbol for its address, or a pointer to str:TEXT, hex:BYTES or out:SIZE.\n"
         "An out: buffer is printed afterwards. The executable says which convention it uses, EABI or n32.",
     .examples =
-        "eeparity call SLUS_202.67 fieldrand 100 --set seed=39300000 --dump seed:4\n"
+        "eeparity call game.elf roll 100 --set seed=1 --dump seed:4\n"
         "eeparity call game.elf sprintf out:32 str:%f d:2.5\n"
         "eeparity call game.elf lerp 1.0f 5.0f 0.25f --fpu manual --json\n"
-        "eeparity call game.elf 0x005a4cd0 0x1000000 --overlay GCMN.PRG --stub 'operator new=new' --trace",
+        "eeparity call game.elf 0x005a4cd0 0x1000000 --overlay MENU.PRG --stub 'operator new=new' --trace",
     .options = {cli_program_options, cli_machine_options, options},
     .run = run,
 };

@@ -204,7 +204,7 @@ static bool begin_run(checking *c, eep_error *err)
     return eep_run_load(store, id, &c->run, err);
 }
 
-/* The signals are blocked in every thread and polled between items, so that none lands inside a write. */
+/* The signals are blocked in every thread and polled between batches, so that none lands inside a write. */
 static bool sweep(checking *c, eep_error *err)
 {
     sigemptyset(&c->stop_signals);
@@ -321,18 +321,16 @@ static const cli_option options[] = {
 
 const cli_command cli_command_check = {
     .name = "check",
-    .operands = "[CASE|ADDRESS...]",
+    .operands = "[CASE...]",
     .summary = "run the original and the port, compare every field, and store what differs",
     .details =
-        "With no cases, it checks --story and 100 random addresses. An address stands for its area, its\n"
-        "field and its dungeons. The exit status is 1 if anything mismatched; otherwise 2 if there was an\n"
-        "error or nothing was checked; otherwise 0.",
-    .examples =
-        "eeparity check\n"
-        "eeparity check \"bursting passed over aqua field\"\n"
-        "eeparity check \"dungeon seed=12345 type=0 levels=2 rooms=7 server=0\"\n"
-        "eeparity check --disc infection.iso --require-game --port-cmd 'python3 my_port.py' --random 500\n"
-        "eeparity check --all --server delta --shard 1/4 --resume\n",
+        "With no cases, it checks --story and --random 100. A CASE is \"KIND KEY=VALUE...\", or a line\n"
+        "in the target's own notation, which may stand for several cases. The exit status is 1 if anything\n"
+        "mismatched; otherwise 2 if there was an error or nothing was checked; otherwise 0.",
+    .examples = "eeparity check\n"
+                "eeparity check --disc game.iso --require-game --port-cmd 'python3 my_port.py' --random 500\n"
+                "eeparity check --target game.py 'level seed=7'\n"
+                "eeparity check --all --shard 1/4 --resume\n",
     .options = {cli_selection_options, cli_disc_options, cli_port_options, options},
     .run = run_check,
 };

@@ -169,10 +169,9 @@ const cli_command cli_command_disasm = {
     .name = "disasm",
     .operands = "ELF [FUNCTION]",
     .summary = "print R5900 code with symbol names",
-    .details =
-        "FUNCTION is a linker name, a readable name like WORLD::Generate, or an address. Without one,\n"
-        "everything that is loaded is printed, except data objects and long padding.",
-    .examples = "eeparity disasm SLUS_202.67 WORLD::Generate --overlay DATA/GCMN.PRG\n"
+    .details = "FUNCTION is a linker name, a readable name like Actor::Update, or an address. Without one,\n"
+               "everything that is loaded is printed, except data objects and long padding.",
+    .examples = "eeparity disasm game.elf Actor::Update --overlay DATA/MENU.PRG\n"
                 "eeparity disasm stripped.elf 0x00100008 --count 40",
     .options = {cli_program_options, options},
     .run = run,

@@ -85,12 +85,12 @@ const cli_command cli_command_doctor = {
     .operands = "",
     .summary = "say what a disc is, and whether everything the harness needs is in it",
     .details =
-        "Checks every symbol, table and scene file, runs one case of each kind, and compares with what is "
+        "Checks every symbol, table and data file, runs one case of each kind, and compares with what is "
         "known of the game. It lists every problem, and then the exit status is 2. The summary holds no "
         "game data, so it can be pasted into a bug report.",
-    .examples = "eeparity doctor --disc infection.iso\n"
-                "eeparity doctor --disc mutation.iso --symbols SLUS_205.62.syms\n"
-                "eeparity doctor --disc infection.iso --stub ccSound::Play --json\n",
+    .examples = "eeparity doctor --disc game.iso\n"
+                "eeparity doctor --disc game.iso --symbols game.syms\n"
+                "eeparity doctor --disc game.iso --stub Sound::Play --json\n",
     .options = {options, cli_disc_options},
     .run = run_doctor,
 };

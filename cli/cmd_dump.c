@@ -196,12 +196,11 @@ static const cli_option options[] = {
 
 const cli_command cli_command_dump = {
     .name = "dump",
-    .operands = "[CASE|ADDRESS...]",
+    .operands = "[CASE...]",
     .summary = "print one side's result for each case, as a line of JSON",
     .details = "Arrays are flat, and a float is its 32 bits. The exit status is 2 if a case hung or faulted.",
-    .examples = "eeparity dump --side ref \"area words=0,13,26\"\n"
-                "eeparity dump --side port --kind field \"bursting passed over aqua field\"\n"
-                "eeparity dump --digest --disc infection.iso --story --random 500 > digests.jsonl\n",
+    .examples = "eeparity dump --side ref --target game.py 'level seed=7'\n"
+                "eeparity dump --digest --disc game.iso --story --random 500 > digests.jsonl\n",
     .options = {options, cli_selection_options, cli_disc_options, cli_port_options + CLI_COMPARING_OPTIONS},
     .run = run_dump,
 };

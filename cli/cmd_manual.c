@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
+#include "targets/builtin.h"
 
 /* Prints text so that roff takes none of it for a request, and ends the line. */
 static void print_text(const char *text)
@@ -41,6 +42,11 @@ static void print_command(const cli_command *command)
     }
     puts(".PP\n.EX");
     print_text(command->examples);
+    const char *more = eep_default_target_help(command->name);
+    if (more) {
+        printf("\nWith the default target, %s:\n", eep_built_in_targets[0]->name);
+        print_text(more);
+    }
     puts(".EE");
 }
 

@@ -80,7 +80,7 @@ static int run_render(const cli_args *args)
 
 static const cli_option options[] = {
     {"output", "FILE", "the picture: SVG if the name ends in .svg, else PNG", 'o'},
-    {"kind", "KIND", "which of an address's cases to draw", 0},
+    {"kind", "KIND", "which case to draw, if CASE stands for several", 0},
     {0},
 };
 
@@ -89,9 +89,8 @@ const cli_command cli_command_render = {
     .operands = "CASE -o FILE",
     .summary = "draw the original, the port and their difference",
     .details = "The exit status is 0 if the picture was written, whatever it shows.",
-    .examples = "eeparity render 'field words=0,13,26 server=0' -o field.png\n"
-                "eeparity render 'bursting passed over aqua field' --kind field -o field.svg\n"
-                "eeparity render 'dungeon words=32,130,250' --port-cmd 'python3 my_port.py' -o dungeon.png",
+    .examples =
+        "eeparity render 'level seed=7' --target game.py --port-cmd 'python3 my_port.py' -o level.png\n",
     .options = {options, cli_disc_options, cli_port_options},
     .run = run_render,
 };

@@ -20,7 +20,7 @@ static void add_row(const eep_run *run, const char *verdict, eep_buffer *out)
         eep_buffer_printf(out, " (missing: %s)", run->missing_shards);
     }
     if (n->batches_done < is->batches) {
-        eep_buffer_printf(out, " (unfinished: %" PRId64 " of %" PRId64 " items)", n->batches_done,
+        eep_buffer_printf(out, " (unfinished: %" PRId64 " of %" PRId64 " batches)", n->batches_done,
                           is->batches);
     }
     eep_buffer_printf(out, "\n      disc: %s; floats: %s; port: %s%s%s\n", is->disc, is->fpu, is->port,

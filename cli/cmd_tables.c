@@ -40,7 +40,7 @@ const cli_command cli_command_tables = {
         "These are the tables that the built-in port is given. From a real disc they are the game's data, "
         "so do not publish them.",
     .examples = "eeparity tables > tables.json\n"
-                "eeparity tables --disc infection.iso | jq '.keywords[0][].text'\n",
+                "eeparity tables --disc game.iso | jq keys\n",
     .options = {options, cli_disc_options},
     .run = run_tables,
 };

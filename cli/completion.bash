@@ -10,8 +10,8 @@ _eeparity() {
         --fpu) words="manual console ieee" ;;
         --side) words="ref port" ;;
         --format) words="text json junit html" ;;
-        --server) words="delta theta lambda sigma omega" ;;
-        --target) words="hack psz" ;;
+        --server) words=$("$program" help check | sed -n 's/^  Values of --server: //p') ;;
+        --target) words=$("$program" --help | sed -n 's/^built-in targets.*: //p') ;;
         esac
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")

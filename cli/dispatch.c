@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/python.h"
+#include "targets/builtin.h"
 
 enum {
     GIT_BISECT_SKIP = 125
@@ -22,9 +23,13 @@ static void print_overview(FILE *out)
             fprintf(out, "  %-8s %s\n", (*command)->name, (*command)->summary);
         }
     }
-    fputs("\nexamples:\n"
+    fputs("\nbuilt-in targets, the default first:", out);
+    for (const eep_target *const *target = eep_built_in_targets; *target; target++) {
+        fprintf(out, " %s", (*target)->name);
+    }
+    fputs("\n\nexamples:\n"
           "  eeparity check\n"
-          "  eeparity check --disc infection.iso \"bursting passed over aqua field\"\n"
+          "  eeparity check --disc game.iso --story\n"
           "  eeparity check --port-cmd 'python3 my_port.py' --random 500\n"
           "\nexit status: 0 all matched, 1 a mismatch, 2 an error or nothing checked\n"
           "`eeparity COMMAND --help` lists a command's options; `eeparity --version` names this build.\n",
@@ -48,6 +53,10 @@ static void print_help(const cli_command *command)
     for (eep_lines lines = eep_lines_of(command->examples, strlen(command->examples));
          eep_lines_next(&lines);) {
         printf("  %.*s\n", (int)lines.length, lines.line);
+    }
+    const char *more = eep_default_target_help(command->name);
+    if (more) {
+        printf("\nwith the default target, %s:\n%s", eep_built_in_targets[0]->name, more);
     }
 }
 

@@ -180,7 +180,7 @@ static int report(const eep_machine *m, int status)
     return cli_fail(&err);
 }
 
-int cli_emulate(const cli_args *args, int (*job)(const cli_args *args, const cli_emulator *emulator))
+int cli_emulate(const cli_args *args, int (*action)(const cli_args *args, const cli_emulator *emulator))
 {
     eep_error err;
     cli_emulator e = {0};
@@ -190,7 +190,7 @@ int cli_emulate(const cli_args *args, int (*job)(const cli_args *args, const cli
         if (cli_has(args, "trace")) {
             eep_machine_trace(e.machine, trace_instruction, &t);
         }
-        status = report(e.machine, job(args, &e));
+        status = report(e.machine, action(args, &e));
     } else {
         cli_fail(&err);
     }

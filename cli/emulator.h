@@ -29,9 +29,9 @@ typedef struct {
     eep_value *stub_results;
 } cli_emulator;
 
-/* Runs `job` on a machine set up as cli_machine_options say, and returns the exit status. The job returns
- * one too, unless it leaves the machine failed. */
-int cli_emulate(const cli_args *args, int (*job)(const cli_args *args, const cli_emulator *emulator));
+/* Runs `action` on a machine set up as cli_machine_options say, and returns the exit status. The action
+ * returns one too, unless it leaves the machine failed. */
+int cli_emulate(const cli_args *args, int (*action)(const cli_args *args, const cli_emulator *emulator));
 
 /* Adds "00100000  27bdfff0  addiu $sp, $sp, -16". */
 void cli_add_instruction(eep_buffer *line, const eep_program *program, uint32_t pc, uint32_t word);

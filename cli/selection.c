@@ -15,11 +15,11 @@
 #include "run/field_names.h"
 
 const cli_option cli_selection_options[] = {
-    {"cases", "FILE", "cases or addresses, one a line; - is standard input", 0},
-    {"story", NULL, "every story area, story dungeon, types case and init case", 0},
-    {"random", "N", "N different addresses, picked by the seed", 0},
+    {"cases", "FILE", "cases, one a line; - is standard input", 0},
+    {"story", NULL, "the target's fixed list of cases", 0},
+    {"random", "N", "N different batches of cases, picked by the seed", 0},
     {"seed", "S", "the seed of --random (0)", 0},
-    {"all", NULL, "every address", 0},
+    {"all", NULL, "every case that the target can list", 0},
     {"kind", "KIND,...", "only cases of these kinds", 0},
     {"shard", "I/N", "only the Ith of N equal parts, counting from 1", 0},
     {"jobs", "N", "threads (one for each processor)", 'j'},
@@ -152,7 +152,7 @@ static bool add_if_failed(eep_verdict verdict, const char *text, void *data)
     return r->ok;
 }
 
-/* With --port-cmd forgotten, the built-in port would seem to have mended them all. */
+/* With --port-cmd forgotten, the built-in port would seem to have fixed them all. */
 static void warn_of_other_sides(const cli_args *args, const eep_sides *sides, const eep_run *run)
 {
     eep_buffer options = {0};

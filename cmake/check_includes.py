@@ -1,4 +1,4 @@
-"""Holds every #include to the table of folders in docs/maintaining.md."""
+"""Holds every #include to the table of folders in docs/maintaining.md, and keeps games out of the general code."""
 
 import re
 import sys
@@ -7,6 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 # These have a folder for each game, and one game's may not use another's.
 BY_GAME = ("port", "ref", "targets")
+# Only words that can mean nothing but one game's concept.
+GAME_WORD = re.compile(r"(?i)(?<![a-z])(dungeon|keyword|psz|hack(?![a-z])|fieldrand|infection|gcmn|story.area|world::)")
 
 
 def read_table() -> dict[str, set[str]]:
@@ -36,12 +38,24 @@ def may_include(source: Path, header: Path, allowed: dict[str, set[str]]) -> boo
     return header.parts[0] in allowed[source.parts[0]] and not private
 
 
+def game_words(folders: list[str]) -> list[str]:
+    """A complaint for each line of the general code that names a game's concept."""
+    games = {path.name for path in (ROOT / "targets").iterdir() if path.is_dir()}
+    files = [path.relative_to(ROOT) for folder in folders if folder not in ("port", "targets")
+             for path in sorted((ROOT / folder).rglob("*")) if path.suffix in (".c", ".h", ".def", ".py", ".bash")]
+    return [f"{file}:{number}: \"{found[0]}\" belongs in a game's own folder"
+            for file in files if not game_of(file) and file.stem not in games
+            for number, line in enumerate((ROOT / file).read_text().splitlines(), 1)
+            if (found := GAME_WORD.search(line))]
+
+
 def main() -> int:
     allowed = read_table()
     sources = [path.relative_to(ROOT) for folder in allowed for path in (ROOT / folder).rglob("*.[ch]")]
     wrong = [f"{source}: may not include {header}" for source in sources
              for header in re.findall(r'(?m)^#include "(.+)"', (ROOT / source).read_text())
              if not may_include(source, Path(header), allowed)]
+    wrong += game_words([*allowed, "include", "python"])
     if not sources:
         wrong.append("docs/maintaining.md has no table of folders")
     print(*wrong, sep="\n", end="\n" * bool(wrong), file=sys.stderr)

@@ -4,12 +4,12 @@
 #include "base/memory.h"
 #include "diff/align_logs.h"
 
-/* Streams that go on agreeing through more changes of bound than this have not parted. */
+/* Streams that go on agreeing through more changes of bound than this have not diverged. */
 enum {
     CHANGES_BY_CHANCE = 6
 };
 
-/* "WORLD::SetLake" and "world.set_lake" both give "setlake". */
+/* "Actor::SetPos" and "actor.set_pos" both give "setpos". */
 static void plain_name(const char *name, char plain[EEP_TRACE_NAME_LIMIT + 1])
 {
     size_t length = 0;
@@ -78,20 +78,20 @@ static bool paired_before(const eep_callers *callers, size_t index, size_t end)
     return false;
 }
 
-size_t eep_callers_part(const eep_callers *callers, size_t parting)
+size_t eep_callers_diverge(const eep_callers *callers, size_t divergence)
 {
     const eep_rnglog *a = callers->a;
-    size_t start = parting;
+    size_t start = divergence;
     for (size_t changes = 0; start > 0 && changes <= CHANGES_BY_CHANCE; start--) {
-        changes += start < parting && a->tokens[start - 1] != a->tokens[start];
+        changes += start < divergence && a->tokens[start - 1] != a->tokens[start];
     }
-    for (size_t i = start; i < parting; i++) {
+    for (size_t i = start; i < divergence; i++) {
         if (eep_callers_conflict(callers, a->calls[i].function, callers->b->calls[i].function)) {
             /* A pair that was harmless earlier is the port's way of naming things. */
-            return paired_before(callers, i, start) ? parting : i;
+            return paired_before(callers, i, start) ? divergence : i;
         }
     }
-    return parting;
+    return divergence;
 }
 
 static bool enters_function(const eep_rnglog *log, size_t index)
@@ -113,11 +113,11 @@ static int64_t likeness(const eep_callers *callers, const uint32_t *partners, si
            (a->tokens[i] == b->tokens[j]);
 }
 
-size_t eep_callers_place_gap(const eep_callers *callers, size_t parting, size_t skip_a, size_t skip_b)
+size_t eep_callers_place_gap(const eep_callers *callers, size_t divergence, size_t skip_a, size_t skip_b)
 {
     const eep_rnglog *a = callers->a;
     const eep_rnglog *b = callers->b;
-    size_t earliest = parting;
+    size_t earliest = divergence;
     while (earliest > 0 &&
            eep_tokens_agree(a->tokens[earliest - 1 + skip_a], b->tokens[earliest - 1 + skip_b])) {
         earliest--;
@@ -126,10 +126,10 @@ size_t eep_callers_place_gap(const eep_callers *callers, size_t parting, size_t 
     for (size_t i = 0; i < earliest; i++) {
         partners[b->calls[i].function] = a->calls[i].function;
     }
-    size_t best = parting;
+    size_t best = divergence;
     int64_t gain = 0;
     int64_t best_gain = 0;
-    for (size_t at = parting; at-- > earliest;) {
+    for (size_t at = divergence; at-- > earliest;) {
         gain += likeness(callers, partners, at + skip_a, at + skip_b) - likeness(callers, partners, at, at);
         if (gain > best_gain) {
             best_gain = gain;

@@ -9,7 +9,7 @@ enum {
     CONVINCING_LENGTH = 4
 };
 
-size_t eep_logs_part(const eep_rnglog *a, const eep_rnglog *b)
+size_t eep_logs_diverge(const eep_rnglog *a, const eep_rnglog *b)
 {
     size_t shorter = EEP_MIN(a->count, b->count);
     for (size_t i = 0; i < shorter; i++) {
@@ -26,7 +26,7 @@ static bool has_state(const eep_rnglog *log, size_t index, uint64_t wanted)
     return index < log->count && eep_rnglog_state(log, index, &state) && state == wanted;
 }
 
-/* A state that is merely a call early or late is let pass: it may have been noted before its step, or where
+/* A state that is merely a call early or late is allowed: it may have been noted before its step, or where
  * the RNG is inlined, put down to the neighbouring one. */
 size_t eep_logs_states_part(const eep_rnglog *a, const eep_rnglog *b, size_t end)
 {
@@ -186,7 +186,7 @@ static void refine_for_traces(eep_log_diff *diff)
 
 eep_log_diff eep_logs_compare(const eep_rnglog *a, const eep_rnglog *b, const eep_rnglog *before)
 {
-    eep_log_diff diff = {.a = a, .b = b, .before = before, .first = eep_logs_part(a, b)};
+    eep_log_diff diff = {.a = a, .b = b, .before = before, .first = eep_logs_diverge(a, b)};
     align_from(&diff, 0, 0);
     if (a->is_trace && b->is_trace) {
         refine_for_traces(&diff);

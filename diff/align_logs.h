@@ -1,4 +1,4 @@
-/* Two RNG logs side by side: where they part, where they meet again, and each function's calls. */
+/* Two RNG logs side by side: where they diverge, where they meet again, and each function's calls. */
 #ifndef EEP_DIFF_ALIGN_LOGS_H
 #define EEP_DIFF_ALIGN_LOGS_H
 
@@ -25,12 +25,12 @@ void eep_callers_free(eep_callers *callers);
 /* Whether both logs know both of these functions, and they are different ones. */
 bool eep_callers_conflict(const eep_callers *callers, uint32_t a_function, uint32_t b_function);
 
-/* The first call, not long before `parting`, at which the callers conflict; else `parting`. */
-size_t eep_callers_part(const eep_callers *callers, size_t parting);
+/* The first call, not long before `divergence`, at which the callers conflict; else `divergence`. */
+size_t eep_callers_diverge(const eep_callers *callers, size_t divergence);
 
-/* A gap at `parting` may as well lie earlier, among calls of equal bounds. Returns where the callers fit it
- * best. The gap skips that many calls of each log, of which one is 0. */
-size_t eep_callers_place_gap(const eep_callers *callers, size_t parting, size_t skip_a, size_t skip_b);
+/* A gap at `divergence` may as well lie earlier, among calls of equal bounds. Returns where the callers fit
+ * it best. The gap skips that many calls of each log, of which one is 0. */
+size_t eep_callers_place_gap(const eep_callers *callers, size_t divergence, size_t skip_a, size_t skip_b);
 
 /* Comparing (align_logs.c) */
 
@@ -53,7 +53,7 @@ typedef struct {
 } eep_log_diff;
 
 /* The first call at which the tokens differ or one log ends, or EEP_NOWHERE. */
-size_t eep_logs_part(const eep_rnglog *a, const eep_rnglog *b);
+size_t eep_logs_diverge(const eep_rnglog *a, const eep_rnglog *b);
 
 /* The first call before `end` for which both logs have a state, and not the same; or EEP_NOWHERE. */
 size_t eep_logs_states_part(const eep_rnglog *a, const eep_rnglog *b, size_t end);
@@ -61,7 +61,7 @@ size_t eep_logs_states_part(const eep_rnglog *a, const eep_rnglog *b, size_t end
 /* The logs must outlive the result. `before` may be NULL. */
 eep_log_diff eep_logs_compare(const eep_rnglog *a, const eep_rnglog *b, const eep_rnglog *before);
 
-/* The same, for a caller who knows where they part, and where to look for their meeting: `skip_a` and
+/* The same, for a caller who knows where they diverge, and where to look for their meeting: `skip_a` and
  * `skip_b` calls later. */
 eep_log_diff eep_logs_compare_from(const eep_rnglog *a, const eep_rnglog *b, size_t first, size_t skip_a,
                                    size_t skip_b);
@@ -78,7 +78,7 @@ typedef struct {
     bool places;       /* the logs are files, so lines and steps mean something */
 } eep_log_wording;
 
-/* Where the logs part, with context from both, and where they line up again. */
+/* Where the logs diverge, with context from both, and where they line up again. */
 void eep_log_diff_print(const eep_log_diff *diff, const eep_log_wording *wording, eep_buffer *out);
 
 /* The calls per function. A side whose name is NULL has no log. */

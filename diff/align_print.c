@@ -262,15 +262,15 @@ static json_t *functions_json(const eep_log_diff *diff, const eep_log_wording *w
 
 void eep_log_diff_json(const eep_log_diff *diff, const eep_log_wording *w, json_t *object)
 {
-    bool parted = w->a && w->b && diff->first != EEP_NOWHERE;
+    bool diverged = w->a && w->b && diff->first != EEP_NOWHERE;
     eep_buffer wrong_path = {0};
     eep_log_diff_wrong_path(diff, w, &wrong_path);
     json_t *rejoin = diff->rejoin.length
                          ? json_pack("[o, o]", eep_index_json(diff->rejoin.a), eep_index_json(diff->rejoin.b))
                          : json_null();
-    json_t *context = parted ? json_pack("[o, o]", context_json(diff->a, diff->first, w),
-                                         context_json(diff->b, diff->first, w))
-                             : json_null();
+    json_t *context = diverged ? json_pack("[o, o]", context_json(diff->a, diff->first, w),
+                                           context_json(diff->b, diff->first, w))
+                               : json_null();
     json_object_update_new(
         object, json_pack("{s:[o, o], s:o, s:o, s:o, s:o, s:o}", "calls", count_json(w->a, diff->a->count),
                           count_json(w->b, diff->b->count), "aligned", eep_index_json(diff->aligned),

@@ -1,4 +1,4 @@
-/* Judges a rate: hits against what their probabilities promised. */
+/* Tests a rate: hits against what their probabilities promised. */
 #ifndef EEP_DIFF_RATE_H
 #define EEP_DIFF_RATE_H
 

@@ -48,6 +48,7 @@ typedef struct {
 } eep_result;
 
 /* The causes of the skips that are not the port's doing. */
+/* Databases hold this text, and it is compared with theirs, so it cannot be reworded. */
 #define EEP_SKIP_EXCUSED "every field that could be checked is excused"
 #define EEP_SKIP_NO_RULE "there is no original, and no invariant applies"
 

@@ -23,7 +23,8 @@ typedef struct {
     eep_buffer text; /* an entry a line */
     bool is_trace;   /* one of ours */
 
-    /* Calls are equal if their tokens agree. A trace's token is the bound, so a bare step's is any token. */
+    /* Calls are equal if their tokens agree. A trace's token is the bound, and a draw with no bound matches
+     * any. */
     uint64_t *tokens;
     eep_logged_call *calls;
     size_t count, token_capacity, call_capacity;

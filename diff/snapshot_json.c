@@ -1,4 +1,4 @@
-/* Snapshots as JSON. The numbers are written directly: a dungeon has 100,000, and a tree of them is slow. */
+/* Snapshots as JSON. The numbers are written directly: one may have 100,000, and a tree of them is slow. */
 #include "diff/snapshot.h"
 
 #include "base/json.h"

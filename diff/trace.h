@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    uint64_t bound; /* 0 for a bare step */
+    uint64_t bound; /* 0 for a draw with no bound */
     uint64_t state;
     uint32_t function; /* its number in `functions` plus 1, or 0 for none */
     bool has_state;

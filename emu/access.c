@@ -139,7 +139,7 @@ bool eep_guest_store(eep_machine *m, uint32_t address, uint32_t size, eep_quad v
            eep_guest_store_part(m, address, size, value);
 }
 
-bool eep_is_uneventful(const eep_machine *m, const eep_instruction *instruction, uint32_t address)
+bool eep_takes_fast_path(const eep_machine *m, const eep_instruction *instruction, uint32_t address)
 {
     uint32_t size = instruction->traits >> BYTES_SHIFT;
     uint32_t offset;

@@ -1,8 +1,9 @@
 /* The inside of a machine.
  *
- * There are two ways to run an instruction. The stepper (run.c) calls the handler in its row of the table,
- * and knows about everything: faults, hooks, watches, delay slots. Translated code (translate.c, dispatch.c)
- * knows only the uneventful case, and hands anything else to the stepper before it has changed anything. */
+ * There are two ways to run an instruction. The stepper (stepper.c) calls the handler in its row of the
+ * table, and knows about everything: faults, hooks, watches, delay slots. Translated code (translate.c,
+ * dispatch.c) knows only the fast path, and hands anything else to the stepper before it has changed
+ * anything. */
 #ifndef EEP_EMU_CORE_H
 #define EEP_EMU_CORE_H
 
@@ -80,8 +81,9 @@ typedef enum {
     LEAVE_TO_STEP,     /* the instruction there is for the stepper; its hooks have run */
 } eep_leave;
 
-/* Runs `op` and all that follow it. `fuel` is how many more instructions may run before it has to return. */
-typedef eep_leave eep_op_runner(eep_machine *m, eep_op *op, int64_t fuel);
+/* Runs `op` and all that follow it. `budget` is how many more instructions may run before it has to return.
+ */
+typedef eep_leave eep_op_runner(eep_machine *m, eep_op *op, int64_t budget);
 
 struct eep_op {
     eep_op_runner *run;
@@ -195,7 +197,7 @@ struct eep_machine {
     uint32_t next_pc;   /* while the stepper runs a handler */
     uint32_t came_from; /* the jump that led to pc, to blame if no code is there */
     eep_branch branch;
-    int64_t fuel; /* what translated code had left */
+    int64_t budget; /* what translated code had left */
     eep_instruction_state now;
     eep_activity activity;
     eep_outer_call *outer; /* what a call from a hook has to put back */
@@ -292,7 +294,7 @@ bool eep_guest_load_part(eep_machine *m, uint32_t address, uint32_t size, eep_qu
 bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_quad value);
 
 /* Whether the access can neither fail, nor call the host, nor change translated code. */
-bool eep_is_uneventful(const eep_machine *m, const eep_instruction *instruction, uint32_t address);
+bool eep_takes_fast_path(const eep_machine *m, const eep_instruction *instruction, uint32_t address);
 
 /* Asks the host what to do about something out of scope; false if the machine has failed. Fills in its pc. */
 bool eep_meet_unemulated(eep_machine *m, eep_unemulated *access);
@@ -360,8 +362,8 @@ eep_op_kind eep_prepare_op(eep_op *op, const eep_instruction *instruction, uint3
 
 /* dispatch.c */
 
-/* Runs translated code until it has run more than `fuel` instructions or cannot go on, and counts them. */
-eep_leave eep_execute_block(eep_machine *m, eep_op *block, int64_t fuel);
+/* Runs translated code until it has run more than `budget` instructions or cannot go on, and counts them. */
+eep_leave eep_execute_block(eep_machine *m, eep_op *block, int64_t budget);
 
 /* Gives each of a block's `count` ops its runner. */
 void eep_bind_runners(eep_op *ops, const uint8_t *kinds, size_t count);

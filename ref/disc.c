@@ -146,7 +146,7 @@ void *eep_disc_load(eep_disc *disc, const char *name, size_t limit, size_t *size
     return bytes;
 }
 
-/* The value of a line like "BOOT2 = cdrom0:\SLUS_202.67;1" without its device, or NULL. The caller frees it.
+/* The value of a line like "BOOT2 = cdrom0:\SLUS_123.45;1" without its device, or NULL. The caller frees it.
  */
 static char *boot_file(const char *settings, size_t size, const char *key)
 {

@@ -70,7 +70,7 @@ void eep_since_compute(eep_store *store, const eep_run *earlier, const eep_run *
         eep_run_visit(store, later->id, note_later_success, store, &unused);
     }
 
-    /* Invariants that hold mend a breach, but say nothing of a difference from an original. */
+    /* Invariants that hold fix a violation, but say nothing of a difference from an original. */
     bool held_is_fixed = strcmp(earlier->is.reference, later->is.reference) == 0;
     eep_store_do(
         store,

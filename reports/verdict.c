@@ -92,7 +92,7 @@ static void add_counts(const eep_run *run, eep_buffer *out)
                       n->mismatched, n->errors, plural(n->errors), n->skipped, n->seconds);
     if (n->batches_done < run->is.batches) {
         eep_buffer_printf(
-            out, "unfinished: %" PRId64 " of %" PRId64 " items done; %s with --resume goes on\n",
+            out, "unfinished: %" PRId64 " of %" PRId64 " batches done; %s with --resume goes on\n",
             n->batches_done, run->is.batches, run->is.shard ? "the same command" : "a shard's command");
     }
     if (*run->missing_shards) {
@@ -116,7 +116,7 @@ static void add_good_news(const eep_run *run, eep_buffer *out)
         eep_buffer_printf(out, ", with %" PRId64 " skipped", n->skipped);
     }
     if (strstr(run->is.adjustments, " --only ") || strstr(run->is.adjustments, " --ignore ")) {
-        eep_buffer_puts(out, ", with some fields excused");
+        eep_buffer_puts(out, ", with some fields ignored");
     }
 }
 

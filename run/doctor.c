@@ -54,7 +54,7 @@ static void report_example(const eep_result *result, uint64_t warnings, eep_find
         eep_findings_add(findings, EEP_FINDING_NOTE, "%s: skipped, as %s", result->text, result->cause);
     } else if (warnings > 0) {
         eep_findings_add(findings, EEP_FINDING_FINE,
-                         "%s: %s (%" PRIu64 " instructions; %" PRIu64 " misaligned or overflowing, let pass)",
+                         "%s: %s (%" PRIu64 " instructions; %" PRIu64 " misaligned or overflowing, allowed)",
                          result->text, eep_verdict_name(result->verdict), result->cost, warnings);
     } else {
         eep_findings_add(findings, EEP_FINDING_FINE, "%s: %s (%" PRIu64 " instructions)", result->text,

@@ -129,7 +129,7 @@ static bool names_a_field(const eep_target *target, const char *pattern)
     return false;
 }
 
-/* With a misspelt name, a rule would be held against a field that the user has excused. */
+/* With a misspelt name, a rule would be held against a field that the user has ignored. */
 static bool check_reads(const eep_target *target, const char *rule, const char *reads, eep_error *err)
 {
     char *words = eep_strdup(reads ? reads : "");

@@ -73,7 +73,7 @@ static bool reads_field(const char *reads, const char *field)
     return !reads;
 }
 
-/* The listed fields that a rule cannot rely on: the excused ones, and those that the port left out. */
+/* The listed fields that a rule cannot rely on: the ignored ones, and those that the port left out. */
 typedef struct {
     const char **names;
     size_t count, capacity;
@@ -200,8 +200,8 @@ static size_t get_reference(eep_worker *worker, const eep_resolved_case *resolve
     return index;
 }
 
-static void judge(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
-                  eep_snapshot *original, eep_snapshot *port, eep_result *result)
+static void reach_verdict(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
+                          eep_snapshot *original, eep_snapshot *port, eep_result *result)
 {
     const eep_sides *sides = worker->sides;
     const eep_kind *kind = resolved->kind;
@@ -281,7 +281,7 @@ static void add_caveat(const eep_sides *sides, const eep_resolved_case *resolved
 void eep_check_case_traced(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
                            eep_snapshot *original, eep_snapshot *port, eep_result *result)
 {
-    judge(worker, resolved, trace, original, port, result);
+    reach_verdict(worker, resolved, trace, original, port, result);
     add_caveat(worker->sides, resolved, result);
 }
 

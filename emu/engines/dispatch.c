@@ -3,43 +3,43 @@
 
 #define OUT_OF_LINE __attribute__((noinline))
 
-OUT_OF_LINE eep_leave eep_op_leave(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_leave(eep_machine *m, eep_op *op, int64_t budget)
 {
-    return leave_at(m, op->pc, fuel - op->done, LEAVE_TO_CONTINUE);
+    return leave_at(m, op->pc, budget - op->done, LEAVE_TO_CONTINUE);
 }
 
-OUT_OF_LINE eep_leave eep_op_hand_over(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_hand_over(eep_machine *m, eep_op *op, int64_t budget)
 {
-    return leave_at(m, op->pc, fuel - op->done, LEAVE_TO_STEP);
+    return leave_at(m, op->pc, budget - op->done, LEAVE_TO_STEP);
 }
 
-OUT_OF_LINE eep_leave eep_op_general(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_general(eep_machine *m, eep_op *op, int64_t budget)
 {
     op->instruction->execute(m, op->word);
-    return run_op(m, op + 1, fuel);
+    return run_op(m, op + 1, budget);
 }
 
-OUT_OF_LINE eep_leave eep_op_memory(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_memory(eep_machine *m, eep_op *op, int64_t budget)
 {
-    return eep_is_uneventful(m, op->instruction, op_address(m, op)) ? eep_op_general(m, op, fuel)
-                                                                    : eep_op_hand_over(m, op, fuel);
+    return eep_takes_fast_path(m, op->instruction, op_address(m, op)) ? eep_op_general(m, op, budget)
+                                                                      : eep_op_hand_over(m, op, budget);
 }
 
 /* A branch comes here until it is linked, so recording its coverage costs nothing afterwards. */
-OUT_OF_LINE eep_leave eep_op_link(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_link(eep_machine *m, eep_op *op, int64_t budget)
 {
     if (!op->target) {
         *marks_at(m, op->pc) |= op->coverage;
         op->target = find_block(m, (uint32_t)op->imm);
     }
     m->came_from = op->pc;
-    return leave_at(m, (uint32_t)op->imm, fuel, LEAVE_TO_CONTINUE);
+    return leave_at(m, (uint32_t)op->imm, budget, LEAVE_TO_CONTINUE);
 }
 
-OUT_OF_LINE eep_leave eep_op_return(eep_machine *m, eep_op *op, int64_t fuel)
+OUT_OF_LINE eep_leave eep_op_return(eep_machine *m, eep_op *op, int64_t budget)
 {
     eep_pop_frames(m, s32(m, op));
-    return go_to(m, op, s32(m, op), fuel);
+    return go_to(m, op, s32(m, op), budget);
 }
 
 #define OP(name, body, otherwise) RUNNER(run_##name, 1, RUN(name, 0))
@@ -73,11 +73,11 @@ void eep_bind_runners(eep_op *ops, const uint8_t *kinds, size_t count)
     }
 }
 
-eep_leave eep_execute_block(eep_machine *m, eep_op *block, int64_t fuel)
+eep_leave eep_execute_block(eep_machine *m, eep_op *block, int64_t budget)
 {
     unsigned host_mode = host_float_enter(m->model);
-    eep_leave why = run_op(m, block, fuel);
+    eep_leave why = run_op(m, block, budget);
     host_float_leave(host_mode);
-    m->instructions += (uint64_t)(fuel - m->fuel);
+    m->instructions += (uint64_t)(budget - m->budget);
     return why;
 }

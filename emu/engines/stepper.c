@@ -134,7 +134,7 @@ static void step(eep_machine *m, uint32_t offset)
     go_on(m, &earlier);
 }
 
-static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
+static void run_translated(eep_machine *m, uint32_t offset, uint64_t budget)
 {
     if (m->probes_spent && m->instructions - m->translated_since > PROBE_LIFETIME) {
         eep_drop_translations(m);
@@ -147,7 +147,7 @@ static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
         block++;
     }
     m->now.phase = PHASE_START;
-    if (eep_execute_block(m, block, (int64_t)EEP_MIN(fuel, SLICE)) == LEAVE_TO_STEP) {
+    if (eep_execute_block(m, block, (int64_t)EEP_MIN(budget, SLICE)) == LEAVE_TO_STEP) {
         eep_locate_code(m->pc, &offset);
         step(m, offset);
     }
@@ -156,7 +156,7 @@ static void run_translated(eep_machine *m, uint32_t offset, uint64_t fuel)
 /* Runs from pc, whose hooks are done, for at most `left` instructions. */
 static void advance(eep_machine *m, uint32_t offset, uint64_t left)
 {
-    /* Translated code looks at its fuel only between blocks, so the last of a budget is for the stepper. */
+    /* Translated code looks at its budget only between blocks, so the last of it is for the stepper. */
     const uint64_t overrun = BLOCK_LIMIT + 2;
     if (left <= overrun || m->tracer || m->branch.flow != FLOW_NONE) {
         step(m, offset);

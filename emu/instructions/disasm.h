@@ -14,7 +14,7 @@ const char *eep_mnemonic(uint32_t word);
 /* Whether the word is a branch that can go either way; `b` and `bal` cannot. */
 bool eep_is_conditional_branch(uint32_t word);
 
-/* Adds the text of the instruction at `pc`, with no line ending: "jal 0x0019c460 <fieldrand>". Targets get
+/* Adds the text of the instruction at `pc`, with no line ending: "jal 0x0019c460 <rand>". Targets get
  * their names from `program`, which may be NULL. An unknown word prints as ".word 0x...". */
 void eep_disassemble(eep_buffer *out, const eep_program *program, uint32_t pc, uint32_t word);
 

@@ -1,5 +1,6 @@
-/* The instruction table. One row says what a word is, how it prints, what it does and how it runs fast, so
- * the decoder, the interpreter and the disassembler cannot disagree. The rows are next to their handlers. */
+/* The instruction table. One row says what a word is, how it prints, what it does and which fast form it
+ * has. A fast form is a second copy of the meaning, which tests/emu/test_translation.c compares with the
+ * handler. The rows are next to their handlers. */
 #ifndef EEP_EMU_INSTRUCTIONS_TABLE_H
 #define EEP_EMU_INSTRUCTIONS_TABLE_H
 

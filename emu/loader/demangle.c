@@ -3,7 +3,7 @@
  *     CodeWarrior   MEMBER "__" [SCOPE] [["C"] "F" PARAMETERS]
  *     GCC 2.9x      MEMBER "__" ("F" | ["C"] SCOPE) [PARAMETERS]
  *
- * A scope is a class, or "Q", a digit and that many classes. A class is a counted name (5WORLD), or in GCC a
+ * A scope is a class, or "Q", a digit and that many classes. A class is a counted name (5Actor), or in GCC a
  * template: "t", a counted name, a digit and that many arguments. */
 #include "emu/loader/demangle.h"
 

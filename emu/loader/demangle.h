@@ -11,7 +11,7 @@ typedef enum {
 } eep_mangling;
 
 /* Replaces the content of *readable with `name` as its source spells it, without parameters:
- * Generate__5WORLDFv is WORLD::Generate. Any other kind of name is copied as it is. */
+ * Update__5ActorFv is Actor::Update. Any other kind of name is copied as it is. */
 eep_mangling eep_demangle(const char *name, eep_buffer *readable);
 
 #endif

@@ -54,7 +54,7 @@ typedef struct {
     size_t range_count[2];
 } eep_symbols;
 
-/* The number of an overlay, the same for "gcmn", "gcmn.prg" and "DATA/GCMN.PRG;1". */
+/* The number of an overlay, the same for "menu", "menu.prg" and "DATA/MENU.PRG;1". */
 uint32_t eep_symbols_owner(eep_symbols *symbols, const char *name);
 
 /* Fails only past a limit. Ignores `readable`. The index is stale until eep_program_index is called. */

@@ -1,8 +1,8 @@
 /* Symbol files. Each line shows its own form:
  *
- *     gcmn <tab> 005a6da0 <tab> 2288 <tab> FUNC <tab> Generate__5WORLDFv           a .syms file
- *     Generate__5WORLDFv = 0x005A6DA0; // type:func size:0x8F0 segment:gcmn        splat's symbol_addrs.txt
- *     005A6DA0 Generate__5WORLDFv,08F0                                             PCSX2's .sym
+ *     menu <tab> 005a6da0 <tab> 2288 <tab> FUNC <tab> Update__5ActorFv             a .syms file
+ *     Update__5ActorFv = 0x005A6DA0; // type:func size:0x8F0 segment:menu          splat's symbol_addrs.txt
+ *     005A6DA0 Update__5ActorFv,08F0                                               PCSX2's .sym
  */
 #include <string.h>
 

@@ -95,7 +95,7 @@ EEP_API bool eep_machine_return(eep_machine *m);
 /* Forgets the failure, and keeps memory and registers. */
 EEP_API void eep_machine_clear_failure(eep_machine *m);
 
-/* Writes the text of an instruction as snprintf does: "jal 0x0019c460 <fieldrand>". `program` may be NULL. */
+/* Writes the text of an instruction as snprintf does: "jal 0x0019c460 <rand>". `program` may be NULL. */
 EEP_API size_t eep_instruction_text(const eep_program *program, uint32_t pc, uint32_t word, char *text,
                                     size_t size);
 

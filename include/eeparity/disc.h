@@ -12,11 +12,11 @@ typedef struct eep_disc eep_disc;
 EEP_API eep_disc *eep_disc_open(const char *path, eep_error *err);
 EEP_API void eep_disc_close(eep_disc *disc);
 
-/* The name of the executable in upper case, such as "SLUS_202.67", to pass to the functions below: the file
+/* The name of the executable in upper case, such as "SLUS_123.45", to pass to the functions below: the file
  * that was opened, or else the one that SYSTEM.CNF boots. */
 EEP_API const char *eep_disc_executable(const eep_disc *disc);
 
-/* A `name` is like "DATA/GCMN.PRG"; letter case and ";1" endings do not matter. A file that is not there
+/* A `name` is like "DATA/MENU.PRG"; letter case and ";1" endings do not matter. A file that is not there
  * is EEP_NOT_FOUND. */
 EEP_API bool eep_disc_size(eep_disc *disc, const char *name, uint64_t *size, eep_error *err);
 

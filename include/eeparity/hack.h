@@ -190,7 +190,7 @@ typedef struct {
     uint32_t seed, count;
 } eep_hack_rng;
 
-/* Is told of every step of the RNG: the draw's bound (0 for a bare step), the new state, and the name of the
+/* Is told of every step of the RNG: the draw's bound (0 if it has none), the new state, and the name of the
  * game's function that draws there, a constant text. Generators accept NULL for an observer. */
 typedef struct {
     void (*on_draw)(void *data, uint32_t bound, uint32_t state, const char *function);

@@ -115,7 +115,7 @@ EEP_API void eep_machine_set_reg(eep_machine *m, unsigned index, uint64_t value)
 EEP_API eep_f32 eep_machine_freg(const eep_machine *m, unsigned index);
 EEP_API void eep_machine_set_freg(eep_machine *m, unsigned index, eep_f32 value);
 
-/* Totals since the machine was created: instructions run, what leniency let pass, and time in calls. */
+/* Totals since the machine was created: instructions run, what leniency allowed, and time in calls. */
 EEP_API uint64_t eep_machine_instructions(const eep_machine *m);
 EEP_API uint64_t eep_machine_warnings(const eep_machine *m);
 EEP_API uint64_t eep_machine_nanoseconds(const eep_machine *m);

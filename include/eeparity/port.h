@@ -16,7 +16,7 @@
 /* One case, and the functions that answer it. Valid until `run` returns, for one thread at a time. */
 typedef struct eep_request eep_request;
 struct eep_request {
-    const char *text; /* the whole case: "field words=0,13,26 server=0" */
+    const char *text; /* the whole case: "level seed=7 size=2" */
     const char *kind; /* "field" */
     const char *fpu;  /* the original's float model: "manual", "console" or "ieee" */
     bool trace;       /* whether draws are wanted */
@@ -34,7 +34,7 @@ struct eep_request {
                 size_t stride);
     void (*add_int)(eep_request *request, const char *field, int64_t value);
 
-    /* Records a draw, if draws are wanted. A bound of 0 is a bare step; `function` may be NULL. */
+    /* Records a draw, if draws are wanted. 0 is for a draw with no bound; `function` may be NULL. */
     void (*draw)(eep_request *request, uint64_t bound, const char *function);
     /* Says why `run` is about to return EEP_HANG or EEP_FAULT. */
     void (*explain)(eep_request *request, const char *message);

@@ -23,8 +23,8 @@ typedef enum {
 } eep_abi;
 
 typedef struct {
-    const char *name;     /* as the linker has it: Generate__5WORLDFv */
-    const char *readable; /* demangled, without parameters: WORLD::Generate */
+    const char *name;     /* as the linker has it: Update__5ActorFv */
+    const char *readable; /* demangled, without parameters: Actor::Update */
     uint32_t address;
     uint32_t size; /* 0 when unknown */
     eep_symbol_type type;
@@ -64,7 +64,7 @@ EEP_API bool eep_program_add_raw_overlay(eep_program *program, const char *name,
 /* `spec` is FILE for a Metrowerks overlay, or FILE@ADDRESS for a raw one. */
 EEP_API bool eep_program_open_overlay(eep_program *program, const char *spec, eep_error *err);
 
-/* The last overlay's name, from its header or its file, in lower case and without an ending: "gcmn". NULL if
+/* The last overlay's name, from its header or its file, in lower case and without an ending: "menu". NULL if
  * there is none. */
 EEP_API const char *eep_program_overlay(const eep_program *program);
 

@@ -68,7 +68,7 @@ typedef struct {
      * rule reads, but comes from anyone's port: trust no length and no value. */
     bool (*holds)(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_error *why);
     /* The fields that it reads, as --only takes them and separated by spaces; NULL for all. It is not
-     * checked when one of them is excused. */
+     * checked when one of them is ignored. */
     const char *reads;
 } eep_invariant;
 
@@ -132,7 +132,7 @@ typedef struct {
 /* The `bound_register` of a function that takes no bound. */
 #define EEP_RNG_NO_BOUND 0xFFFFFFFFU
 
-/* The sets of cases that a target can list. An item of a set is any number of cases that run together. */
+/* The sets of cases that a target can list. An item of a set is a batch: cases that run together. */
 typedef enum {
     EEP_SET_STORY,  /* --story */
     EEP_SET_RANDOM, /* the items among which --random picks */
@@ -153,13 +153,13 @@ typedef struct {
     bool (*open)(const eep_setup *setup, eep_opened *opened, eep_error *err);
     void (*close)(void *game);
 
-    /* Without these two, the story is each kind's example, and the other sets are every combination of the
+    /* Without these two, --story is each kind's example, and the other sets are every combination of the
      * values of each kind's required and EEP_KEY_SWEPT keys. */
     uint64_t (*count)(const void *game, eep_set set);
     bool (*list)(const void *game, eep_worker *worker, eep_set set, uint64_t item, eep_cases *out,
                  eep_error *err);
 
-    /* Turns a line that is no case, such as a keyword address, into cases. It refuses the usual header rows
+    /* Turns a line in the game's own notation into one or more cases. It refuses the usual header rows
      * of a list like any other line, and adds no case for one of its own. A refused line above the header
      * is taken for a title, unless the status is EEP_NOT_FOUND, which says that it was meant as a case. */
     bool (*expand)(const void *game, eep_worker *worker, const char *line, eep_cases *out, eep_error *err);
@@ -195,7 +195,7 @@ EEP_API bool eep_cases_add(eep_cases *cases, eep_error *err, const char *format,
 /* Whether --kind names this kind: for one that a set holds only on request. */
 EEP_API bool eep_cases_asked_for(const eep_cases *cases, const char *kind);
 
-/* Runs the original on a case, as in resolving an address. The snapshot is EEP_OK, and is valid until the
+/* Runs the original on a case, as `expand` may need to. The snapshot is EEP_OK, and is valid until the
  * worker's next use; otherwise returns NULL. Asking for the same case again costs nothing. */
 EEP_API const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_error *err);
 

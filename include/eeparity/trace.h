@@ -6,7 +6,7 @@
 
 typedef struct eep_trace eep_trace;
 
-/* Records a draw. A bound of 0 is a bare step, which matches any; `function` may be NULL. Both functions
+/* Records a draw. 0 is for a draw with no bound, which matches any; `function` may be NULL. Both functions
  * do nothing when `trace` is NULL, as it is whenever nobody is looking. */
 EEP_API void eep_trace_draw(eep_trace *trace, uint64_t bound, const char *function);
 

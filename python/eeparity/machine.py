@@ -336,7 +336,7 @@ class Machine(Guest):
 
     @property
     def warnings(self) -> int:
-        """How many misaligned accesses and overflowing adds a lenient machine has let pass."""
+        """How many misaligned accesses and overflowing adds a lenient machine has allowed."""
         return int(self._do(lib.eep_machine_warnings))
 
     @property

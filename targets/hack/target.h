@@ -6,4 +6,7 @@
 
 extern const eep_target eep_hack_target;
 
+/* See eep_default_target_help. */
+const char *eep_hack_help(const char *command);
+
 #endif

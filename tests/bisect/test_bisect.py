@@ -75,7 +75,7 @@ class Draws(Replayed):
         self.replay(FIELD)
         got = self.bisect("del draws[7121:]", options=["--only", "init_draws"], status=0)
         self.expect(got, cause=None, first_draw=7121, verdict="matched")
-        self.assertIn("excused by --only", got["notes"][0])
+        self.assertIn("left out by --only", got["notes"][0])
 
     def test_callers_place_a_draw_dropped_among_equal_bounds(self):
         draws = self.replay(DUNGEON)

@@ -69,7 +69,7 @@ class Protocol(ToyTest):
                     done = self.eeparity(*self.arguments("toy n=3", "--port-cmd", self.command(act),
                                                          *options),
                                          status=status)
-                    self.assertEqual("excused" in done.stdout, status == 0)
+                    self.assertEqual("fields ignored" in done.stdout, status == 0)
 
     def test_one_run_never_mixes_two_versions(self):
         act = """send(good.replace('"outcome"', '"version": "build %d", "outcome"' % ({})))"""

@@ -90,7 +90,7 @@ class Verdicts(CommandTest):
     def test_excusing_fields_is_said_and_cannot_excuse_everything(self):
         self.record(AREA)
         port = self.replay("del fields['rng.seed']")
-        self.assertIn("excused", self.eeparity("check", AREA, *port, "--ignore", "rng").stdout.splitlines()[-1])
+        self.assertIn("fields ignored", self.eeparity("check", AREA, *port, "--ignore", "rng").stdout.splitlines()[-1])
         self.assertEqual(counts(self.json("check", AREA, "--only", "heights", status=2)), [0, 0, 0, 1])
         self.refused(["check", AREA, "--only", "hieghts"], "hieghts")
 
