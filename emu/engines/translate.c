@@ -5,14 +5,17 @@
  * and memory are as they were before the instruction at its `pc`, and the stepper can take over there.
  *
  * Where the fast path gets its speed:
- * - Each op's runner tail-calls the next. Branches link to their targets, and returns follow a record of calls.
+ * - Each op's runner tail-calls the next. Branches link to their targets, and returns follow a record
+ *   of calls.
  * - No delay slot needs state, and a nop is left out.
- * - Instructions are counted at taken branches. The stepper runs the end of a budget, so counts stay exact.
+ * - Instructions are counted at taken branches. The stepper runs the end of a budget, so counts stay
+ *   exact.
  * - Common sequences of two to four ops have one runner (fusion.cmake).
- * - A load tests range and alignment at once. A store also tests one byte for its page, which is set once the
- *   page is saved for the next reset and holds no code or watch (ops.h). A reset restores only those written.
- * - Floats are the host's (host_float.h; -DEEP_PLAIN_FLOATS turns that off). VU0's lanes are one host vector,
- *   and its flags are worked out when they are read (vector_ops.h).
+ * - A load tests range and alignment at once. A store also tests one byte for its page, which is set
+ *   once the page is saved for the next reset and holds no code or watch (ops.h). A reset restores only
+ *   those written.
+ * - Floats are the host's (host_float.h; -DEEP_PLAIN_FLOATS turns that off). VU0's lanes are one host
+ *   vector, and its flags are worked out when they are read (vector_ops.h).
  * - A hook ends a block. Coverage comes from linking a branch, and from probes that go at the next
  *   translation. So neither costs anything elsewhere. */
 #include "emu/core.h"
