@@ -98,7 +98,7 @@ class Manual(CommandTest):
         self.assertEqual(self.follow("docs/first-verdict.md"), [0, 2, 0, 1, 1, 0, 0, 0, 1])
 
     def test_the_readme(self):
-        self.assertEqual(self.follow("README.md"), [0])
+        self.assertEqual(self.follow("README.md"), [0, 0])
 
 
 main()
