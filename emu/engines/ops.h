@@ -4,7 +4,12 @@
 
 #include "emu/core.h"
 
+/* In an unoptimized build, forced inlining would only make fused.c slow to compile. */
+#ifdef __OPTIMIZE__
 #define FAST static inline __attribute__((always_inline))
+#else
+#define FAST static inline
+#endif
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
