@@ -93,7 +93,8 @@ run_tests() {
     local folder=$1
     shift
     compile "$folder" tests
-    ctest --test-dir "$folder" -j "$jobs" --output-on-failure --no-tests=error "$@"
+    # Many tests wait for a time-out or for the disk, so one test for each core would leave cores idle.
+    ctest --test-dir "$folder" -j "$((2 * jobs))" --output-on-failure --no-tests=error "$@"
 }
 
 lint() {

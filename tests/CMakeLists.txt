@@ -23,6 +23,8 @@ execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executab
                 OUTPUT_VARIABLE real_python)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 file(CREATE_LINK ${real_python} ${CMAKE_CURRENT_BINARY_DIR}/bin/python3 SYMBOLIC)
+# Tests write no bytecode, so without this each of their many Python targets would compile the package again.
+add_custom_command(TARGET tests POST_BUILD COMMAND ${real_python} -m compileall -q ${PROJECT_BINARY_DIR}/python)
 set(package_python ${real_python})
 if(EEP_SANITIZE)
   execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan_library
@@ -51,7 +53,7 @@ foreach(file ${test_files})
     if(imports OR folder STREQUAL "python")
       set(command ${package_python} ${file} -v)
     else()
-      set(command ${real_python} ${file} -v)
+      set(command ${real_python} -S ${file} -v)
     endif()
   else()
     if(NOT TARGET helpers_${prefix})

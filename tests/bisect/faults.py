@@ -160,9 +160,17 @@ PRELUDE = """
 
 static _Thread_local int kept;
 
-static inline int chosen(const char *variable, const char *name)
+static const char *chosen_fault, *chosen_trace;
+
+__attribute__((constructor)) static void read_choices(void)
 {
-    return getenv(variable) && strcmp(getenv(variable), name) == 0;
+    chosen_fault = getenv("EEP_FAULT");
+    chosen_trace = getenv("EEP_FAULT_TRACE");
+}
+
+static inline int chosen(const char *choice, const char *name)
+{
+    return choice && strcmp(choice, name) == 0;
 }
 
 static inline const char *own_name(const char *function)
@@ -203,8 +211,8 @@ def plant(source, start, end, choices):
 
 
 def main(project, folder):
-    edits = [(f'chosen("EEP_FAULT", "{f.name}")', edit) for f in FAULTS for edit in f.edits]
-    edits += [(f'chosen("EEP_FAULT_TRACE", "{name}")', edit) for name, edit in REPORTING]
+    edits = [(f'chosen(chosen_fault, "{f.name}")', edit) for f in FAULTS for edit in f.edits]
+    edits += [(f'chosen(chosen_trace, "{name}")', edit) for name, edit in REPORTING]
     for file in {edit[0] for _, edit in edits}:
         source = (project / ("targets/hack" if file == "shared.c" else "port/hack") / file).read_text()
         choices = {}

@@ -27,7 +27,7 @@ class Replayed(CommandTest):
 
     def port(self, *statements):
         lines = ["import json", "draws = reply['draws'] = json.load(open('draws'))", *statements]
-        return ["--port-cmd", shlex.join([sys.executable, str(SOURCE / "tests/support/replay_port.py"), "dump",
+        return ["--port-cmd", shlex.join([sys.executable, "-S", str(SOURCE / "tests/support/replay_port.py"), "dump",
                                           "\n".join(lines)])]
 
     def bisect(self, *statements, options=(), status=1):

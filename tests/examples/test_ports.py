@@ -11,7 +11,7 @@ BUG = {"env": {**os.environ, "EXAMPLE_BUG": "1"}}
 
 
 class Python(harness.CommandTest):
-    PORT = shlex.join([sys.executable, str(SOURCE / "examples" / "dungeon_port.py"), "tables.json"])
+    PORT = shlex.join([sys.executable, "-S", str(SOURCE / "examples" / "dungeon_port.py"), "tables.json"])
     CASE = "dungeon seed=410500457 type=0 levels=2 rooms=7 server=4"
 
     def setUp(self):

@@ -98,7 +98,7 @@ class Hack(harness.CommandTest):
                 script = ("import json; input(); reply = json.load(open('reply.json'));"
                           f"reply['fields'][{field!r}][0] ^= 1; print(json.dumps(reply))")
                 self.assertFalse(self.marked(case))
-                self.assertTrue(self.marked(case, "--port-cmd", shlex.join([sys.executable, "-c", script])))
+                self.assertTrue(self.marked(case, "--port-cmd", shlex.join([sys.executable, "-Sc", script])))
 
     def test_the_cases_in_the_help_exist(self):
         cases = re.findall(r"eeparity render ('.*?'(?: --kind \w+)?)", self.eeparity("render", "--help").stdout)

@@ -77,7 +77,7 @@ class Invariants(DiscTest):
         change(fields)
         self.write("reply.json", json.dumps({"outcome": "ok", "fields": fields}))
         (self.dir / "run.db").unlink(missing_ok=True)
-        self.eeparity("check", case, "--db", "run.db", "--port-cmd", shlex.join([sys.executable, "-c", REPLAY]),
+        self.eeparity("check", case, "--db", "run.db", "--port-cmd", shlex.join([sys.executable, "-Sc", REPLAY]),
                       status=status)
         database = sqlite3.connect(self.dir / "run.db")
         names = [name for name, in database.execute("SELECT field FROM differences")]
