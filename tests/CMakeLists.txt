@@ -21,11 +21,14 @@ set(test_environment EEP_BUILD_DIR=${PROJECT_BINARY_DIR} EEP_SANITIZE=$<BOOL:${E
 
 execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
                 OUTPUT_VARIABLE real_python)
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
-file(CREATE_LINK ${real_python} ${CMAKE_CURRENT_BINARY_DIR}/bin/python3 SYMBOLIC)
+# An empty virtual environment starts fast, whatever is installed in the user's Python.
+set(test_python ${CMAKE_CURRENT_BINARY_DIR}/venv/bin/python3)
+if(NOT EXISTS ${test_python})
+  execute_process(COMMAND ${real_python} -m venv --clear --without-pip ${CMAKE_CURRENT_BINARY_DIR}/venv)
+endif()
 # Tests write no bytecode, so without this each of their many Python targets would compile the package again.
 add_custom_command(TARGET tests POST_BUILD COMMAND ${real_python} -m compileall -q ${PROJECT_BINARY_DIR}/python)
-set(package_python ${real_python})
+set(package_python ${test_python})
 if(EEP_SANITIZE)
   execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan_library
                   OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -39,6 +42,10 @@ function(eep_add_test name choice)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment};${choice}" SKIP_RETURN_CODE 77
                        TIMEOUT 1200)
+  # The slowest start first, even before ctest has timed them.
+  if(name MATCHES "^(install/install|python/target|bisect/catalogue|run/)")
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
 endfunction()
 
 eep_glob(test_files */test_*.c */test_*.py */*/test_*.c */*/test_*.py)
@@ -53,7 +60,7 @@ foreach(file ${test_files})
     if(imports OR folder STREQUAL "python")
       set(command ${package_python} ${file} -v)
     else()
-      set(command ${real_python} -S ${file} -v)
+      set(command ${test_python} ${file} -v)
     endif()
   else()
     if(NOT TARGET helpers_${prefix})

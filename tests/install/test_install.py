@@ -126,7 +126,8 @@ class Install(CommandTest):
         self.assertRegex(self.do(self.dir / "my clone/x", "run", "check", ADDRESS), "MATCH: .*stand-in")
 
     def test_pip_names_the_missing_packages(self):
-        said = self.do(sys.executable, "-m", "pip", "wheel", "--no-index", SOURCE, status=1, PKG_CONFIG_LIBDIR="none")
+        python = os.path.realpath(sys.executable)  # the tests' own environment has no pip
+        said = self.do(python, "-m", "pip", "wheel", "--no-index", SOURCE, status=1, PKG_CONFIG_LIBDIR="none")
         self.assertRegex(said, "sudo apt install .*libcapstone-dev")
 
     @alone

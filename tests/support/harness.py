@@ -22,8 +22,8 @@ _ONLY = os.environ.pop("EEP_TEST_ONLY", "")
 _EXCEPT = os.environ.pop("EEP_TEST_EXCEPT", "").split(",")
 
 os.environ.pop("EEPARITY_DISC", None)
-# A `python3` that a test or the program starts is the interpreter itself, not a version manager's slow wrapper script.
-os.environ["PATH"] = f"{BUILD}/tests/bin:{os.environ['PATH']}"
+# A `python3` that a test or the program starts is then the tests' own, which starts fast.
+os.environ["PATH"] = f"{BUILD}/tests/venv/bin:{os.environ['PATH']}"
 # A sanitizer's default exit status is 1, which a test would take for "mismatched".
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99")
