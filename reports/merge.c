@@ -152,7 +152,7 @@ static bool survey(const eep_merge_plan *plan, eep_store *out, int64_t merged, u
     return ok;
 }
 
-static const eep_piece *find_misfit(const eep_merge_plan *plan, const eep_run *merged)
+static const eep_piece *find_conflict(const eep_merge_plan *plan, const eep_run *merged)
 {
     for (size_t i = 0; i < plan->count; i++) {
         if (eep_sweep_conflict(&plan->pieces[i].run.is, &merged->is)) {
@@ -179,10 +179,10 @@ static bool find_merged_run(const eep_merge_plan *plan, eep_store *out, int64_t 
         unsigned standings = 0;
         ok = eep_run_load(out, sqlite3_column_int64(row, 0), &held.run, err) &&
              survey(plan, out, held.run.id, &standings, err);
-        const eep_piece *misfit = ok ? find_misfit(plan, &held.run) : NULL;
-        if (misfit && standings == 1U << ABSENT) {
-            refused = !eep_refuse_pair(&held, misfit, err);
-        } else if (ok && !misfit && !(standings & 1U << CLASHING)) {
+        const eep_piece *conflict = ok ? find_conflict(plan, &held.run) : NULL;
+        if (conflict && standings == 1U << ABSENT) {
+            refused = !eep_refuse_pair(&held, conflict, err);
+        } else if (ok && !conflict && !(standings & 1U << CLASHING)) {
             *merged = held.run.id;
         }
         eep_run_free(&held.run);

@@ -10,9 +10,17 @@ typedef struct {
     eep_run run;
 } eep_piece;
 
+/* The runs of one database, latest first; those that are not sharded come last. */
+typedef struct {
+    eep_piece *items;
+    size_t count, capacity;
+} eep_candidates;
+
 /* A zeroed plan is empty and ready. */
 typedef struct {
-    eep_piece *pieces; /* by shard, earlier merges first */
+    eep_candidates *databases;
+    size_t database_count;
+    eep_piece *pieces; /* borrowed from `databases`; by shard, earlier merges first */
     size_t count, capacity;
     eep_buffer warnings; /* a line for each run that might have been meant, and is left out */
 } eep_merge_plan;

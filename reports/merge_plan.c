@@ -6,12 +6,6 @@
 
 #include "base/memory.h"
 
-/* The runs of one database, latest first; those that are not sharded come last. */
-typedef struct {
-    eep_piece *items;
-    size_t count, capacity;
-} candidates;
-
 const char *eep_sweep_conflict(const eep_run_identity *a, const eep_run_identity *b)
 {
     if (a->shards != b->shards) {
@@ -43,7 +37,7 @@ bool eep_refuse_pair(const eep_piece *a, const eep_piece *b, eep_error *err)
 }
 
 /* A run that is not sharded counts only in a database that has nothing else, as a sweep of one shard. */
-static bool survey(const char *path, candidates *found, eep_error *err)
+static bool survey(const char *path, eep_candidates *found, eep_error *err)
 {
     eep_store *store = eep_store_open(path, false, err);
     if (!store) {
@@ -64,7 +58,7 @@ static bool survey(const char *path, candidates *found, eep_error *err)
 }
 
 /* Falling back on an older sweep that they all have would pass off last night's verdict as tonight's. */
-static const eep_piece *choose_sweep(const candidates *databases, size_t count, eep_error *err)
+static const eep_piece *choose_sweep(const eep_candidates *databases, size_t count, eep_error *err)
 {
     const eep_piece *model = databases[0].items;
     for (size_t i = 1; i < count; i++) {
@@ -100,7 +94,6 @@ static eep_piece *find_rival(const eep_merge_plan *plan, const eep_run *run)
     return NULL;
 }
 
-/* The plan borrows its runs until own_runs. */
 static void offer(eep_merge_plan *plan, const eep_piece *piece)
 {
     eep_piece *rival = find_rival(plan, &piece->run);
@@ -121,7 +114,7 @@ static void offer(eep_merge_plan *plan, const eep_piece *piece)
 }
 
 /* An earlier merge stands for its shards unless the database has run any since. */
-static void gather(eep_merge_plan *plan, const candidates *database, const eep_piece *model)
+static void gather(eep_merge_plan *plan, const eep_candidates *database, const eep_piece *model)
 {
     const eep_piece *latest = database->items;
     for (const eep_piece *piece = database->items; piece < database->items + database->count; piece++) {
@@ -132,7 +125,7 @@ static void gather(eep_merge_plan *plan, const candidates *database, const eep_p
 }
 
 /* Says why a shard that seems to be there is missing. */
-static void warn_of_misfits(eep_merge_plan *plan, const candidates *database, const eep_piece *model)
+static void warn_of_conflicts(eep_merge_plan *plan, const eep_candidates *database, const eep_piece *model)
 {
     for (const eep_piece *piece = database->items; piece < database->items + database->count; piece++) {
         const eep_run_identity *is = &piece->run.is;
@@ -167,7 +160,7 @@ static bool outdates(const eep_piece *other, const eep_piece *piece)
            (b->shard ? is_later(other, piece) : strcmp(other->run.started, piece->run.started) > 0);
 }
 
-static bool check_latest(const eep_merge_plan *plan, const candidates *database, eep_error *err)
+static bool check_latest(const eep_merge_plan *plan, const eep_candidates *database, eep_error *err)
 {
     for (const eep_piece *other = database->items; other < database->items + database->count; other++) {
         for (const eep_piece *piece = plan->pieces; piece < plan->pieces + plan->count; piece++) {
@@ -184,22 +177,6 @@ static bool check_latest(const eep_merge_plan *plan, const candidates *database,
     return true;
 }
 
-/* Frees every candidate but those whose texts the plan has borrowed. */
-static void own_runs(const eep_merge_plan *plan, candidates *database)
-{
-    for (size_t i = 0; i < database->count; i++) {
-        eep_run *run = &database->items[i].run;
-        bool borrowed = false;
-        for (size_t j = 0; j < plan->count; j++) {
-            borrowed |= plan->pieces[j].run.strings == run->strings;
-        }
-        if (!borrowed) {
-            eep_run_free(run);
-        }
-    }
-    free(database->items);
-}
-
 static int by_shard(const void *a, const void *b)
 {
     int64_t x = ((const eep_piece *)a)->run.is.shard, y = ((const eep_piece *)b)->run.is.shard;
@@ -208,7 +185,8 @@ static int by_shard(const void *a, const void *b)
 
 bool eep_merge_plan_make(const char *const *paths, size_t count, eep_merge_plan *plan, eep_error *err)
 {
-    candidates *databases = eep_alloc(count, sizeof *databases);
+    eep_candidates *databases = plan->databases = eep_alloc(count, sizeof *databases);
+    plan->database_count = count;
     bool ok = count || eep_fail(err, EEP_BAD_INPUT, "no database to merge");
     for (size_t i = 0; ok && i < count; i++) {
         ok = survey(paths[i], &databases[i], err);
@@ -218,7 +196,7 @@ bool eep_merge_plan_make(const char *const *paths, size_t count, eep_merge_plan 
         gather(plan, &databases[i], model);
     }
     for (size_t i = 0; model && i < count; i++) {
-        warn_of_misfits(plan, &databases[i], model);
+        warn_of_conflicts(plan, &databases[i], model);
     }
     ok = model && check_pairs(plan, err);
     for (size_t i = 0; ok && i < count; i++) {
@@ -227,18 +205,18 @@ bool eep_merge_plan_make(const char *const *paths, size_t count, eep_merge_plan 
     if (plan->count) {
         qsort(plan->pieces, plan->count, sizeof(eep_piece), by_shard);
     }
-    for (size_t i = 0; i < count; i++) {
-        own_runs(plan, &databases[i]);
-    }
-    free(databases);
     return ok;
 }
 
 void eep_merge_plan_free(eep_merge_plan *plan)
 {
-    for (size_t i = 0; i < plan->count; i++) {
-        eep_run_free(&plan->pieces[i].run);
+    for (size_t i = 0; i < plan->database_count; i++) {
+        for (size_t j = 0; j < plan->databases[i].count; j++) {
+            eep_run_free(&plan->databases[i].items[j].run);
+        }
+        free(plan->databases[i].items);
     }
+    free(plan->databases);
     free(plan->pieces);
     eep_buffer_free(&plan->warnings);
     *plan = (eep_merge_plan){0};

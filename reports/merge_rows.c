@@ -16,9 +16,9 @@ static int64_t noted(const eep_transfer *t, const char *name)
 /* Writes down `total`, and returns how much of it is new. */
 static int64_t take(const eep_transfer *t, const char *name, int64_t total)
 {
-    int64_t rise = total - noted(t, name);
+    int64_t increase = total - noted(t, name);
     json_object_set_new(t->taken, name, json_integer(total));
-    return rise;
+    return increase;
 }
 
 /* The same for a column of a row, named by the first `keys` columns. */
@@ -31,9 +31,9 @@ static int64_t take_column(const eep_transfer *t, sqlite3_stmt *row, int keys, i
         eep_buffer_puts(&name, "\n");
         eep_buffer_printable(&name, key, strlen(key));
     }
-    int64_t rise = take(t, name.data, sqlite3_column_int64(row, column));
+    int64_t increase = take(t, name.data, sqlite3_column_int64(row, column));
     eep_buffer_free(&name);
-    return rise;
+    return increase;
 }
 
 static double take_seconds(const eep_transfer *t, const char *name, double seconds)
@@ -44,7 +44,7 @@ static double take_seconds(const eep_transfer *t, const char *name, double secon
 static void add_counts(const eep_transfer *t)
 {
     const eep_run_counts *n = &t->run->counts;
-    eep_run_counts rise = {
+    eep_run_counts increase = {
         .batches_done = take(t, "items_done", n->batches_done),
         .cases = take(t, "cases", n->cases),
         .matched = take(t, "matched", n->matched),
@@ -59,7 +59,7 @@ static void add_counts(const eep_transfer *t)
         .cpu_seconds = take_seconds(t, "cpu_microseconds", n->cpu_seconds),
         .interpreter_seconds = take_seconds(t, "interpreter_microseconds", n->interpreter_seconds),
     };
-    eep_run_add_counts(t->to, t->merged, &rise);
+    eep_run_add_counts(t->to, t->merged, &increase);
 }
 
 typedef struct {
@@ -208,19 +208,19 @@ static void add_groups(const eep_transfer *t)
                                         " simplest_summary, id FROM groups WHERE run = ? ORDER BY id",
                                         "i", t->run->id);
     while (eep_store_next(t->from, row)) {
-        int64_t rise = take_column(t, row, 3, 3);
+        int64_t increase = take_column(t, row, 3, 3);
         int64_t group = eep_store_do(
             t->to,
             "INSERT INTO groups (run, verdict, kind, cause, cases, simplest, simplest_cost, simplest_summary)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET cases = cases + excluded.cases "
             "RETURNING id",
-            "ivvvivvv", t->merged, value(row, 0), value(row, 1), value(row, 2), rise, value(row, 4),
+            "ivvvivvv", t->merged, value(row, 0), value(row, 1), value(row, 2), increase, value(row, 4),
             value(row, 5), value(row, 6));
         eep_store_do(t->to,
                      "UPDATE groups SET simplest = ?1, simplest_cost = ?2, simplest_summary = ?3"
                      " WHERE id = ?4 AND (?2, ?1) < (simplest_cost, simplest)",
                      "vvvi", value(row, 4), value(row, 5), value(row, 6), group);
-        add_failures(t, sqlite3_column_int64(row, 7), group, sqlite3_column_int64(row, 3) - rise);
+        add_failures(t, sqlite3_column_int64(row, 7), group, sqlite3_column_int64(row, 3) - increase);
         add_inputs(t, sqlite3_column_int64(row, 7), group);
     }
 }

@@ -5,7 +5,9 @@
 #include "reports/run.h"
 
 /* A shard may be merged while unfinished, and again after it was resumed. So each sum that is taken from it
- * is written down by name, in a JSON object, and the next time only the rise is added. */
+ * is written down by name, in a JSON object, and the next time only the increase is added.
+ * The merged run cannot be rebuilt instead: the other shards' files need not be given again, and it does not
+ * record which shard a row came from. */
 typedef struct {
     eep_store *from;
     const eep_run *run;
