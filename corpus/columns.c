@@ -1,7 +1,6 @@
 #include "corpus/columns.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -10,12 +9,10 @@
 /* What a column holds. Of a heading's words, the one with the last role decides. */
 typedef enum {
     FILLER,
-    ADDRESS,
-    KEYWORD, /* of the next slot, whichever that is */
-    FIRST,
-    SECOND,
-    THIRD,
-    SERVER,
+    WHOLE,
+    NEXT_PART,
+    PART, /* the first of them */
+    KEY = PART + EEP_MOST_PARTS,
     UNNAMED,
     NOTE,
     UNKNOWN,
@@ -23,20 +20,34 @@ typedef enum {
     ROLES
 } role;
 
-static const char *const vocabulary[UNKNOWN] = {
-    [FILLER] = " id ids name names text no nr number of st nd rd th 0 4 ",
-    [ADDRESS] = " address addresses area areas case cases keywords words location ",
-    [KEYWORD] = " keyword key kw word part slot ",
-    [FIRST] = " 1 a first one prefix worda keyworda ",
-    [SECOND] = " 2 b second two middle wordb keywordb ",
-    [THIRD] = " 3 c third three last suffix wordc keywordc ",
-    [SERVER] = " server servers ",
-    [UNNAMED] = " column col ",
-    [NOTE] = " note notes comment comments remark remarks description title level lv row status result date ",
+static const char *const common_words[UNKNOWN] = {
+    [FILLER] = "id ids name names text no nr number of st nd rd th 0 4",
+    [WHOLE] = "case cases",
+    [UNNAMED] = "column col",
+    [NOTE] = "note notes comment comments remark remarks description title row status result date",
 };
 
-/* In the order in which an address is typed. */
-static const role picked[] = {SERVER, FIRST, SECOND, THIRD, ADDRESS};
+/* The role after that of the last part. */
+static role parts_end(const eep_headings *headings)
+{
+    role end = PART;
+    while (end < KEY && headings->parts[end - PART]) {
+        end++;
+    }
+    return end;
+}
+
+/* Lists the roles that are read, in the order in which a line is typed, and returns how many there are. */
+static size_t typed_order(const eep_headings *headings, role order[ROLES])
+{
+    size_t count = 0;
+    order[count++] = KEY;
+    for (role r = PART; r < parts_end(headings); r++) {
+        order[count++] = r;
+    }
+    order[count++] = WHOLE;
+    return count;
+}
 
 /* A cell as it is written, with any quotes. */
 typedef struct {
@@ -74,12 +85,32 @@ static bool cut_comment(cell *c, const char *mark)
 
 /* ---- The header row ---- */
 
-static role role_of_word(const char *word, size_t length)
+static bool has_word(const char *words, const char *word, size_t length)
 {
-    char key[32];
-    snprintf(key, sizeof key, " %.*s ", (int)length, word);
+    for (; words && *words; words += strspn(words, " ")) {
+        size_t size = strcspn(words, " ");
+        if (size == length && !strncasecmp(words, word, length)) {
+            return true;
+        }
+        words += size;
+    }
+    return false;
+}
+
+static role role_of_word(const eep_headings *headings, const char *word, size_t length)
+{
+    const char *own[UNKNOWN] = {[WHOLE] = headings->whole,
+                                [NEXT_PART] = headings->next_part,
+                                [KEY] = headings->key,
+                                [NOTE] = headings->notes};
+    memcpy(&own[PART], headings->parts, sizeof headings->parts);
+    for (role r = FILLER; r < UNKNOWN; r++) {
+        if (has_word(own[r], word, length)) {
+            return r;
+        }
+    }
     role r = FILLER;
-    while (r < UNKNOWN && !strcasestr(vocabulary[r], key)) {
+    while (r < UNKNOWN && !has_word(common_words[r], word, length)) {
         r++;
     }
     return r;
@@ -90,7 +121,7 @@ static int class_of(char c)
     return isdigit((unsigned char)c) ? 1 : isalpha((unsigned char)c) || (unsigned char)c >= 0x80 ? 2 : 0;
 }
 
-static role role_of_heading(cell c)
+static role role_of_heading(const eep_headings *headings, cell c)
 {
     role decided = FILLER;
     bool has_letters = false;
@@ -99,7 +130,7 @@ static role role_of_heading(cell c)
             end++;
         }
         if (class_of(c.text[at])) {
-            role r = role_of_word(c.text + at, end - at);
+            role r = role_of_word(headings, c.text + at, end - at);
             decided = EEP_MAX(decided, r);
             has_letters |= class_of(c.text[at]) == 2;
         }
@@ -121,13 +152,14 @@ static size_t read_headings(eep_columns *columns, const char *row, size_t counts
         cell c = next_cell(&row, columns->separator);
         row = cut_comment(&c, " # ") ? NULL : row;
         headings[i] = c;
-        columns->roles[i] = role_of_heading(c);
+        columns->roles[i] = role_of_heading(columns->headings, c);
         count = is_empty(c) ? count : i + 1;
     }
     for (size_t i = 0; i < count; i++) {
         role r = columns->roles[i];
-        if (r == KEYWORD) {
-            r = !counts[FIRST] ? FIRST : !counts[SECOND] ? SECOND : THIRD;
+        if (r == NEXT_PART) {
+            for (r = PART; counts[r] && r + 1 < parts_end(columns->headings); r++) {
+            }
         }
         const uint8_t *first = r < UNNAMED ? memchr(columns->roles, (int)r, i) : NULL;
         const cell *earlier = first ? &headings[first - columns->roles] : NULL;
@@ -147,33 +179,38 @@ static void change_role(eep_columns *columns, role from, role to)
 }
 
 /* With nothing to leave out or to move, rows stay whole, so that cases with commas may be among them. A
- * server beside a case has to move. */
+ * key beside a case has to move. */
 static bool is_as_typed(const eep_columns *columns, size_t count)
 {
+    role order[ROLES];
     size_t next = 0;
-    for (size_t i = 0; i < EEP_COUNT(picked); i++) {
-        next += columns->roles[next] == picked[i];
+    for (size_t i = 0, roles = typed_order(columns->headings, order); i < roles; i++) {
+        next += columns->roles[next] == order[i];
     }
-    return next == count && !(columns->roles[0] == SERVER && columns->roles[1] == ADDRESS);
+    return next == count && !(columns->roles[0] == KEY && columns->roles[1] == WHOLE);
 }
 
 static bool read_header(eep_columns *columns, const char *row, bool at_top)
 {
     size_t counts[ROLES] = {0};
     size_t count = read_headings(columns, row, counts);
-    if (counts[FIRST] && counts[SECOND] && counts[THIRD]) {
-        change_role(columns, ADDRESS, NOTE);
-    } else if (counts[ADDRESS] && (at_top || !counts[UNKNOWN])) {
-        for (role slot = FIRST; slot <= THIRD; slot++) {
-            change_role(columns, slot, NOTE);
+    bool has_parts = columns->headings->parts[0] != NULL;
+    for (role r = PART; r < parts_end(columns->headings); r++) {
+        has_parts &= counts[r] > 0;
+    }
+    if (has_parts) {
+        change_role(columns, WHOLE, NOTE);
+    } else if (counts[WHOLE] && (at_top || !counts[UNKNOWN])) {
+        for (role r = PART; r < KEY; r++) {
+            change_role(columns, r, NOTE);
         }
     } else {
-        /* "Column1,Column2,Column3" or "server first second third" say nothing that a row does not. */
+        /* "Column1,Column2,Column3", or all headings in one cell, say nothing that a row does not. */
         columns->separator = 0;
         return count > 0 && !counts[NOTE] && !counts[UNKNOWN] && strlen(row) > 1;
     }
     change_role(columns, UNNAMED, UNKNOWN);
-    if (counts[SERVER]) {
+    if (counts[KEY]) {
         change_role(columns, UNKNOWN, NOTE);
     }
     columns->separator = (char)(is_as_typed(columns, count) ? 0 : columns->separator);
@@ -192,7 +229,7 @@ static char separator_of(const char *row)
 
 bool eep_columns_read_header(eep_columns *columns, const char *row, bool at_top)
 {
-    eep_columns found = {.separator = separator_of(row)};
+    eep_columns found = {.headings = columns->headings, .separator = separator_of(row)};
     if (memchr(row, '=', strcspn(row, "\t,;")) || !read_header(&found, row, at_top)) {
         return false;
     }
@@ -206,11 +243,11 @@ bool eep_columns_read_marked_header(eep_columns *columns, const char *row, bool 
     if (strspn(after_mark + strspn(after_mark, " "), "\"\t,;") > 0) {
         return eep_columns_read_header(columns, row, at_top);
     }
-    eep_columns found = {0};
-    bool moves_keywords = at_top && eep_columns_read_header(&found, row, false) && found.separator &&
-                          memchr(found.roles, THIRD, sizeof found.roles);
-    *columns = moves_keywords ? found : *columns;
-    return moves_keywords;
+    eep_columns found = {.headings = columns->headings};
+    bool moves_parts = at_top && eep_columns_read_header(&found, row, false) && found.separator &&
+                       memchr(found.roles, PART, sizeof found.roles);
+    *columns = moves_parts ? found : *columns;
+    return moves_parts;
 }
 
 /* ---- The other rows ---- */
@@ -231,16 +268,19 @@ static void add_unquoted(eep_buffer *line, cell c)
     }
 }
 
-/* A case, unlike an address, has its server as a key. */
-static bool join_case(cell server, cell text, eep_buffer *line, eep_error *err)
+/* A case takes the key's column as KEY=VALUE. */
+static bool join_case(const char *key, cell value, cell text, eep_buffer *line, eep_error *err)
 {
     add_unquoted(line, text);
-    if (strcasestr(line->data, "server=")) {
-        return eep_fail(err, EEP_BAD_INPUT, "the server is given twice: in its column and in the case");
+    size_t size = line->size;
+    int length = (int)strcspn(key, " ");
+    eep_buffer_printf(line, " %.*s=", length, key);
+    if (strcasestr(line->data, line->data + size + 1) < line->data + size) {
+        return eep_fail(err, EEP_BAD_INPUT, "the %.*s is given twice: in its column and in the case", length,
+                        key);
     }
-    eep_buffer_puts(line, " server=");
-    size_t spaces = strspn(server.text, " ");
-    add_unquoted(line, (cell){server.text + spaces, server.length - spaces, false});
+    size_t spaces = strspn(value.text, " ");
+    add_unquoted(line, (cell){value.text + spaces, value.length - spaces, false});
     return true;
 }
 
@@ -274,21 +314,23 @@ bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *l
     if (filled <= 1) {
         return true;
     }
-    if (doubtful) {
+    const char *key = columns->headings->key;
+    if (doubtful && key && *key) {
+        int length = (int)strcspn(key, " ");
         return eep_fail(err, EEP_BAD_INPUT,
-                        "column %zu might hold the server; head it Server if it does, or else Note",
-                        doubtful);
+                        "column %zu might hold the %.*s; head it %c%.*s if it does, or else Note", doubtful,
+                        length, key, toupper((unsigned char)*key), length - 1, key + 1);
     }
-    if (cells[SERVER].text && cells[ADDRESS].text &&
-        memchr(cells[ADDRESS].text, '=', cells[ADDRESS].length)) {
-        return join_case(cells[SERVER], cells[ADDRESS], line, err);
+    if (cells[KEY].text && cells[WHOLE].text && memchr(cells[WHOLE].text, '=', cells[WHOLE].length)) {
+        return join_case(key, cells[KEY], cells[WHOLE], line, err);
     }
-    for (size_t i = 0; i < EEP_COUNT(picked); i++) {
-        const uint8_t *column = memchr(columns->roles, (int)picked[i], sizeof columns->roles);
-        if (cells[picked[i]].text) {
+    role order[ROLES];
+    for (size_t i = 0, roles = typed_order(columns->headings, order); i < roles; i++) {
+        const uint8_t *column = memchr(columns->roles, (int)order[i], sizeof columns->roles);
+        if (cells[order[i]].text) {
             eep_buffer_add(line, ",", line->size > 0);
-            add_unquoted(line, cells[picked[i]]);
-        } else if (column && picked[i] != SERVER) {
+            add_unquoted(line, cells[order[i]]);
+        } else if (column && order[i] != KEY) {
             return eep_fail(err, EEP_BAD_INPUT, "column %td is empty", column - columns->roles + 1);
         }
     }

@@ -150,7 +150,7 @@ static line_kind read_line(list *l, eep_lines *lines, eep_error *err)
 
 static bool read_lines(list *l, const char *name, eep_lines lines, eep_error *err)
 {
-    size_t title_lines = 0; /* bad lines at the top, which a header row may yet excuse; *err is the first's */
+    size_t title_lines = 0; /* bad lines, which are a title if a header follows; *err is the first's */
     while (eep_lines_next(&lines)) {
         eep_error why;
         size_t number = lines.number;
@@ -168,10 +168,10 @@ static bool read_lines(list *l, const char *name, eep_lines lines, eep_error *er
     return title_lines == 0;
 }
 
-bool eep_list_read(const char *name, const char *text, size_t size, eep_line_reader *read, void *data,
-                   eep_error *err)
+bool eep_list_read(const char *name, const char *text, size_t size, const eep_headings *headings,
+                   eep_line_reader *read, void *data, eep_error *err)
 {
-    list l = {.read = read, .data = data};
+    list l = {.read = read, .data = data, .columns.headings = headings};
     bool ok = read_lines(&l, name, eep_lines_of(text, size), err);
     eep_buffer_free(&l.row);
     eep_buffer_free(&l.whole);

@@ -2,7 +2,7 @@
 #ifndef EEP_CORPUS_LIST_H
 #define EEP_CORPUS_LIST_H
 
-#include <eeparity/error.h>
+#include <eeparity/target.h>
 
 enum {
     EEP_LIST_BYTES = 64 << 20,
@@ -15,7 +15,7 @@ typedef bool eep_line_reader(const char *line, bool *header, void *data, eep_err
 
 /* Stops at the first bad line, naming it by `name` and number. Up to three lines that are not cases may
  * stand above a header row, as a title. */
-bool eep_list_read(const char *name, const char *text, size_t size, eep_line_reader *read, void *data,
-                   eep_error *err);
+bool eep_list_read(const char *name, const char *text, size_t size, const eep_headings *headings,
+                   eep_line_reader *read, void *data, eep_error *err);
 
 #endif

@@ -67,7 +67,8 @@ bool eep_cases_add(eep_cases *cases, eep_error *err, const char *format, ...)
     return true;
 }
 
-/* A kind's name may also be the first word of an address, but only a case has "=" after another word. */
+/* A kind's name may also be the first word of a line for `expand`, but only a case has "=" after another
+ * word. */
 static bool is_case(const eep_sides *sides, const char *line)
 {
     line += strspn(line, " \t");
@@ -94,7 +95,7 @@ static bool add_failed_asks(eep_cases *cases, eep_worker *worker, bool listed, e
     return eep_worker_ok(worker, err) && listed;
 }
 
-/* A case that names no server is on each that was chosen. */
+/* With --server given more than once, a case that leaves that key out runs once for each value. */
 static bool add_typed_case(eep_cases *cases, const char *line, eep_error *err)
 {
     const char *const *servers = cases->sides->setup.servers;

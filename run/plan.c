@@ -118,11 +118,14 @@ static bool count_line(const char *line, bool *header, void *data, eep_error *er
 bool eep_plan_add_list(eep_plan *plan, eep_worker *worker, const char *name, const char *text, size_t size,
                        eep_error *err)
 {
+    const eep_target *target = plan->sides->target;
+    const eep_headings *headings =
+        target->version >= 2 && target->headings ? target->headings : plan->sides->built_in[0]->headings;
     list_size sized = {.context = {plan, worker}};
     bool too_large =
-        !eep_list_read(name, text, size, count_line, &sized, err) && err->status == EEP_TOO_LARGE;
+        !eep_list_read(name, text, size, headings, count_line, &sized, err) && err->status == EEP_TOO_LARGE;
     eep_names_free(&sized.seen);
-    return !too_large && eep_list_read(name, text, size, read_line, &sized.context, err);
+    return !too_large && eep_list_read(name, text, size, headings, read_line, &sized.context, err);
 }
 
 static bool can_list(const eep_plan *plan, eep_error *err)
@@ -260,7 +263,7 @@ void eep_plan_hash(const eep_plan *plan, char hex[65])
     eep_buffer whole = {0};
     eep_buffer_printf(&whole, "%s %d %" PRIu64 " %" PRIu64 " %" PRIu64, hex, (int)plan->set, plan->set_size,
                       plan->set_batches, plan->seed);
-    /* The first batch of a set shows what its size cannot: which server it is on. */
+    /* The first batch of a set shows what its size cannot, such as the effect of --server. */
     if (plan->set_batches) {
         eep_worker *worker = eep_worker_create(plan->sides);
         eep_cases first = no_cases(plan);

@@ -221,7 +221,7 @@ bool eep_target_check(const eep_target *target, eep_error *err)
     if (!target) {
         return eep_fail(err, EEP_BAD_INPUT, "malformed target: eeparity_target returned NULL");
     }
-    if (target->version != EEP_TARGET_VERSION) {
+    if (target->version < 1 || target->version > EEP_TARGET_VERSION) {
         return eep_fail(err, EEP_BAD_INPUT,
                         "the target has interface version %u, and this eeparity has version %d; build it "
                         "against this eeparity's headers",

@@ -19,7 +19,7 @@
  * whose zero means what their absence did, and a later eeparity still loads every earlier version.
  * eep_setup and eep_opened are eeparity's to allocate, and may grow at their ends. The other structs that a
  * target passes or gets, such as eep_case, eep_error and eep_call, never change. */
-#define EEP_TARGET_VERSION 1
+#define EEP_TARGET_VERSION 2
 
 typedef struct eep_worker eep_worker;     /* one thread's machines */
 typedef struct eep_cases eep_cases;       /* a list of cases being made */
@@ -139,6 +139,20 @@ typedef enum {
     EEP_SET_ALL,    /* --all */
 } eep_set;
 
+#define EEP_MOST_PARTS 8
+
+/* The headings of a spreadsheet whose columns make up a line for `expand`. Each text is a list of words with
+ * spaces between, in any letter case, or NULL. Columns headed Case or Note are always understood. */
+typedef struct {
+    const char *whole;                 /* a column that holds the whole line */
+    const char *parts[EEP_MOST_PARTS]; /* or one column for each part, which are joined with commas */
+    const char *next_part;             /* whichever part has no column yet */
+    /* An optional column that goes in front of the line. Beside a case, it is the key that the first of these
+     * words names. */
+    const char *key;
+    const char *notes; /* columns that are not read */
+} eep_headings;
+
 typedef struct {
     uint32_t version; /* EEP_TARGET_VERSION */
     const char *name;
@@ -178,6 +192,9 @@ typedef struct {
     /* For --expect: turns captures in the game's own format into lines as `eeparity dump` prints them, which
      * the caller frees. Returns NULL and leaves *err alone if `text` is not in that format. */
     char *(*import)(const char *text, size_t size, eep_error *err);
+
+    /* Since version 2. NULL means the headings of the default target. */
+    const eep_headings *headings;
 } eep_target;
 
 EEP_API const eep_target *eeparity_target(void);

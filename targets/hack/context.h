@@ -40,6 +40,7 @@ bool eep_hack_list(const void *context, eep_worker *worker, eep_set set, uint64_
                    eep_error *err);
 bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out,
                      eep_error *err);
+extern const eep_headings eep_hack_headings;
 bool eep_hack_selects(const void *context, const eep_case *c);
 const char *eep_hack_caveat(const void *context, const eep_case *params);
 

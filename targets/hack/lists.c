@@ -25,6 +25,15 @@ bool eep_hack_selects(const void *context, const eep_case *c)
 
 /* ---- Addresses ---- */
 
+const eep_headings eep_hack_headings = {
+    .whole = "address addresses area areas keywords words location",
+    .parts = {"1 a first one prefix worda keyworda", "2 b second two middle wordb keywordb",
+              "3 c third three last suffix wordc keywordc"},
+    .next_part = "keyword key kw word part slot",
+    .key = "server servers",
+    .notes = "level lv",
+};
+
 /* What decides which cases an address has. */
 typedef struct {
     bool known;

@@ -314,4 +314,5 @@ const eep_target eep_hack_target = {
     .tables = eep_hack_tables_json,
     .examine = eep_hack_examine,
     .confirm = eep_hack_confirm,
+    .headings = &eep_hack_headings,
 };

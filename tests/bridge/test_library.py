@@ -77,7 +77,7 @@ class Refusals(ToyTest):
 
     def test_malformed_targets(self):
         for flaw, cause in [
-            ("version", "interface version 2"), ("null", "returned NULL"), ("no name", "no name"),
+            ("version", "interface version 3"), ("null", "returned NULL"), ("no name", "no name"),
             ("no kinds", "no kinds"), ("empty kinds", "no kinds"),
             ("kind twice", 'kind "toy" is listed twice'),
             ("no keys", "no keys"), ("empty keys", "no keys"), ("many keys", "more than 16 keys"),

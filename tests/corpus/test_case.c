@@ -8,6 +8,7 @@
 #include "corpus/keys.h"
 #include "corpus/list.h"
 #include "corpus/sample.h"
+#include "targets/hack/target.h"
 
 static const eep_key keys[] = {
     {.name = "state", .flags = EEP_KEY_WIDE},
@@ -86,7 +87,7 @@ static void assert_list(const char *text, const char *want)
 {
     eep_buffer lines = {0};
     eep_error err;
-    bool ok = eep_list_read("f", text, strlen(text), collect, &lines, &err);
+    bool ok = eep_list_read("f", text, strlen(text), eep_hack_target.headings, collect, &lines, &err);
     assert_string_equal(ok ? eep_buffer_text(&lines) : err.message, want);
     eep_buffer_free(&lines);
 }

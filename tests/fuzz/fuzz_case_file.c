@@ -1,6 +1,7 @@
 /* A file of cases and addresses. Line endings change nothing, and the cases that it gives are such a file. */
 #include "corpus/list.h"
 #include "run/cases.h"
+#include "targets/hack/target.h"
 #include "tests/fuzz/support.h"
 
 static bool add_line(const char *line, bool *header, void *list, eep_error *err)
@@ -19,7 +20,8 @@ static void require_list(const eep_buffer *file, bool accepted, const eep_buffer
 {
     eep_buffer list = {0};
     eep_error err;
-    REQUIRE(eep_list_read("input", eep_buffer_text(file), file->size, add_line, &list, &err) == accepted);
+    REQUIRE(eep_list_read("input", eep_buffer_text(file), file->size, eep_hack_target.headings, add_line,
+                          &list, &err) == accepted);
     REQUIRE(strcmp(eep_buffer_text(&list), eep_buffer_text(expected)) == 0);
     eep_buffer_free(&list);
 }
@@ -29,7 +31,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     eep_buffer list = {0};
     eep_buffer saved = {0};
     eep_error err = {0};
-    bool ok = fuzz_accepted(eep_list_read("input", (const char *)data, size, add_line, &list, &err), &err);
+    bool ok = fuzz_accepted(
+        eep_list_read("input", (const char *)data, size, eep_hack_target.headings, add_line, &list, &err),
+        &err);
     if (fuzz_as_windows_saves(data, size, &saved)) {
         require_list(&saved, ok, &list);
     }
