@@ -81,7 +81,7 @@ static bool nothing_follows(eep_child *child, size_t end, double pause, eep_snap
     return rest.at == rest.end ||
            eep_process_fail(out, "the port wrote more than one line",
                             "anything but the reply belongs on standard error; after the reply came: %s",
-                            eep_json_read_excerpt(rest, shown));
+                            eep_json_excerpt(rest, shown));
 }
 
 bool eep_process_run_command(eep_port_process *port, const eep_resolved_case *resolved, eep_trace *trace,

@@ -42,7 +42,7 @@ static bool unexpected(const eep_json_span *members, int member, const char *exp
 {
     char shown[128];
     return eep_fail(err, EEP_BAD_INPUT, "\"%s\" is %s; expected %s", member_names[member],
-                    members[member].at ? eep_json_read_excerpt(members[member], shown) : "missing", expected);
+                    members[member].at ? eep_json_excerpt(members[member], shown) : "missing", expected);
 }
 
 /* Leaves `text` alone if the member is absent. */
@@ -111,8 +111,8 @@ static bool read_origin(const eep_json_span *members, eep_digests_origin *origin
 {
     char fpu[32] = "";
     origin->has_fpu = members[FPU].at != NULL;
-    origin->is_game = eep_json_read_is(members[IS_GAME], "true");
-    if (members[IS_GAME].at && !origin->is_game && !eep_json_read_is(members[IS_GAME], "false")) {
+    origin->is_game = eep_json_is_literal(members[IS_GAME], "true");
+    if (members[IS_GAME].at && !origin->is_game && !eep_json_is_literal(members[IS_GAME], "false")) {
         return unexpected(members, IS_GAME, "true or false", err);
     }
     return read_text(members, DISC, origin->disc, sizeof origin->disc, err) &&
@@ -156,7 +156,7 @@ static bool read_field(int member, const eep_field_def *def, eep_json_span value
     *given = true;
     return (eep_json_read_uint(value, number) && *number <= UINT32_MAX) ||
            eep_fail(err, EEP_BAD_INPUT, "\"%s\" has %s for %s; expected an unsigned 32-bit number",
-                    member_names[member], eep_json_read_excerpt(value, shown), def->name);
+                    member_names[member], eep_json_excerpt(value, shown), def->name);
 }
 
 static bool read_fields(const eep_json_span *members, int member, eep_digest *digest, eep_error *err)
@@ -165,16 +165,16 @@ static bool read_fields(const eep_json_span *members, int member, eep_digest *di
     if (!object.at) {
         return true;
     }
-    bool ok = eep_json_read_take(&object, '{') || unexpected(members, member, "an object", err);
+    bool ok = eep_json_accept(&object, '{') || unexpected(members, member, "an object", err);
     eep_buffer name = {0};
     char shown[128];
-    for (eep_json_span value; ok && eep_json_read_member(&object, &name, &value);) {
+    for (eep_json_span value; ok && eep_json_next_member(&object, &name, &value);) {
         const char *text = eep_buffer_text(&name);
         const eep_field_def *def = eep_field_def_find(digest->defs, text);
         ok = def ? read_field(member, def, value, digest, err)
                  : eep_fail(err, EEP_BAD_INPUT, "a case of kind \"%s\" has no field \"%s\"",
                             digest->kind->name,
-                            eep_json_read_excerpt((eep_json_span){text, text + name.size}, shown));
+                            eep_json_excerpt((eep_json_span){text, text + name.size}, shown));
     }
     eep_buffer_free(&name);
     return ok;
@@ -187,10 +187,10 @@ static void name_fields(const eep_json_span *members, eep_digest *digest)
     eep_buffer name = {0};
     for (int member = FIELDS; member <= CRCS; member++) {
         eep_json_span object = members[member];
-        bool is_object = object.at && eep_json_read_take(&object, '{');
-        for (eep_json_span value; is_object && eep_json_read_member(&object, &name, &value);) {
-            eep_field_def def = eep_json_read_def(eep_buffer_text(&name), value, members[FLOATS]);
-            eep_type type = eep_json_read_lists(members[TEXTS], def.name) ? EEP_TEXT : def.type;
+        bool is_object = object.at && eep_json_accept(&object, '{');
+        for (eep_json_span value; is_object && eep_json_next_member(&object, &name, &value);) {
+            eep_field_def def = eep_json_infer_field(eep_buffer_text(&name), value, members[FLOATS]);
+            eep_type type = eep_json_array_has(members[TEXTS], def.name) ? EEP_TEXT : def.type;
             eep_snapshot_field(digest->named, def.name, type)->scalar = def.scalar && member != CRCS;
         }
     }

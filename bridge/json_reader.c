@@ -11,113 +11,113 @@ enum {
     EXCERPT_SIZE = 100,
 };
 
-static char peek(const eep_json_span *scan)
+static char peek(const eep_json_span *rest)
 {
-    return scan->at < scan->end ? *scan->at : '\0';
+    return rest->at < rest->end ? *rest->at : '\0';
 }
 
-static void skip_space(eep_json_span *scan)
+static void skip_space(eep_json_span *rest)
 {
-    for (char c = peek(scan); c == ' ' || c == '\t' || c == '\r' || c == '\n'; c = peek(scan)) {
-        scan->at++;
+    for (char c = peek(rest); c == ' ' || c == '\t' || c == '\r' || c == '\n'; c = peek(rest)) {
+        rest->at++;
     }
 }
 
-static bool take(eep_json_span *scan, char c)
+static bool take(eep_json_span *rest, char c)
 {
-    bool found = peek(scan) == c;
+    bool found = peek(rest) == c;
     if (found) {
-        scan->at++;
+        rest->at++;
     }
     return found;
 }
 
-bool eep_json_read_take(eep_json_span *scan, char c)
+bool eep_json_accept(eep_json_span *rest, char c)
 {
-    skip_space(scan);
-    return take(scan, c);
+    skip_space(rest);
+    return take(rest, c);
 }
 
-static bool skip_digits(eep_json_span *scan)
+static bool skip_digits(eep_json_span *rest)
 {
-    const char *first = scan->at;
-    while (peek(scan) >= '0' && peek(scan) <= '9') {
-        scan->at++;
+    const char *first = rest->at;
+    while (peek(rest) >= '0' && peek(rest) <= '9') {
+        rest->at++;
     }
-    return scan->at != first;
+    return rest->at != first;
 }
 
-static bool skip_number(eep_json_span *scan)
+static bool skip_number(eep_json_span *rest)
 {
-    take(scan, '-');
-    if (!(take(scan, '0') || skip_digits(scan)) || (take(scan, '.') && !skip_digits(scan))) {
+    take(rest, '-');
+    if (!(take(rest, '0') || skip_digits(rest)) || (take(rest, '.') && !skip_digits(rest))) {
         return false;
     }
-    if (take(scan, 'e') || take(scan, 'E')) {
-        (void)(take(scan, '+') || take(scan, '-'));
-        return skip_digits(scan);
+    if (take(rest, 'e') || take(rest, 'E')) {
+        (void)(take(rest, '+') || take(rest, '-'));
+        return skip_digits(rest);
     }
     return true;
 }
 
 /* Escapes are checked when a text is read. */
-static bool skip_text(eep_json_span *scan)
+static bool skip_text(eep_json_span *rest)
 {
-    if (!eep_json_read_take(scan, '"')) {
+    if (!eep_json_accept(rest, '"')) {
         return false;
     }
-    while ((unsigned char)peek(scan) >= ' ' && peek(scan) != '"') {
-        scan->at += peek(scan) == '\\' && scan->end - scan->at > 1 ? 2 : 1;
+    while ((unsigned char)peek(rest) >= ' ' && peek(rest) != '"') {
+        rest->at += peek(rest) == '\\' && rest->end - rest->at > 1 ? 2 : 1;
     }
-    return take(scan, '"');
+    return take(rest, '"');
 }
 
-static bool skip_word(eep_json_span *scan, const char *word)
+static bool skip_word(eep_json_span *rest, const char *word)
 {
     size_t length = strlen(word);
-    bool found = (size_t)(scan->end - scan->at) >= length && memcmp(scan->at, word, length) == 0;
-    scan->at += found ? length : 0;
+    bool found = (size_t)(rest->end - rest->at) >= length && memcmp(rest->at, word, length) == 0;
+    rest->at += found ? length : 0;
     return found;
 }
 
-static bool skip_scalar(eep_json_span *scan)
+static bool skip_scalar(eep_json_span *rest)
 {
-    switch (peek(scan)) {
+    switch (peek(rest)) {
     case '"':
-        return skip_text(scan);
+        return skip_text(rest);
     case 't':
-        return skip_word(scan, "true");
+        return skip_word(rest, "true");
     case 'f':
-        return skip_word(scan, "false");
+        return skip_word(rest, "false");
     case 'n':
-        return skip_word(scan, "null");
+        return skip_word(rest, "null");
     default:
-        return skip_number(scan);
+        return skip_number(rest);
     }
 }
 
-static bool skip_value(eep_json_span *scan)
+static bool skip_value(eep_json_span *rest)
 {
     char closers[DEPTH_LIMIT];
     size_t depth = 0;
     for (;;) {
-        if (depth && closers[depth - 1] == '}' && !(skip_text(scan) && eep_json_read_take(scan, ':'))) {
+        if (depth && closers[depth - 1] == '}' && !(skip_text(rest) && eep_json_accept(rest, ':'))) {
             return false;
         }
-        skip_space(scan);
-        char opener = peek(scan);
+        skip_space(rest);
+        char opener = peek(rest);
         if ((opener == '[' || opener == '{') && depth < DEPTH_LIMIT) {
-            scan->at++;
+            rest->at++;
             char closer = opener == '[' ? ']' : '}';
-            if (!eep_json_read_take(scan, closer)) {
+            if (!eep_json_accept(rest, closer)) {
                 closers[depth++] = closer;
                 continue;
             }
-        } else if (!skip_scalar(scan)) {
+        } else if (!skip_scalar(rest)) {
             return false;
         }
-        while (depth && !eep_json_read_take(scan, ',')) {
-            if (!take(scan, closers[--depth])) {
+        while (depth && !eep_json_accept(rest, ',')) {
+            if (!take(rest, closers[--depth])) {
                 return false;
             }
         }
@@ -127,9 +127,9 @@ static bool skip_value(eep_json_span *scan)
     }
 }
 
-bool eep_json_read_element(eep_json_span *array, eep_json_span *value)
+bool eep_json_next_element(eep_json_span *array, eep_json_span *value)
 {
-    eep_json_read_take(array, ',');
+    eep_json_accept(array, ',');
     skip_space(array);
     value->at = array->at;
     bool found = skip_value(array);
@@ -137,16 +137,16 @@ bool eep_json_read_element(eep_json_span *array, eep_json_span *value)
     return found;
 }
 
-bool eep_json_read_member(eep_json_span *object, eep_buffer *name, eep_json_span *value)
+bool eep_json_next_member(eep_json_span *object, eep_buffer *name, eep_json_span *value)
 {
-    if (!eep_json_read_element(object, value)) {
+    if (!eep_json_next_element(object, value)) {
         return false;
     }
     eep_json_read_text(*value, name);
-    return eep_json_read_take(object, ':') && eep_json_read_element(object, value);
+    return eep_json_accept(object, ':') && eep_json_next_element(object, value);
 }
 
-const char *eep_json_read_excerpt(eep_json_span value, char shown[128])
+const char *eep_json_excerpt(eep_json_span value, char shown[128])
 {
     size_t size = (size_t)(value.end - value.at);
     eep_buffer text = {0};
@@ -168,7 +168,7 @@ static bool check_object(eep_json_span line, eep_error *err)
     skip_space(&rest);
     if (peek(&rest) != '{') {
         return eep_fail(err, EEP_BAD_INPUT, "expected a JSON object, found: %s",
-                        eep_json_read_excerpt(line, shown));
+                        eep_json_excerpt(line, shown));
     }
     bool whole = skip_value(&rest);
     skip_space(&rest);
@@ -177,20 +177,20 @@ static bool check_object(eep_json_span line, eep_error *err)
                eep_fail(err, EEP_BAD_INPUT, "the JSON is cut short: the line ends inside its object");
     }
     return eep_fail(err, EEP_BAD_INPUT, "not JSON from byte %td on: %s", rest.at - line.at + 1,
-                    eep_json_read_excerpt(rest, shown));
+                    eep_json_excerpt(rest, shown));
 }
 
 bool eep_json_read_object(eep_json_span line, const char *const *names, size_t count, eep_json_span *values,
                           eep_error *err)
 {
     memset(values, 0, count * sizeof *values);
-    bool ok = check_object(line, err) && eep_json_read_take(&line, '{');
+    bool ok = check_object(line, err) && eep_json_accept(&line, '{');
     eep_buffer name = {0};
-    for (eep_json_span value; ok && eep_json_read_member(&line, &name, &value);) {
+    for (eep_json_span value; ok && eep_json_next_member(&line, &name, &value);) {
         for (size_t i = 0; i < count; i++) {
             if (strcmp(names[i], eep_buffer_text(&name)) == 0) {
                 ok = !values[i].end || eep_fail(err, EEP_BAD_INPUT, "\"%s\" comes twice", names[i]);
-                values[i] = (eep_json_span){eep_json_read_is(value, "null") ? NULL : value.at, value.end};
+                values[i] = (eep_json_span){eep_json_is_literal(value, "null") ? NULL : value.at, value.end};
             }
         }
     }
@@ -198,7 +198,7 @@ bool eep_json_read_object(eep_json_span line, const char *const *names, size_t c
     return ok;
 }
 
-bool eep_json_read_is(eep_json_span value, const char *word)
+bool eep_json_is_literal(eep_json_span value, const char *word)
 {
     return value.at && skip_word(&value, word) && value.at == value.end;
 }
@@ -217,7 +217,7 @@ bool eep_json_read_uint(eep_json_span value, uint64_t *number)
 }
 
 /* Only a float prints as -0. */
-static bool scan_int(eep_json_span value, int64_t *number)
+static bool read_int(eep_json_span value, int64_t *number)
 {
     bool negative = take(&value, '-');
     uint64_t magnitude = 0;
@@ -265,7 +265,7 @@ static bool add_element(eep_json_span value, const eep_field_def *def, eep_field
 {
     int64_t number = 0;
     if (def->type == EEP_U64 ? eep_json_read_uint(value, (uint64_t *)&number)
-                             : def->type != EEP_TEXT && scan_int(value, &number)) {
+                             : def->type != EEP_TEXT && read_int(value, &number)) {
         eep_field_add_int(field, number);
         return true;
     }
@@ -278,27 +278,27 @@ static bool add_element(eep_json_span value, const eep_field_def *def, eep_field
     if (!def->scalar) {
         snprintf(index, sizeof index, "[%zu]", field->count);
     }
-    return eep_fail(err, EEP_BAD_INPUT, "%s%s is %s; %s", def->name, index,
-                    eep_json_read_excerpt(value, shown), advice(value, def));
+    return eep_fail(err, EEP_BAD_INPUT, "%s%s is %s; %s", def->name, index, eep_json_excerpt(value, shown),
+                    advice(value, def));
 }
 
-bool eep_json_read_lists(eep_json_span names, const char *name)
+bool eep_json_array_has(eep_json_span names, const char *name)
 {
     bool found = false;
     eep_buffer text = {0};
     bool is_list = names.at && take(&names, '[');
-    for (eep_json_span element; is_list && !found && eep_json_read_element(&names, &element);) {
+    for (eep_json_span element; is_list && !found && eep_json_next_element(&names, &element);) {
         found = eep_json_read_text(element, &text) && strcmp(eep_buffer_text(&text), name) == 0;
     }
     eep_buffer_free(&text);
     return found;
 }
 
-eep_field_def eep_json_read_def(const char *name, eep_json_span value, eep_json_span floats)
+eep_field_def eep_json_infer_field(const char *name, eep_json_span value, eep_json_span floats)
 {
-    eep_field_def def = {.name = name, .type = eep_json_read_lists(floats, name) ? EEP_F32 : EEP_I64};
+    eep_field_def def = {.name = name, .type = eep_json_array_has(floats, name) ? EEP_F32 : EEP_I64};
     def.scalar = !take(&value, '[');
-    for (eep_json_span element; def.type == EEP_I64 && eep_json_read_element(&value, &element);) {
+    for (eep_json_span element; def.type == EEP_I64 && eep_json_next_element(&value, &element);) {
         uint64_t number = 0;
         def.type = peek(&element) == '"'                                        ? EEP_TEXT
                    : eep_json_read_uint(element, &number) && number > INT64_MAX ? EEP_U64
@@ -315,13 +315,13 @@ bool eep_json_read_field(eep_json_span value, const eep_field_def *def, eep_snap
     }
     if (!def->scalar && !take(&value, '[')) {
         return eep_fail(err, EEP_BAD_INPUT, "%s is %s; expected an array", def->name,
-                        eep_json_read_excerpt(value, shown));
+                        eep_json_excerpt(value, shown));
     }
     eep_field *field = eep_snapshot_field(out, def->name, def->type);
     field->scalar = def->scalar;
     eep_buffer text = {0};
     bool ok = true;
-    for (eep_json_span element; ok && eep_json_read_element(&value, &element);) {
+    for (eep_json_span element; ok && eep_json_next_element(&value, &element);) {
         ok = add_element(element, def, field, &text, err);
     }
     eep_buffer_free(&text);

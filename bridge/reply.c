@@ -23,15 +23,15 @@ static const char *const member_names[MEMBERS] = {"case",   "outcome", "message"
 static bool read_fields(eep_json_span fields, eep_json_span floats, const eep_field_def *defs,
                         const eep_filter *filter, eep_snapshot *out, eep_error *err)
 {
-    if (!fields.at || !eep_json_read_take(&fields, '{')) {
+    if (!fields.at || !eep_json_accept(&fields, '{')) {
         return eep_fail(err, EEP_BAD_INPUT, "a reply that is \"ok\" needs \"fields\", an object");
     }
     bool ok = true;
     eep_buffer name = {0};
     out->states_floats = floats.at != NULL;
-    for (eep_json_span value; ok && eep_json_read_member(&fields, &name, &value);) {
+    for (eep_json_span value; ok && eep_json_next_member(&fields, &name, &value);) {
         const char *text = eep_buffer_text(&name);
-        eep_field_def own = defs->name ? (eep_field_def){0} : eep_json_read_def(text, value, floats);
+        eep_field_def own = defs->name ? (eep_field_def){0} : eep_json_infer_field(text, value, floats);
         const eep_field_def *def = defs->name ? eep_field_def_find(defs, text) : &own;
         /* A half-written port may put anything in a field that is not compared. */
         ok = !def || eep_json_read_field(value, def, out, err) || !eep_filter_admits(filter, def->name);
@@ -46,14 +46,14 @@ static bool read_draw(eep_json_span draw, eep_buffer *name, eep_trace *trace)
     eep_json_span bound = draw;
     eep_json_span function = {0};
     eep_buffer_clear(name);
-    if (eep_json_read_take(&draw, '[') &&
-        (!eep_json_read_element(&draw, &bound) ||
-         (eep_json_read_element(&draw, &function) && !eep_json_read_is(function, "null") &&
+    if (eep_json_accept(&draw, '[') &&
+        (!eep_json_next_element(&draw, &bound) ||
+         (eep_json_next_element(&draw, &function) && !eep_json_is_literal(function, "null") &&
           !eep_json_read_text(function, name)))) {
         return false;
     }
     uint64_t number = 0;
-    if (!eep_json_read_is(bound, "null") && !eep_json_read_uint(bound, &number)) {
+    if (!eep_json_is_literal(bound, "null") && !eep_json_read_uint(bound, &number)) {
         return false;
     }
     eep_trace_draw(trace, number, eep_buffer_text(name));
@@ -62,18 +62,18 @@ static bool read_draw(eep_json_span draw, eep_buffer *name, eep_trace *trace)
 
 static bool read_draws(eep_json_span draws, eep_trace *trace, eep_error *err)
 {
-    if (!eep_json_read_take(&draws, '[')) {
+    if (!eep_json_accept(&draws, '[')) {
         return eep_fail(err, EEP_BAD_INPUT, "\"draws\" is not an array");
     }
     trace->given = true;
     bool ok = true;
     char shown[128];
     eep_buffer name = {0};
-    for (eep_json_span draw; ok && eep_json_read_element(&draws, &draw);) {
+    for (eep_json_span draw; ok && eep_json_next_element(&draws, &draw);) {
         ok = read_draw(draw, &name, trace) ||
              eep_fail(err, EEP_BAD_INPUT,
                       "draws[%zu] is %s; expected a bound or null, then a name: [64, \"f\"]", trace->count,
-                      eep_json_read_excerpt(draw, shown));
+                      eep_json_excerpt(draw, shown));
     }
     eep_buffer_free(&name);
     return ok;
@@ -96,7 +96,7 @@ static bool read_outcome(eep_json_span value, eep_buffer *text, eep_outcome *out
     return (eep_json_read_text(value, text) && eep_outcome_parse(text->data, outcome)) ||
            eep_fail(err, EEP_BAD_INPUT,
                     "\"outcome\" is %s; expected \"ok\", \"hang\", \"fault\" or \"unsupported\"",
-                    value.at ? eep_json_read_excerpt(value, shown) : "missing");
+                    value.at ? eep_json_excerpt(value, shown) : "missing");
 }
 
 static bool check_case(eep_json_span value, eep_buffer *text, const eep_resolved_case *resolved,
@@ -104,7 +104,7 @@ static bool check_case(eep_json_span value, eep_buffer *text, const eep_resolved
 {
     char shown[128];
     return (eep_json_read_text(value, text) && strcmp(text->data, resolved->text) == 0) ||
-           eep_fail(err, EEP_BAD_INPUT, "it answers another case: %s", eep_json_read_excerpt(value, shown));
+           eep_fail(err, EEP_BAD_INPUT, "it answers another case: %s", eep_json_excerpt(value, shown));
 }
 
 bool eep_reply_parse(const eep_resolved_case *resolved, const eep_filter *filter, const char *line,

@@ -11,7 +11,7 @@ static void require_same(eep_json_span value, const json_t *expected)
     bool whole = json_is_integer(expected) && *value.at != '-';
     REQUIRE(eep_json_read_uint(value, &number) == whole);
     REQUIRE(!whole || number == (uint64_t)json_integer_value(expected));
-    REQUIRE(eep_json_read_is(value, "true") == json_is_true(expected));
+    REQUIRE(eep_json_is_literal(value, "true") == json_is_true(expected));
     eep_buffer_free(&text);
 }
 
@@ -19,14 +19,14 @@ static void require_same_members(eep_json_span object, const json_t *expected)
 {
     size_t members = 0;
     eep_buffer name = {0};
-    REQUIRE(eep_json_read_take(&object, '{'));
-    for (eep_json_span value; eep_json_read_member(&object, &name, &value); members++) {
+    REQUIRE(eep_json_accept(&object, '{'));
+    for (eep_json_span value; eep_json_next_member(&object, &name, &value); members++) {
         const json_t *member = json_object_get(expected, eep_buffer_text(&name));
         REQUIRE(member);
         require_same(value, member);
         size_t count = 0;
-        bool is_array = eep_json_read_take(&value, '[');
-        for (eep_json_span element; is_array && eep_json_read_element(&value, &element); count++) {
+        bool is_array = eep_json_accept(&value, '[');
+        for (eep_json_span element; is_array && eep_json_next_element(&value, &element); count++) {
             require_same(element, json_array_get(member, count));
         }
         REQUIRE(count == json_array_size(member));
