@@ -1,4 +1,4 @@
-/* Reads a line of JSON straight into a snapshot. No library fits, as measured on a dungeon of 97,000 numbers,
+/* Reads a line of JSON straight into a snapshot. No library fits, as measured on a reply of 97,000 numbers,
  * which takes 2.9 ms and 1.5 MB here:
  *
  * - Jansson 2.14 takes 10 ms and 5.4 MB, and refuses a 64-bit value from 2^63 up.
