@@ -1,4 +1,6 @@
 /* The scanner under replies and digests, against Jansson: both take the same lines, and read the same. */
+#include <jansson.h>
+
 #include "bridge/json_reader.h"
 #include "tests/fuzz/support.h"
 
