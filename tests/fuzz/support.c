@@ -1,6 +1,7 @@
 #include "tests/fuzz/support.h"
 
 #include <elf.h>
+#include <jansson.h>
 #include <stdio.h>
 
 #include "base/file.h"
@@ -67,7 +68,7 @@ eep_worker *fuzz_worker(int target)
 
 const eep_sides *fuzz_sides(int target)
 {
-    return eep_worker_sides(fuzz_worker(target));
+    return fuzz_worker(target)->sides;
 }
 
 eep_program *fuzz_executable(bool stripped)
