@@ -19,7 +19,7 @@ CASE = "chest seed=7 level=3"
 # offsets. Never change a number. When a row grows, the loader has to widen rows of the size that is given here.
 VERSION_1 = {
     ("eep_target", None): "version 0 name 8 kinds 16 fpu 24 lenient 28 rng 32 program 72 open 80 close 88 count 96 "
-                         "list 104 expand 112 selects 120 tables 128 examine 136 confirm 144 import 152",
+                          "list 104 expand 112 selects 120 tables 128 examine 136 confirm 144 import 152",
     ("eep_rng", 40): "state 0 state_size 8 counter 16 function 24 bound_register 32",
     ("eep_kind", 136): "name 0 example 8 keys 16 other_keys 24 fields 32 validate 40 resolve 48 symbols 56 stubs 64 "
                        "prepare 72 original 80 port 88 invariants 96 rates 104 study 112 draw 120 mark 128",
