@@ -321,7 +321,7 @@ bool eep_columns_pick(const eep_columns *columns, const char *row, eep_buffer *l
                         "column %zu might hold the %.*s; head it %c%.*s if it does, or else Note", doubtful,
                         length, key, toupper((unsigned char)*key), length - 1, key + 1);
     }
-    if (cells[KEY].text && cells[WHOLE].text && memchr(cells[WHOLE].text, '=', cells[WHOLE].length)) {
+    if (key && cells[KEY].text && cells[WHOLE].text && memchr(cells[WHOLE].text, '=', cells[WHOLE].length)) {
         return join_case(key, cells[KEY], cells[WHOLE], line, err);
     }
     role order[ROLES];
