@@ -34,7 +34,8 @@ class Injected(CommandTest):
     def test_a_resumed_sweep_equals_a_clean_one(self):
         self.sweep("clean.db", status=1)
         clean = self.stored("clean.db")
-        self.assertEqual(self.sql("SELECT matched > 0, mismatched > 0, skipped > 0 FROM runs", db="clean.db"), [(1, 1, 1)])
+        self.assertEqual(self.sql("SELECT matched > 0, mismatched > 0, skipped > 0 FROM runs", db="clean.db"),
+                         [(1, 1, 1)])
         chance = random.Random(11)
         for kind in "memory", "start", "disk", "kill", "terminate":
             events = int(re.search(r"events: (\d+)", self.sweep(f"{kind}.db", f"{kind} 0").stderr)[1])
@@ -77,7 +78,8 @@ if number == 5 and os.path.exists("stop"):
 
     def test_a_command_that_runs_short_gives_no_verdict(self):
         self.record(AREA)
-        for statement in ("bytes(2**60)", "open('/dev/full', 'wb', 0).write(b'x')", "[os.dup(0) for _ in range(2**24)]"):
+        for statement in ("bytes(2**60)", "open('/dev/full', 'wb', 0).write(b'x')",
+                          "[os.dup(0) for _ in range(2**24)]"):
             self.refused(["check", AREA, *self.replay(statement)], "ran short",
                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)))
 
@@ -151,7 +153,8 @@ class NothingMissing(CommandTest):
         code = b"".join(struct.pack("<I", int(row.split()[1], 16)) for row in listing.splitlines()[-8:])
         elf.write_bytes(elf.read_bytes().replace(code, b"\x0d\0\0\0" + code[4:]))  # break
         for options, errors in (["--random", 20], 20), (["bursting passed over aqua field"], 1):
-            run = self.json("check", "--disc", "disc", "--kind", "dungeon", *options, "dungeon levels=2 rooms=7", status=2)
+            run = self.json("check", "--disc", "disc", "--kind", "dungeon", *options, "dungeon levels=2 rooms=7",
+                            status=2)
             self.assertEqual((run["errors"], run["matched"]), (errors, 1))
         self.eeparity("dump", "--disc", "disc", "--kind", "dungeon", "--random", 2, status=2)
 
