@@ -101,7 +101,8 @@ class Hack(harness.CommandTest):
                 self.assertTrue(self.marked(case, "--port-cmd", shlex.join([sys.executable, "-Sc", script])))
 
     def test_the_cases_in_the_help_exist(self):
-        cases = re.findall(r"eeparity render ('.*?'(?: --kind \w+)?)", self.eeparity("render", "--help").stdout)
+        examples = self.eeparity("render", "--help").stdout.partition("with the default target")[2]
+        cases = re.findall(r"eeparity render ('.*?'(?: --kind \w+)?)", examples)
         self.assertEqual(len(cases), 3)
         for case in cases:
             self.assertFalse(self.marked(*shlex.split(case)))
