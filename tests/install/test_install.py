@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 import unittest
 
 from harness import BUILD, SANITIZED, SOURCE, CommandTest, alone, main
@@ -19,6 +20,7 @@ print(*(f"{fpu.to_bits(model.div(1, 5)):x}" for model in (fpu.manual, fpu.consol
 print(eeparity.__file__)
 """
 DEBIAN_PYTHON = "/usr/bin/python3"
+PIP = (os.path.realpath(sys.executable), "-m", "pip")  # the tests' own environment has no pip
 LOOT = BUILD / "examples/loot.elf"
 TARGET = f"""
 import sys, eeparity
@@ -36,7 +38,7 @@ def _(n):
 
 
 @unittest.skipIf(SANITIZED, "a sanitized build is not for installing")
-class Install(CommandTest):
+class InstallTest(CommandTest):
     def do(self, *command, status=0, **variables):
         done = subprocess.run(list(map(str, command)), cwd=self.dir, text=True, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, env={**os.environ, "PYTHONPATH": "", **variables})
@@ -56,6 +58,8 @@ class Install(CommandTest):
         self.assertTrue((folder / "eeparity/__init__.py").samefile(package), package)
         return prefix
 
+
+class Install(InstallTest):
     def assert_usable(self, prefix):
         packages = prefix / "lib/python3/dist-packages"
         self.assertEqual(list(prefix.rglob("__pycache__")), [])
@@ -112,12 +116,26 @@ class Install(CommandTest):
         self.do("dpkg-deb", "--extract", package, "root")
         self.assert_usable(self.dir / "root/usr")
 
-    @alone
-    @unittest.skipUnless((SOURCE / ".git").exists(), "not a git checkout")
+    def test_pip_names_the_missing_packages(self):
+        said = self.do(*PIP, "wheel", "--no-index", SOURCE, status=1, PKG_CONFIG_LIBDIR="none")
+        self.assertRegex(said, "sudo apt install .*libcapstone-dev")
+
+
+@alone
+@unittest.skipUnless((SOURCE / ".git").exists(), "not a git checkout")
+class FromGit(InstallTest):
+    @classmethod
+    def setUpClass(cls):
+        objects = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(objects.cleanup)
+        # Unoptimized, because that compiles several times faster.
+        cls.options = ["-DCMAKE_BUILD_TYPE=None",
+                       f"-DCMAKE_C_COMPILER_LAUNCHER={SOURCE}/tests/install/compile_once.sh;{objects.name}"]
+
     def test_a_fresh_clone_builds_without_the_cross_compiler_and_then_with_it(self):
         self.do("git", "clone", "--quiet", SOURCE, "my clone")
         build = self.dir / "my clone/build"
-        said = self.do("cmake", "-S", "my clone", "-B", build, "-DCMAKE_BUILD_TYPE=None", "-DEEP_MIPS_GCC=OFF")
+        said = self.do("cmake", "-S", "my clone", "-B", build, *self.options, "-DEEP_MIPS_GCC=OFF")
         self.assertIn("no stand-in", said)
         self.do("cmake", "--build", build, "-j", 2)
         self.assertRegex(self.do(build / "eeparity", "check", status=2), "give --disc.*no stand-in")
@@ -125,26 +143,18 @@ class Install(CommandTest):
         self.do("cmake", "-UEEP_MIPS_GCC", build)
         self.assertRegex(self.do(self.dir / "my clone/x", "run", "check", ADDRESS), "MATCH: .*stand-in")
 
-    def test_pip_names_the_missing_packages(self):
-        python = os.path.realpath(sys.executable)  # the tests' own environment has no pip
-        said = self.do(python, "-m", "pip", "wheel", "--no-index", SOURCE, status=1, PKG_CONFIG_LIBDIR="none")
-        self.assertRegex(said, "sudo apt install .*libcapstone-dev")
-
-    @alone
-    @unittest.skipUnless((SOURCE / ".git").exists(), "not a git checkout")
     def test_pip_installs_from_a_git_url(self):
-        self.do(sys.executable, "-m", "venv", "my env")
+        self.do(sys.executable, "-m", "venv", "--without-pip", "my env")
         scripts = self.dir / "my env/bin"
-        # Unoptimized, because that compiles several times faster.
-        self.do(scripts / "pip", "install", "--no-index", f"git+{SOURCE.as_uri()}",
-                CMAKE_ARGS="-DCMAKE_BUILD_TYPE=None")
+        pip = (*PIP, "--python", scripts / "python")
+        self.do(*pip, "install", "--no-index", f"git+{SOURCE.as_uri()}", CMAKE_ARGS=shlex.join(self.options))
         [packages] = scripts.parent.glob("lib/*/site-packages")
         self.assert_imports(packages, scripts / "python")
         self.assertEqual(self.assert_runs_targets(scripts / "eeparity", packages), str(scripts.parent))
         self.assertRegex(self.do(scripts / "eeparity", "check", ADDRESS), "MATCH: .*stand-in")
         version = self.do(scripts / "eeparity", "--version").split()[1]
-        self.assertIn(f"Version: {version}\n", self.do(scripts / "pip", "show", "eeparity"))
-        self.do(scripts / "pip", "uninstall", "--yes", "eeparity")
+        self.assertIn(f"Version: {version}\n", self.do(*pip, "show", "eeparity"))
+        self.do(*pip, "uninstall", "--yes", "eeparity")
         self.assertEqual([*packages.glob("eeparity*"), *scripts.glob("eeparity*")], [])
 
 

@@ -1,9 +1,7 @@
 """Each invariant is broken by an outside port that is otherwise right, and is then named."""
 
 import json
-import shlex
 import sqlite3
-import sys
 
 import harness
 from discs import DiscTest
@@ -12,7 +10,7 @@ AREA = "area words=0,13,26 server=0"
 STORY_FIELD = "field words=0,13,26 server=0"
 FIELD = "field seed=1 type=0 weather=0 ground=0 object=0 event=0"
 DUNGEON = "dungeon seed=12345 type=0 levels=2 rooms=7 server=0 volume=1"
-REPLAY = "import sys\nreply = open('reply.json').read()\nfor _ in sys.stdin: print(reply, flush=True)"
+REPLAY = "while read -r request; do cat reply.json; done"
 FLOAT_600 = 0x44160000
 TEXTS = ("rooms.model", "covers.mesh")
 
@@ -72,13 +70,16 @@ BREACHES = [
 
 
 class Invariants(DiscTest):
+    true_replies = {}
+
     def breaches(self, case, change, status=1):
-        fields = self.dump(case)[0]["fields"]
+        if case not in self.true_replies:
+            self.true_replies[case] = self.eeparity("dump", "-j1", case).stdout
+        fields = json.loads(self.true_replies[case])["fields"]
         change(fields)
-        self.write("reply.json", json.dumps({"outcome": "ok", "fields": fields}))
+        self.write("reply.json", json.dumps({"outcome": "ok", "fields": fields}) + "\n")
         (self.dir / "run.db").unlink(missing_ok=True)
-        self.eeparity("check", case, "--db", "run.db", "--port-cmd", shlex.join([sys.executable, "-Sc", REPLAY]),
-                      status=status)
+        self.eeparity("check", case, "-j1", "--db", "run.db", "--port-cmd", REPLAY, status=status)
         database = sqlite3.connect(self.dir / "run.db")
         names = [name for name, in database.execute("SELECT field FROM differences")]
         database.close()
