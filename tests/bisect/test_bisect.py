@@ -15,12 +15,19 @@ SPOIL = "fields['rng.count'] += 1"
 
 
 class Replayed(CommandTest):
+    recordings = {}
+
     def replay(self, case, *dump_options):
         """Records the built-in port's answer, and returns its draws."""
         self.case = case
-        self.write("dump", self.eeparity("dump", "--side", "port", case, *dump_options).stdout)
-        self.eeparity("bisect", case, "--save-port", "port.log", *dump_options)
-        found = re.findall(r"^(?:draw\((\d+)\)|step\(\)) @ ([^\t\n]+)", (self.dir / "port.log").read_text(), re.M)
+        key = (case, *dump_options)
+        if key not in self.recordings:
+            self.eeparity("bisect", *key, "--save-port", "port.log")
+            self.recordings[key] = (self.eeparity("dump", "--side", "port", *key).stdout,
+                                    (self.dir / "port.log").read_text())
+        dump, log = self.recordings[key]
+        self.write("dump", dump)
+        found = re.findall(r"^(?:draw\((\d+)\)|step\(\)) @ ([^\t\n]+)", log, re.M)
         draws = [[int(bound) if bound else None, name] for bound, name in found]
         self.write("draws", json.dumps(draws))
         return draws
@@ -116,7 +123,8 @@ class Draws(Replayed):
             self.assertEqual(len(lines), count)
             for line in lines:
                 seed = (109 * seed + 1021) % 2**32 % 0xFFFFFFFE
-                self.assertRegex(line, rf"^{step} @ (\S+)\tstate 0x{seed:08x}\t\1\+0x")
+                self.assertRegex(line, rf"^{step} @ (\S+)\tstate 0x\w{{8}}\t\1\+0x")
+                self.assertEqual(line.split("\t")[1], f"state 0x{seed:08x}")
 
     def test_every_way_of_storing_the_rng_is_traced(self):
         self.eeparity("bisect", "all", "--target", BUILD / "tests" / "inlined.so", "--save-ref", "a.log")

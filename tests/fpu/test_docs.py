@@ -23,26 +23,23 @@ def examples(page):
 
 
 class Examples(harness.CommandTest):
-    def run_example(self, page, wanted):
-        """Runs the page's example in one language, after the commands that come with no code."""
+    def run_example(self, page, *wanted):
+        """Runs the page's examples in these languages, after the commands that come with no code."""
         for folder in "fpu", "include", "port":
             shutil.copytree(harness.SOURCE / folder, self.dir / folder)
         ran = []
         for language, source, command, output in examples(page):
-            if language not in (None, wanted):
+            if language not in (None, *wanted):
                 continue
             if language:
                 self.write(re.search(rf" (\w+\{SUFFIXES[language]})\b", command)[1], source)
             done = subprocess.run(command, shell=True, cwd=self.dir, capture_output=True, text=True)
             self.assertEqual((done.returncode, done.stdout), (0, output), f"{command}\n{done.stderr}")
             ran.append(language)
-        self.assertIn(wanted, ran)
+        self.assertLessEqual(set(wanted), set(ran))
 
-    def test_floats_from_c(self):
-        self.run_example("floats.md", "c")
-
-    def test_floats_from_python(self):
-        self.run_example("floats.md", "python")
+    def test_floats_from_c_and_python(self):
+        self.run_example("floats.md", "c", "python")
 
     @harness.alone
     def test_floats_from_rust(self):

@@ -42,7 +42,7 @@ MELT = """
 
 class Eabi(TargetTest):
     def test_the_default_check_matches(self):
-        verdict = self.json("check", *self.chest(), **self.env(EEPARITY_DISC="another-game.iso"))
+        verdict = self.json("check", "-j2", *self.chest(), **self.env(EEPARITY_DISC="another-game.iso"))
         self.assertEqual((verdict["matched"], verdict["cases"], verdict["port"]), (101, 101, "t.py"))
 
     def test_bisect_names_the_draw(self):
@@ -286,7 +286,7 @@ class Files(TargetTest):
 
     def test_an_edit_during_a_run_changes_nothing(self):
         self.write("game/helper.py", "OFF = 0\n")
-        self.eeparity("check", *self.target("""
+        self.eeparity("check", "-j2", *self.target("""
             @target.kind(n=range(4))
             def same(m, n):
                 for name in ("helper.py", "t.py"):

@@ -48,9 +48,12 @@ class Fields(TargetTest):
 
     def test_all_else_mismatches(self):
         target = self.pairs(*MISMATCHED)
+        self.assertEqual(self.json("check", *target, "--all", status=1)["mismatched"], len(MISMATCHED))
         for n, (_, port, cause) in enumerate(MISMATCHED):
             with self.subTest(port):
-                self.assertIn(cause, self.eeparity("check", *target, f"pair n={n}", status=1).stdout)
+                said = self.sql("SELECT summary, message FROM failures JOIN differences ON failure = id "
+                                "WHERE case_text = ?", f"pair n={n}")
+                self.assertIn(cause, "\n".join(text for row in said for text in row if text))
         self.write("d.jsonl", self.eeparity("dump", *target, "--all", "--digest").stdout)
         self.assertEqual(self.json("check", *target, "--expect", "d.jsonl", status=1)["mismatched"], len(MISMATCHED))
 

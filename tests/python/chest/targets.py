@@ -61,6 +61,12 @@ class TargetTest(harness.CommandTest):
         (self.dir / "game").mkdir()
         shutil.copy(GUESTS / f"chest-{self.ABI}.elf", self.dir / "game" / "game.elf")
 
+    def eeparity(self, *args, **options):
+        """Checks on one thread unless the test says how many, since each thread starts a Python for the port."""
+        if args[0] == "check" and not any(str(arg).startswith(("-j", "--jobs")) for arg in args):
+            args = ("check", "-j1", *args[1:])
+        return super().eeparity(*args, **options)
+
     def target(self, body, head=HEAD):
         """Writes the target's file, away from the current folder, and returns the option that names it."""
         self.write("game/t.py", head + textwrap.dedent(body))

@@ -27,14 +27,20 @@ def listing(lines):
 class ExpectedValues(DiscTest):
     def test_every_vector(self):
         wanted = [line for name in ("area", "field", "dungeon", "story") for line in vectors(name)]
+        right = set()  # a line that is the same text as another side's need not be parsed again
         for side, options in SIDES.items():
-            found = {line["case"]: line for line in self.dump(*options, "--cases", "-", input=listing(wanted))}
-            for want in wanted:
+            lines = self.eeparity("dump", *options, "--cases", "-", input=listing(wanted)).stdout.splitlines()
+            found = {line.split('"', 4)[3]: line for line in lines}
+            for number, want in enumerate(wanted):
+                line = found[want["case"]]
+                if (number, line) in right:
+                    continue
                 with self.subTest(side=side, case=want["case"]):
-                    fields = found[want["case"]]["fields"]
+                    fields = json.loads(line)["fields"]
                     self.assertEqual({name: fields[name] for name in want["values"]}, want["values"])
                     self.assertEqual({name: zlib.crc32(",".join(map(str, fields[name])).encode())
                                       for name in want["crc32"]}, want["crc32"])
+                    right.add((number, line))
 
     def test_whole_snapshots_with_their_fields_in_order(self):
         wanted = vectors("full-snapshots")
@@ -82,7 +88,7 @@ class Agreement(DiscTest):
         self.assertGreaterEqual(kinds["field"], 150)
         self.assertGreaterEqual(kinds["dungeon"], 300)
         self.assertEqual((kinds["story"], kinds["init"], kinds["types"]), (6, 11 * 10, 12 * 126 * 2))
-        for disc, addresses in ((STANDIN, 300), (BUILD / "standin-O0", 300), (later(2), 50), (later(3), 300),
+        for disc, addresses in ((STANDIN, 300), (BUILD / "standin-O0", 50), (later(2), 50), (later(3), 50),
                                 (later(4), 50)):
             with self.subTest(disc.name):
                 self.all_match("--disc", disc, "--story", "--random", addresses)

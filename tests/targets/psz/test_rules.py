@@ -79,7 +79,7 @@ FORWARD = "forward = [d for d in range(4, len(doors)) if links[d] > d // 4 and d
 
 class Rules(CommandTest):
     def broken(self, *args):
-        done = self.eeparity("check", *PSZ, *args, status=None)
+        done = self.eeparity("check", *PSZ, "-j1", *args, status=None)
         names = set(re.findall(r"invariant ([a-z-]+):", done.stdout))
         self.assertEqual(done.returncode, 1 if names else 0, done.stdout + done.stderr)
         return names
@@ -95,11 +95,18 @@ class Rules(CommandTest):
         return dict(re.findall(r"^rate: +\w+, ([^:]+): (.*)", out, re.M))
 
     def test_each_breach_is_named(self):
-        for name, statement, *case in BREACHES:
+        section, field = (self.record(*PSZ, case)[0] for case in (CASE, FIELD))
+        lines, statements = [], {}
+        for number, (_, statement, *case) in enumerate(BREACHES):
+            own = (case[0] if case else CASE).replace("0x2748", f"0x1{number:03}")  # the state tells the rows apart
+            lines.append(json.dumps({**(field if case == [FIELD] else section), "case": own}) + "\n")
+            statements[own] = statement
+        self.write("recorded.jsonl", "".join(lines))
+        self.broken(*statements, *self.replay(NAMES + f"exec({statements!r}[request['case']])"))
+        for (name, *_), (case, statement) in zip(BREACHES, statements.items(), strict=True):
             with self.subTest(name=name, statement=statement):
-                case = case[0] if case else CASE
-                self.record_as(case)
-                self.assertIn(name, self.broken(case, *self.replay(NAMES + statement)))
+                self.assertIn((f"invariant {name}",),
+                              self.sql("SELECT field FROM mismatches WHERE case_text = ?", case))
 
     def test_every_invariant_has_a_breach(self):
         table = (SOURCE / "targets/psz/invariants.c").read_text()
