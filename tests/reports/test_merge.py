@@ -15,6 +15,8 @@ if type == 3: reply['outcome'] = 'unsupported'
 
 
 class MergeTest(ToyTest):
+    whole = None
+
     def shard(self, number, *options, db=None, cases=CASES, bug=BUG, of=3, **more):
         db = db or f"{number}.db"
         self.check(cases, "--coverage", "--shard", f"{number}/{of}", "--db", db, *options, bug=bug, **more)
@@ -42,9 +44,10 @@ class MergeTest(ToyTest):
         }
 
     def assert_whole(self, db="out.db", runs=1):
-        if not (self.dir / "whole.db").exists():
+        if MergeTest.whole is None:
             self.check(CASES, "--coverage", "--db", "whole.db", bug=BUG)
-        self.assertEqual(self.essence(db), self.essence("whole.db"))
+            MergeTest.whole = self.essence("whole.db")
+        self.assertEqual(self.essence(db), MergeTest.whole)
         self.assertEqual(len(self.json("runs", "--db", db)), runs)
 
 

@@ -15,8 +15,9 @@ FIELD = "field words=0,13,26 server=0"
 
 
 def predict(method, left, up, corner):
-    paeth = min((left, up, corner), key=lambda value: abs(left + up - corner - value))
-    return (0, left, up, (left + up) // 2, paeth)[method]
+    if method != 4:
+        return (0, left, up, (left + up) // 2)[method]
+    return min((left, up, corner), key=lambda value: abs(left + up - corner - value))
 
 
 def read_png(data):
@@ -32,7 +33,7 @@ def read_png(data):
     pixels, above = bytearray(), bytes(stride + 3)
     for start in range(0, height * (stride + 1), stride + 1):
         row = bytearray(3) + raw[start + 1:start + 1 + stride]
-        for i in range(3, stride + 3):
+        for i in range(3, stride + 3) if raw[start] else ():
             row[i] = (row[i] + predict(raw[start], row[i - 3], above[i], above[i - 3])) & 255
         pixels += row[3:]
         above = row

@@ -24,21 +24,41 @@ class Verdicts(CommandTest):
         return self.sql("SELECT case_text, field, first_index, original, port, differing FROM mismatches "
                         "WHERE run = ? AND field NOT LIKE 'invariant %'", run)
 
+    def corrupt(self, chosen):
+        """Checks in one run that each case, given with its field's name and value, is caught with that field wrong."""
+        statement, want = "", []
+        for case, name, value in chosen:
+            values = value if isinstance(value, list) else [value]
+            last = len(values) - 1
+            wrong = values[last] + "x" if isinstance(values[last], str) else values[last] ^ 1
+            place = f"fields[{name!r}]" + (f"[{last}]" if values is value else "")
+            statement += f"if request['case'] == {case!r}: {place} = {wrong!r}\n"
+            want.append((case, name, last, values[last], wrong))
+        said = self.eeparity("check", *(row[0] for row in want), *self.replay(statement), "-j1", status=1).stdout
+        [(run,)] = self.sql("SELECT max(id) FROM runs")
+        stored = self.differences(run)
+        self.assertCountEqual([(*row[:3], row[5]) for row in stored], [(*row[:3], 1) for row in want])
+        for (_, name, _, right, wrong), (*_, original, port, _) in zip(sorted(want), sorted(stored)):
+            self.assertRegex(said, rf"\n +{name}(\[\d+\])*: original ")
+            read = str if isinstance(wrong, str) else lambda text: int(text, 0)
+            self.assertEqual((read(original), read(port)), (right, wrong))
+
     def test_every_field_of_every_kind_is_reported_and_stored_when_corrupted(self):
         for case in ONE_OF_EACH:
-            for name, value in self.record(case)[0]["fields"].items():
-                with self.subTest(case=case, field=name):
-                    values = value if isinstance(value, list) else [value]
-                    last = len(values) - 1
-                    wrong = values[last] + "x" if isinstance(values[last], str) else values[last] ^ 1
-                    place = f"fields[{name!r}]" + (f"[{last}]" if values is value else "")
-                    said = self.eeparity("check", case, *self.replay(f"{place} = {wrong!r}"), status=1).stdout
-                    self.assertRegex(said, rf"\n  {name}(\[\d+\])*: original ")
-                    [(run,)] = self.sql("SELECT max(id) FROM runs")
-                    [(stored_case, field, index, original, port, differing)] = self.differences(run)
-                    self.assertEqual((stored_case, field, index, differing), (case, name, last, 1))
-                    read = str if isinstance(wrong, str) else lambda text: int(text, 0)
-                    self.assertEqual((read(original), read(port)), (values[last], wrong))
+            kind = case.split()[0]
+            others = ["--kind", kind, "--random", 8] if case in (AREA, FIELD, DUNGEON) else []
+            lines = self.record(case, *others)
+            names = list(next(line for line in lines if line["case"] == case)["fields"])
+            while names:
+                chosen = []
+                for line in lines:
+                    fields = line["fields"]
+                    for name in [name for name in names if fields.get(name, []) != []][:1]:
+                        names.remove(name)
+                        chosen.append((line["case"], name, fields[name]))
+                self.assertTrue(chosen, names)
+                with self.subTest(kind, fields=[row[1] for row in chosen]):
+                    self.corrupt(chosen)
 
     def test_lengths_absences_and_outcomes_count(self):
         self.record(AREA)

@@ -10,7 +10,8 @@ import harness
 TARGET = harness.BUILD / "tests" / "libreports_toy.so"
 # The bug travels in the environment, so that runs with different bugs are of one port.
 PORT = shlex.join([sys.executable, "-S", str(harness.SOURCE / "tests" / "support" / "replay_port.py"), "answers",
-                   "exec(os.environ['TOY_BUG'], {**globals(), 'type': None, **params})"])
+                   "sys.bug = sys.bug if number > 1 else compile(os.environ['TOY_BUG'], 'bug', 'exec'); "
+                   "exec(sys.bug, {**globals(), 'type': None, **params})"])
 
 TYPE_7 = "if type == 7: fields['total'] += 1"
 
