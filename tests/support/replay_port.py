@@ -1,7 +1,10 @@
-"""A port for tests: replay_port.py DUMP [STATEMENT] answers from the lines of `eeparity dump`.
+"""A port for tests: replay_port.py DUMP [STATEMENT] answers from the lines of a dump.
 
 The statement runs before each reply, and may change `reply` or `fields` after looking at `request`,
 `params` and `number`, which counts this process's requests from 1.
+
+This file must not name the program: the search for a port's files would then read its whole Python package
+at each start.
 """
 
 import json
