@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -28,16 +27,13 @@ os.environ["PATH"] = f"{BUILD}/tests/venv/bin:{os.environ['PATH']}"
 # A sanitizer's default exit status is 1, which a test would take for "mismatched".
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99")
-# In memory a database costs less to sync. Some tests run programs from their scratch folder.
-_IN_MEMORY = os.access("/dev/shm", os.W_OK) and not os.statvfs("/dev/shm").f_flag & os.ST_NOEXEC
-_SCRATCH = "/dev/shm" if _IN_MEMORY and shutil.disk_usage("/dev/shm").free > 2**30 else None
 
 
 class CommandTest(unittest.TestCase):
     """Each test runs in a scratch folder of its own, `self.dir`."""
 
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory(dir=_SCRATCH)
+        scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.dir = Path(scratch.name)
 
