@@ -56,7 +56,7 @@ static char *path_in(const char *folder, const char *name)
 /* The system's own programs differ between the machines of one sweep, and are nobody's port. */
 static bool is_of_system(const char *path)
 {
-    static const char *const folders[] = {"/usr/bin/", "/bin/", "/proc/", "/sys/", "/dev/"};
+    static const char *const folders[] = {"/usr/bin/", "/bin/", "/proc/", "/sys/", "/dev/std", "/dev/fd/"};
     for (size_t i = 0; i < EEP_COUNT(folders); i++) {
         if (strncmp(path, folders[i], strlen(folders[i])) == 0) {
             return true;

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 import unittest
 
 from harness import BUILD, SOURCE, CommandTest, main
@@ -67,6 +68,12 @@ class Resuming(PortTest):
                 paths = self.sql("SELECT path FROM port_files WHERE run = ?", self.runs())
                 self.assertEqual({os.path.basename(path) for path, in paths} - {"wrapper"},
                                  {"port.py", "rng.py", "deep.py"})
+
+    def test_a_port_in_shared_memory_is_no_part_of_the_system(self):
+        with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+            shutil.copytree(self.dir / "src", f"{folder}/src")
+            self.check("--port-cmd", f"python3 -B {folder}/src/port.py")
+        self.assertIn((f"{folder}/src/lib/deep.py",), self.sql("SELECT path FROM port_files"))
 
     def test_an_edit_starts_a_finished_run_again_whatever_the_id(self):
         options = [*COMMAND, "--port-id", "mine", "--resume"]
