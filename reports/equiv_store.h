@@ -65,6 +65,13 @@ bool eep_equiv_run_finish(eep_store *store, int64_t run, double seconds, bool in
  * its texts are one block, which the caller frees. */
 eep_equiv_row *eep_equiv_lookup(eep_store *store, const char *key);
 
+/* Visits a run's rows in order. A row lasts as long as the visit, and has no `key`. */
+typedef void eep_equiv_row_visitor(const eep_equiv_row *row, void *data);
+void eep_equiv_rows_visit(eep_store *store, int64_t run, eep_equiv_row_visitor *visit, void *data);
+
+/* "function", "assembly", "data" or "unit". */
+const char *eep_row_kind_name(eep_row_kind kind);
+
 /* "identical", "agrees", "differs", "inconclusive" or "error". */
 const char *eep_row_verdict_name(eep_row_verdict verdict);
 

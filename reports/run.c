@@ -174,11 +174,12 @@ int64_t eep_run_create(eep_store *store, const eep_run_identity *is)
         store,
         "INSERT INTO runs (uid, started, version, target, disc, disc_hash, symbols_hash, reference, fpu,"
         " port, port_id, port_version, adjustments, sides, selection, selection_hash, is_game, shard, shards,"
-        " items) VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%fZ'),"
-        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        "ssssssssssssssiiii", is->version, is->target, is->disc, is->disc_hash, is->symbols_hash,
+        " items, id) VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%fZ'),"
+        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "ssssssssssssssiiiii", is->version, is->target, is->disc, is->disc_hash, is->symbols_hash,
         is->reference, is->fpu, is->port, is->port_id, is->port_version, is->adjustments, is->sides,
-        is->selection, is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->batches);
+        is->selection, is->selection_hash, (int64_t)is->is_game, is->shard, is->shards, is->batches,
+        eep_store_latest_run(store) + 1);
     eep_port_files_store(&is->files, store, id);
     return id;
 }

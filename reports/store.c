@@ -350,6 +350,18 @@ const char *eep_store_path(const eep_store *store)
     return store->path;
 }
 
+int64_t eep_store_latest_run(eep_store *store)
+{
+    return eep_store_do(
+        store,
+        "SELECT max(ifnull((SELECT max(id) FROM runs), 0), ifnull((SELECT max(id) FROM equiv_runs), 0))", "");
+}
+
+bool eep_store_is_equiv_run(eep_store *store, int64_t id)
+{
+    return eep_store_do(store, "SELECT count(*) FROM equiv_runs WHERE id = ?", "i", id);
+}
+
 void eep_store_pack(const eep_buffer *plain, eep_buffer *packed)
 {
     uLongf size = compressBound(plain->size);

@@ -57,6 +57,10 @@ int64_t eep_store_do(eep_store *store, const char *sql, const char *types, ...);
 /* A column as text; "" for null. */
 const char *eep_column_text(sqlite3_stmt *row, int column);
 
+/* Runs of `check` and of `equiv` share one series of numbers. Returns the highest, or 0. */
+int64_t eep_store_latest_run(eep_store *store);
+bool eep_store_is_equiv_run(eep_store *store, int64_t id);
+
 /* Packs as SQLite's own archives do: with zlib, unless that is no smaller. Replaces what *packed held. */
 void eep_store_pack(const eep_buffer *plain, eep_buffer *packed);
 
