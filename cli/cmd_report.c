@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -7,18 +8,20 @@
 #include "cli/cli.h"
 #include "reports/report.h"
 
-static const struct {
+typedef struct {
     const char *name, *ending;
-    eep_report_format *write;
-} formats[] = {
-    {"text", ".txt", eep_report_text},
-    {"json", ".json", eep_report_json},
-    {"junit", ".xml", eep_report_junit},
-    {"html", ".html", eep_report_html},
+    eep_report_format *check, *equiv;
+} format;
+
+static const format formats[] = {
+    {"text", ".txt", eep_report_text, eep_report_equiv_text},
+    {"json", ".json", eep_report_json, eep_report_equiv_json},
+    {"junit", ".xml", eep_report_junit, eep_report_equiv_junit},
+    {"html", ".html", eep_report_html, eep_report_equiv_html},
 };
 
 typedef struct {
-    eep_report_format *format;
+    const format *format;
     const char *output; /* NULL for standard output */
     int64_t run, since; /* 0 for the latest, and for none */
 } request;
@@ -33,11 +36,11 @@ static bool choose_format(const cli_args *args, request *wanted, eep_error *err)
         name = "json";
     }
     const char *ending = wanted->output ? strrchr(wanted->output, '.') : NULL;
-    wanted->format = name ? NULL : eep_report_text;
+    wanted->format = name ? NULL : &formats[0];
     for (size_t i = 0; i < EEP_COUNT(formats); i++) {
         if (name ? strcasecmp(name, formats[i].name) == 0
                  : ending && strcasecmp(ending, formats[i].ending) == 0) {
-            wanted->format = formats[i].write;
+            wanted->format = &formats[i];
         }
     }
     return wanted->format ||
@@ -64,7 +67,7 @@ static bool write_out(eep_report *report, const request *wanted, eep_error *err)
     report->file = wanted->output ? fopen(wanted->output, "we") : stdout;
     bool written = report->file != NULL;
     if (report->file) {
-        eep_report_write(report, wanted->format);
+        eep_report_write(report, report->equiv ? wanted->format->equiv : wanted->format->check);
     }
     if (report->file && wanted->output) {
         written = !ferror(report->file);
@@ -73,25 +76,61 @@ static bool write_out(eep_report *report, const request *wanted, eep_error *err)
     return written || eep_fail(err, EEP_SYSTEM, "%s: %s", wanted->output, strerror(errno));
 }
 
-static bool render(eep_store *store, const cli_args *args, const request *wanted, eep_error *err)
+static bool render_check(eep_report report, const request *wanted, eep_error *err)
 {
     eep_run run = {0}, earlier = {0};
-    eep_since since;
-    eep_report report = {.store = store,
-                         .run = &run,
-                         .every_case = cli_has(args, "list"),
-                         .disassembly = cli_has(args, "coverage")};
-    eep_store_begin(store, false);
-    bool ok = eep_run_load(store, wanted->run, &run, err) &&
-              (!wanted->since || eep_run_load(store, wanted->since, &earlier, err));
+    eep_since since = {0};
+    report.run = &run;
+    bool ok = eep_run_load(report.store, wanted->run, &run, err) &&
+              (!wanted->since || eep_run_load(report.store, wanted->since, &earlier, err));
     if (ok && wanted->since) {
-        eep_since_compute(store, &earlier, &run, &since);
+        eep_since_compute(report.store, &earlier, &run, &since);
         report.since = &since;
     }
-    ok = ok && eep_store_ok(store, err) && write_out(&report, wanted, err) && eep_store_end(store, err);
+    ok = ok && eep_store_ok(report.store, err) && write_out(&report, wanted, err);
+    eep_since_free(&since);
     eep_run_free(&run);
     eep_run_free(&earlier);
     return ok;
+}
+
+static bool has_same_original(const eep_equiv_run *a, const eep_equiv_run *b, eep_error *err)
+{
+    return strcmp(a->is.original_hash, b->is.original_hash) == 0 ||
+           eep_fail(err, EEP_BAD_INPUT,
+                    "--since: runs %" PRId64 " and %" PRId64
+                    " had different originals: %s (hash %.12s) and %s (hash %.12s)",
+                    a->id, b->id, a->is.original, a->is.original_hash, b->is.original, b->is.original_hash);
+}
+
+static bool render_equiv(eep_report report, int64_t id, const request *wanted, eep_error *err)
+{
+    eep_equiv_run run = {0}, earlier = {0};
+    eep_since since = {0};
+    report.equiv = &run;
+    bool ok = eep_equiv_run_load(report.store, id, &run, err) &&
+              (!wanted->since || (eep_equiv_run_load(report.store, wanted->since, &earlier, err) &&
+                                  has_same_original(&earlier, &run, err)));
+    if (ok && wanted->since) {
+        eep_equiv_since_compute(report.store, &earlier, &run, &since);
+        report.since = &since;
+    }
+    ok = ok && eep_store_ok(report.store, err) && write_out(&report, wanted, err);
+    eep_since_free(&since);
+    eep_equiv_run_free(&run);
+    eep_equiv_run_free(&earlier);
+    return ok;
+}
+
+static bool render(eep_store *store, const cli_args *args, const request *wanted, eep_error *err)
+{
+    eep_report report = {
+        .store = store, .every_case = cli_has(args, "list"), .disassembly = cli_has(args, "coverage")};
+    eep_store_begin(store, false);
+    int64_t id = wanted->run ? wanted->run : eep_store_latest_run(store);
+    return (eep_store_is_equiv_run(store, id) ? render_equiv(report, id, wanted, err)
+                                              : render_check(report, wanted, err)) &&
+           eep_store_end(store, err);
 }
 
 static int run_report(const cli_args *args)
@@ -117,7 +156,7 @@ static const cli_option options[] = {
     {"json", NULL, "the same as --format json", 0},
     {"output", "FILE", "write there instead of to standard output", 'o'},
     {"since", "RUN", "list the failures that are new, fixed and unchanged since that run", 0},
-    {"list", NULL, "list every case with its verdict, and cut no list short", 0},
+    {"list", NULL, "list every case or function with its verdict, and cut no list short", 0},
     {"coverage", NULL, "in text too, disassemble what never ran and the one-way branches", 0},
     {"db", "FILE", "the database (eeparity.db)", 0},
     {0},
@@ -128,8 +167,9 @@ const cli_command cli_command_report = {
     .operands = "[RUN]",
     .summary = "show a stored run as text, JSON, JUnit XML or a page with pictures",
     .details =
-        "RUN is a number from `eeparity runs`; the default is the latest. A sweep that is still running\n"
-        "is shown as far as it has come. The exit status is 0 if the report was written, whatever it says.",
+        "RUN is a number from `eeparity runs`; the default is the latest, of `check` or `equiv`. A run that\n"
+        "is still going is shown as far as it has come. The exit status is 0 if the report was written,\n"
+        "whatever it says.",
     .examples = "eeparity report\n"
                 "eeparity report 3 --format html -o report.html\n"
                 "eeparity report --since 2\n"

@@ -27,14 +27,32 @@ static void add_row(const eep_run *run, const char *verdict, eep_buffer *out)
                       *is->adjustments ? "; adjusted by" : "", is->adjustments);
 }
 
-static void print_table_row(const eep_run *run, const json_t *facts)
+static json_t *describe_check(eep_store *store, int64_t id, eep_buffer *row, eep_error *err)
 {
-    eep_buffer row = {0}, printable = {0};
-    add_row(run, json_string_value(json_object_get(facts, "verdict")), &row);
-    eep_buffer_printable(&printable, row.data, row.size);
-    fputs(printable.data, stdout);
-    eep_buffer_free(&row);
-    eep_buffer_free(&printable);
+    eep_run run;
+    json_t *facts = eep_run_load(store, id, &run, err) ? eep_report_run_json(store, &run) : NULL;
+    if (facts) {
+        add_row(&run, json_string_value(json_object_get(facts, "verdict")), row);
+    }
+    eep_run_free(&run);
+    return facts;
+}
+
+/* Its counts have other names, so they do not go in the table's columns. */
+static json_t *describe_equiv(eep_store *store, int64_t id, eep_buffer *row, eep_error *err)
+{
+    eep_equiv_run run;
+    json_t *facts = eep_equiv_run_load(store, id, &run, err) ? eep_equiv_run_json(&run) : NULL;
+    if (facts) {
+        eep_buffer_printf(row, "%4" PRId64 "  %.19sZ  %-15s equiv of ", id, run.started,
+                          json_string_value(json_object_get(facts, "verdict")));
+        eep_equiv_counts_text(&run, row);
+        eep_buffer_puts(row, "\n      ");
+        eep_equiv_settings_text(&run, row);
+        eep_buffer_puts(row, "\n");
+    }
+    eep_equiv_run_free(&run);
+    return facts;
 }
 
 static bool list_runs(eep_store *store, bool as_json, eep_error *err)
@@ -46,18 +64,21 @@ static bool list_runs(eep_store *store, bool as_json, eep_error *err)
                "errors", "skipped", "selection");
     }
     eep_store_begin(store, false);
-    sqlite3_stmt *row = eep_store_query(store, "SELECT id FROM runs ORDER BY id", "");
+    sqlite3_stmt *row = eep_store_query(
+        store, "SELECT id, 0 FROM runs UNION ALL SELECT id, 1 FROM equiv_runs ORDER BY id", "");
     while (ok && eep_store_next(store, row)) {
-        eep_run run;
-        ok = eep_run_load(store, sqlite3_column_int64(row, 0), &run, err);
-        if (ok) {
-            json_t *facts = eep_report_run_json(store, &run);
-            json_array_append_new(list, facts);
-            if (!as_json) {
-                print_table_row(&run, facts);
-            }
+        eep_buffer text = {0}, printable = {0};
+        int64_t id = sqlite3_column_int64(row, 0);
+        json_t *facts = sqlite3_column_int(row, 1) ? describe_equiv(store, id, &text, err)
+                                                   : describe_check(store, id, &text, err);
+        ok = facts != NULL;
+        json_array_append_new(list, facts);
+        if (ok && !as_json) {
+            eep_buffer_printable(&printable, text.data, text.size);
+            fputs(printable.data, stdout);
         }
-        eep_run_free(&run);
+        eep_buffer_free(&text);
+        eep_buffer_free(&printable);
     }
     ok = ok && eep_store_end(store, err);
     if (ok && as_json) {

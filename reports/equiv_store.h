@@ -1,6 +1,7 @@
 /* Runs of `equiv` in the database. They are numbered with the runs of `check`, but have tables of their own.
  *
- * Only one thread may use a store at a time. Errors stick in the store. */
+ * Only one thread may use a store at a time. Errors stick in the store. equiv_run.h gives a stored run's exit
+ * status, and report.h shows it. */
 #ifndef EEP_REPORTS_EQUIV_STORE_H
 #define EEP_REPORTS_EQUIV_STORE_H
 

@@ -52,9 +52,9 @@ static bool survey(const char *path, eep_candidates *found, eep_error *err)
         piece->path = path;
         ok = eep_run_load(store, sqlite3_column_int64(row, 0), &piece->run, err);
     }
-    ok = ok && eep_store_end(store, err);
+    ok = ok && (found->count || eep_run_not_found(store, 0, err)) && eep_store_end(store, err);
     eep_store_close(store);
-    return ok && (found->count || eep_run_none(path, err));
+    return ok;
 }
 
 /* Falling back on an older sweep that they all have would pass off last night's verdict as tonight's. */

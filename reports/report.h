@@ -10,16 +10,18 @@
 
 typedef struct {
     eep_store *store;
-    const eep_run *run;
-    const eep_since *since; /* NULL for none */
-    bool every_case;        /* list each with its verdict, and cut no list short */
-    bool disassembly;       /* in text too, show the code that was not covered */
+    const eep_run *run;         /* for the formats of `check` */
+    const eep_equiv_run *equiv; /* for those of `equiv` */
+    const eep_since *since;     /* NULL for none */
+    bool every_case;            /* list each with its verdict, and cut no list short */
+    bool disassembly;           /* in text too, show the code that was not covered */
     FILE *file;
     eep_buffer out; /* on its way to `file` */
 } eep_report;
 
 typedef void eep_report_format(eep_report *report);
 eep_report_format eep_report_text, eep_report_json, eep_report_junit, eep_report_html;
+eep_report_format eep_report_equiv_text, eep_report_equiv_json, eep_report_equiv_junit, eep_report_equiv_html;
 
 /* Runs a format and writes all of it. Errors stay in the store and in the file. */
 void eep_report_write(eep_report *report, eep_report_format *format);
@@ -59,5 +61,35 @@ void eep_failure_details(eep_store *store, int64_t failure, eep_buffer *out);
 
 /* Appends the verdict's closing line to *headline, and those before it to *facts. */
 void eep_report_verdict(const eep_run *run, eep_buffer *facts, eep_buffer *headline);
+
+/* Parts that the reports of both commands have */
+
+eep_report_format eep_text_since, eep_json_since, eep_html_since;
+
+/* Writes an element of a list, with a comma unless it is the first, and releases it. */
+void eep_json_element(eep_report *report, json_t *value);
+
+/* Takes back the closing brace of the object just written, so that more members can follow. */
+void eep_json_reopen(eep_report *report, const char *members);
+
+typedef struct {
+    int64_t tests, failures, errors, skipped;
+} eep_junit_counts;
+
+/* Ends the opening tag of a suite with its counts. */
+void eep_junit_end_tag(eep_report *report, eep_junit_counts n, double seconds);
+
+/* Releases `facts`. */
+void eep_junit_properties(eep_report *report, json_t *facts);
+
+/* `element` is "failure", "error", "skipped", or NULL for a test that passed. */
+void eep_junit_test(eep_report *report, const char *class, const char *name, const char *element,
+                    const char *message, const char *body);
+
+/* All up to and with <body>. */
+void eep_html_head(eep_report *report, int64_t run, const char *headline);
+
+/* A table's cell with a bar; an empty cell if `whole` is 0. */
+void eep_html_share(eep_report *report, int64_t part, int64_t whole);
 
 #endif

@@ -36,7 +36,7 @@ static const char style[] =
     "@media(max-width:40rem){body{padding:.7rem}dl{display:block}.bar{display:none}td+td{white-space:normal;"
     "overflow-wrap:normal}}\n";
 
-static void add_head(eep_report *report, const char *headline)
+void eep_html_head(eep_report *report, int64_t run, const char *headline)
 {
     eep_report_markup(report,
                       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -44,7 +44,7 @@ static void add_head(eep_report *report, const char *headline)
                       "<meta http-equiv=\"Content-Security-Policy\""
                       " content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
                       "<title>eeparity run %d: %s</title>\n<style>\n",
-                      report->run->id, headline);
+                      run, headline);
     eep_buffer_puts(&report->out, style);
     eep_report_markup(report, "</style>\n</head>\n<body>\n");
 }
@@ -75,7 +75,7 @@ static void add_top(eep_report *report)
     const eep_run *run = report->run;
     eep_buffer facts = {0}, headline = {0};
     eep_report_verdict(run, &facts, &headline);
-    add_head(report, headline.data);
+    eep_html_head(report, run->id, headline.data);
     int status = eep_run_status(run);
     const char *mood = status == 1 ? "bad" : status || !eep_run_complete(run) ? "doubt" : "good";
     eep_report_markup(report,
@@ -177,12 +177,9 @@ static void add_change(const eep_changed_case *c, void *report)
                       c->after);
 }
 
-static void add_since(eep_report *report)
+void eep_html_since(eep_report *report)
 {
-    eep_buffer summary = {0};
-    eep_since_summary(report->since, report->run, &summary);
-    eep_report_markup(report, "<h2>Changes</h2>\n<pre>%s</pre>\n", summary.data);
-    eep_buffer_free(&summary);
+    eep_report_markup(report, "<h2>Changes</h2>\n<pre>%s</pre>\n", report->since->summary.data);
     int64_t limit = eep_report_list_limit(report);
     for (int change = 0; change < EEP_CHANGES; change++) {
         int64_t count = report->since->counts[change];
@@ -190,8 +187,8 @@ static void add_since(eep_report *report)
             continue;
         }
         eep_report_markup(report, "<details><summary>%d %s</summary><table>\n", count,
-                          eep_change_name(change));
-        eep_since_visit(report->store, change, limit, add_change, report);
+                          report->since->labels[change].name);
+        report->since->visit(report->store, change, limit, add_change, report);
         if (limit >= 0 && count > limit) {
             eep_report_markup(report, "<tr><td colspan=\"2\">and %d more, which --list shows</td></tr>\n",
                               count - limit);
@@ -200,7 +197,7 @@ static void add_since(eep_report *report)
     }
 }
 
-static void add_share(eep_report *report, int64_t part, int64_t whole)
+void eep_html_share(eep_report *report, int64_t part, int64_t whole)
 {
     if (whole == 0) {
         eep_report_markup(report, "<td></td>");
@@ -231,8 +228,8 @@ static void add_function(const eep_covered_function *function, void *report)
     } else {
         eep_report_markup(report, "<tr><td><code>%s</code></td>", function->name);
     }
-    add_share(report, function->counts.instructions_run, function->counts.instructions);
-    add_share(report, function->counts.directions_taken, function->counts.directions);
+    eep_html_share(report, function->counts.instructions_run, function->counts.instructions);
+    eep_html_share(report, function->counts.directions_taken, function->counts.directions);
     eep_report_markup(report, "</tr>\n");
 }
 
@@ -266,7 +263,7 @@ void eep_report_html(eep_report *report)
     add_top(report);
     add_index(report);
     if (report->since) {
-        add_since(report);
+        eep_html_since(report);
     }
     for (const eep_group_section *section = eep_group_sections; section->title; section++) {
         if (eep_run_count_of(report->run, section->verdict)) {

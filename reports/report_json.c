@@ -5,9 +5,8 @@
 
 #include "reports/coverage.h"
 
-/* Writes an element, with a comma unless it is the first. Draining comes before, never after, so that the
- * last character written is still at hand. */
-static void add_element(eep_report *report, json_t *value)
+/* Draining comes before, never after, so that the last character written is still at hand. */
+void eep_json_element(eep_report *report, json_t *value)
 {
     bool first = report->out.size && report->out.data[report->out.size - 1] == '[';
     eep_report_drain(report);
@@ -15,8 +14,7 @@ static void add_element(eep_report *report, json_t *value)
     eep_json_append(&report->out, value);
 }
 
-/* Takes back the closing brace of the object just written, so that more members can follow. */
-static void reopen(eep_report *report, const char *members)
+void eep_json_reopen(eep_report *report, const char *members)
 {
     report->out.size--;
     eep_buffer_puts(&report->out, members);
@@ -78,22 +76,23 @@ static json_t *differences_json(eep_store *store, int64_t failure)
 
 static void add_failure(eep_report *report, const eep_kept_failure *failure)
 {
-    add_element(report,
-                json_pack("{so so so so so}", "case", eep_json_text(failure->text), "params",
-                          text_or_null(failure->params), "differences",
-                          differences_json(report->store, failure->id), "message",
-                          text_or_null(failure->message), "port_errors", text_or_null(failure->port_errors)));
+    eep_json_element(report, json_pack("{so so so so so}", "case", eep_json_text(failure->text), "params",
+                                       text_or_null(failure->params), "differences",
+                                       differences_json(report->store, failure->id), "message",
+                                       text_or_null(failure->message), "port_errors",
+                                       text_or_null(failure->port_errors)));
 }
 
 static void add_group(const eep_group *group, void *data)
 {
     eep_report *report = data;
-    add_element(report, json_pack("{ss so so sI so so so so}", "verdict", eep_verdict_name(group->verdict),
-                                  "kind", eep_json_text(group->kind), "cause", eep_json_text(group->cause),
-                                  "cases", (json_int_t)group->cases, "in_common", text_or_null(group->common),
-                                  "simplest", eep_json_text(group->simplest), "summary",
-                                  eep_json_text(group->summary), "bisect", text_or_null(group->bisect)));
-    reopen(report, ",\"failures\":[");
+    eep_json_element(report,
+                     json_pack("{ss so so sI so so so so}", "verdict", eep_verdict_name(group->verdict),
+                               "kind", eep_json_text(group->kind), "cause", eep_json_text(group->cause),
+                               "cases", (json_int_t)group->cases, "in_common", text_or_null(group->common),
+                               "simplest", eep_json_text(group->simplest), "summary",
+                               eep_json_text(group->summary), "bisect", text_or_null(group->bisect)));
+    eep_json_reopen(report, ",\"failures\":[");
     eep_report_visit_failures(report, group, -1, add_failure);
     eep_buffer_puts(&report->out, "]}");
 }
@@ -124,7 +123,7 @@ static void add_function(const eep_covered_function *function, void *report)
     eep_coverage_visit_gaps(function, add_gap, gaps);
     json_object_update_new(object, coverage_json(&function->counts));
     json_object_set_new(object, "gaps", gaps);
-    add_element(report, object);
+    eep_json_element(report, object);
 }
 
 static void add_coverage(eep_report *report)
@@ -138,51 +137,55 @@ static void add_coverage(eep_report *report)
     json_t *object = coverage_json(&total);
     json_object_set_new(object, "cases", json_integer(report->run->counts.covered));
     eep_json_append(&report->out, object);
-    reopen(report, ",\"functions\":[");
+    eep_json_reopen(report, ",\"functions\":[");
     eep_coverage_visit(report->store, report->run->id, add_function, report);
     eep_buffer_puts(&report->out, "]}");
 }
 
 static void add_change(const eep_changed_case *c, void *report)
 {
-    add_element(report, json_pack("{so ss ss}", "case", eep_json_text(c->text), "before", c->before, "after",
-                                  c->after));
+    json_t *object =
+        c->unit ? json_pack("{so so}", "unit", eep_json_text(c->unit), "name", eep_json_text(c->name))
+                : json_pack("{so}", "case", eep_json_text(c->text));
+    json_object_update_new(object, json_pack("{ss ss}", "before", c->before, "after", c->after));
+    eep_json_element(report, object);
 }
 
-static void add_since(eep_report *report)
+void eep_json_since(eep_report *report)
 {
-    static const char *const keys[EEP_CHANGES] = {"new", "fixed", "unchanged", "not_rerun"};
-    const eep_run *earlier = report->since->earlier;
+    const eep_since *since = report->since;
     eep_buffer_puts(&report->out, ",\"since\":");
-    eep_json_append(&report->out, json_pack("{sI so}", "run", (json_int_t)earlier->id, "earlier",
-                                            eep_report_run_json(report->store, earlier)));
-    reopen(report, "");
+    eep_json_append(&report->out,
+                    json_pack("{sI sO}", "run", (json_int_t)since->earlier, "earlier", since->earlier_json));
+    eep_json_reopen(report, "");
     for (int change = 0; change < EEP_CHANGES; change++) {
-        eep_buffer_printf(&report->out, ",\"%s\":[", keys[change]);
-        eep_since_visit(report->store, change, -1, add_change, report);
-        eep_buffer_puts(&report->out, "]");
+        if (since->labels[change].key) {
+            eep_buffer_printf(&report->out, ",\"%s\":[", since->labels[change].key);
+            since->visit(report->store, change, -1, add_change, report);
+            eep_buffer_puts(&report->out, "]");
+        }
     }
     eep_buffer_puts(&report->out, "}");
 }
 
 static bool add_case(eep_verdict verdict, const char *text, void *report)
 {
-    add_element(report,
-                json_pack("{so ss}", "case", eep_json_text(text), "verdict", eep_verdict_name(verdict)));
+    eep_json_element(report,
+                     json_pack("{so ss}", "case", eep_json_text(text), "verdict", eep_verdict_name(verdict)));
     return true;
 }
 
 void eep_report_json(eep_report *report)
 {
     eep_json_append(&report->out, eep_report_run_json(report->store, report->run));
-    reopen(report, ",\"groups\":[");
+    eep_json_reopen(report, ",\"groups\":[");
     for (const eep_group_section *section = eep_group_sections; section->title; section++) {
         eep_groups_visit(report->store, report->run, section->verdict, -1, add_group, report);
     }
     eep_buffer_puts(&report->out, "]");
     add_coverage(report);
     if (report->since) {
-        add_since(report);
+        eep_json_since(report);
     }
     if (report->every_case) {
         eep_buffer_puts(&report->out, ",\"list\":[");

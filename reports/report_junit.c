@@ -24,10 +24,6 @@ typedef enum {
     A_VERDICT,
 } detail;
 
-typedef struct {
-    int64_t tests, failures, errors, skipped;
-} suite_counts;
-
 static const char *element_of(eep_verdict verdict)
 {
     return verdict == EEP_MISMATCHED ? "failure"
@@ -43,18 +39,24 @@ static const char *last_bytes(const char *text, size_t most)
     return length > most ? text + eep_cut_length(text, length - most) : text;
 }
 
-static void add_test(eep_report *report, const char *class, const char *name, eep_verdict verdict,
-                     const char *message, const char *body)
+void eep_junit_test(eep_report *report, const char *class, const char *name, const char *element,
+                    const char *message, const char *body)
 {
-    const char *element = element_of(verdict);
-    eep_report_markup(report, "    <testcase classname=\"%s.%s\" name=\"%s\"", report->run->is.target, class,
-                      name);
+    eep_report_markup(report, "    <testcase classname=\"%s\" name=\"%s\"", class, name);
     if (element) {
         eep_report_markup(report, "><%s message=\"%s\">%s</%s></testcase>\n", element, message, body,
                           element);
     } else {
         eep_report_markup(report, "/>\n");
     }
+}
+
+static void add_test(eep_report *report, const char *kind, const char *name, eep_verdict verdict,
+                     const char *message, const char *body)
+{
+    char *class = eep_format("%s.%s", report->run->is.target, kind);
+    eep_junit_test(report, class, name, element_of(verdict), message, body);
+    free(class);
 }
 
 static void describe_failure(eep_report *report, eep_verdict verdict, const char *text, eep_buffer *out)
@@ -134,9 +136,8 @@ static void add_groups(eep_report *report, detail level)
     add_total(report, EEP_HELD);
 }
 
-static void add_properties(eep_report *report)
+void eep_junit_properties(eep_report *report, json_t *facts)
 {
-    json_t *facts = eep_report_run_json(report->store, report->run);
     const char *key = NULL;
     json_t *value = NULL;
     eep_buffer text = {0};
@@ -160,35 +161,34 @@ static void add_summary(eep_report *report)
     eep_error unused; /* it sticks in the store */
     eep_report_groups_text(report->store, report->run, &text, &unused);
     if (report->since) {
-        eep_since_summary(report->since, report->run, &text);
-        eep_buffer_puts(&text, "\n");
+        eep_buffer_printf(&text, "%s\n", report->since->summary.data);
     }
     eep_run_verdict_text(report->run, &text);
     eep_report_markup(report, "    <system-out>%s</system-out>\n", last_bytes(text.data, MOST_SUMMARY));
     eep_buffer_free(&text);
 }
 
-static void add_counts(eep_report *report, suite_counts n, double seconds)
+void eep_junit_end_tag(eep_report *report, eep_junit_counts n, double seconds)
 {
     eep_report_markup(report, " tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\"", n.tests,
                       n.failures, n.errors, n.skipped);
     eep_buffer_printf(&report->out, " time=\"%.3f\">\n", seconds);
 }
 
-static suite_counts count_beyond_cases(const eep_run *run)
+static eep_junit_counts count_beyond_cases(const eep_run *run)
 {
     bool looks_green = !run->counts.mismatched && !run->counts.errors && !run->rates_missed;
     int64_t errors = looks_green && (eep_run_status(run) || !eep_run_complete(run));
-    return (suite_counts){(int64_t)run->rates_missed + errors, (int64_t)run->rates_missed, errors, 0};
+    return (eep_junit_counts){(int64_t)run->rates_missed + errors, (int64_t)run->rates_missed, errors, 0};
 }
 
-static void add_verdict_suite(eep_report *report, suite_counts counts)
+static void add_verdict_suite(eep_report *report, eep_junit_counts counts)
 {
     const eep_run *run = report->run;
     eep_buffer facts = {0}, headline = {0};
     eep_report_verdict(run, &facts, &headline);
     eep_report_markup(report, "  <testsuite name=\"the run as a whole\"");
-    add_counts(report, counts, 0);
+    eep_junit_end_tag(report, counts, 0);
     for (const eep_run_rate *rate = run->rates; rate && rate < run->rates + run->rate_count; rate++) {
         if (rate->missed) {
             char *message = eep_format("rate missed: observed %.2f%%, expected %.2f%%", 100 * rate->observed,
@@ -210,17 +210,18 @@ static void add_verdict_suite(eep_report *report, suite_counts counts)
 static void add_document(eep_report *report, detail level)
 {
     const eep_run *run = report->run;
-    suite_counts cases = {run->counts.cases, run->counts.mismatched, run->counts.errors, run->counts.skipped};
-    suite_counts more = count_beyond_cases(run);
+    eep_junit_counts cases = {run->counts.cases, run->counts.mismatched, run->counts.errors,
+                              run->counts.skipped};
+    eep_junit_counts more = count_beyond_cases(run);
     eep_report_markup(report, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"eeparity\"");
-    add_counts(report,
-               (suite_counts){cases.tests + more.tests, cases.failures + more.failures,
-                              cases.errors + more.errors, cases.skipped},
-               run->counts.seconds);
+    eep_junit_end_tag(report,
+                      (eep_junit_counts){cases.tests + more.tests, cases.failures + more.failures,
+                                         cases.errors + more.errors, cases.skipped},
+                      run->counts.seconds);
     eep_report_markup(report, "  <testsuite name=\"disc: %s; floats: %s\" timestamp=\"%s\"", run->is.disc,
                       run->is.fpu, run->started);
-    add_counts(report, cases, run->counts.seconds);
-    add_properties(report);
+    eep_junit_end_tag(report, cases, run->counts.seconds);
+    eep_junit_properties(report, eep_report_run_json(report->store, run));
     if (level == A_CASE) {
         add_every_case(report);
     } else {

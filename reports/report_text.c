@@ -71,18 +71,15 @@ static void add_change(const eep_changed_case *c, void *data)
     eep_report_drain(report);
 }
 
-static void add_since(eep_report *report)
+void eep_text_since(eep_report *report)
 {
-    eep_buffer summary = {0};
-    eep_since_summary(report->since, report->run, &summary);
-    eep_labelled_text(&report->out, "", summary.data);
-    eep_buffer_free(&summary);
+    eep_labelled_text(&report->out, "", report->since->summary.data);
     int64_t limit = eep_report_list_limit(report);
     for (int change = 0; change < EEP_CHANGES; change++) {
         int64_t count = report->since->counts[change];
         if (count) {
-            eep_buffer_printf(&report->out, "  %s:\n", eep_change_name(change));
-            eep_since_visit(report->store, change, limit, add_change, report);
+            eep_buffer_printf(&report->out, "  %s:\n", report->since->labels[change].name);
+            report->since->visit(report->store, change, limit, add_change, report);
         }
         if (limit >= 0 && count > limit) {
             eep_buffer_printf(&report->out, "    and %" PRId64 " more, which --list shows\n", count - limit);
@@ -154,7 +151,7 @@ void eep_report_text(eep_report *report)
         }
     }
     if (report->since) {
-        add_since(report);
+        eep_text_since(report);
     }
     add_coverage(report);
     eep_run_verdict_text(report->run, &report->out);

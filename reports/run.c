@@ -115,8 +115,25 @@ static void read_missing_shards(eep_store *store, eep_run *run)
     eep_buffer_free(&list);
 }
 
-bool eep_run_none(const char *path, eep_error *err)
+bool eep_run_not_found(eep_store *store, int64_t id, eep_error *err)
 {
+    const char *path = eep_store_path(store);
+    bool is_equiv = eep_store_is_equiv_run(store, id ? id : eep_store_latest_run(store));
+    if (!eep_store_ok(store, err)) {
+        return false;
+    }
+    if (id) {
+        return is_equiv ? eep_fail(err, EEP_BAD_INPUT,
+                                   "%s: run %" PRId64
+                                   " is a run of equiv, and this needs a run of check (see: eeparity runs)",
+                                   path, id)
+                        : eep_fail(err, EEP_NOT_FOUND, "%s: has no run %" PRId64 " (see: eeparity runs)",
+                                   path, id);
+    }
+    if (is_equiv) {
+        return eep_fail(err, EEP_NOT_FOUND, "%s: holds only runs of equiv, and this needs a run of check",
+                        path);
+    }
     return eep_fail(err, EEP_NOT_FOUND,
                     "%s: holds no runs. If it is a copy from a sweep that was killed or is still running, "
                     "copy its -wal file too",
@@ -135,10 +152,7 @@ bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
         " FROM runs WHERE id = iif(?1, ?1, (SELECT max(id) FROM runs))",
         "i", id);
     if (!eep_store_next(store, row)) {
-        return eep_store_ok(store, err) &&
-               (id ? eep_fail(err, EEP_NOT_FOUND, "%s: has no run %" PRId64 " (see: eeparity runs)",
-                              eep_store_path(store), id)
-                   : eep_run_none(eep_store_path(store), err));
+        return eep_run_not_found(store, id, err);
     }
     read_row(run, row);
     sqlite3_reset(row);

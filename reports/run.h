@@ -61,12 +61,12 @@ typedef struct {
     size_t string_count, string_capacity;
 } eep_run;
 
-/* Loads run `id`, or the latest for 0. Free it even on failure. */
+/* Loads run `id`, or for 0 the latest of `check`. Free it even on failure. */
 bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err);
 void eep_run_free(eep_run *run);
 
-/* Returns false, with the message for a database that has no run. */
-bool eep_run_none(const char *path, eep_error *err);
+/* Returns false, with the message for a database that has no run `id` of `check`, or for 0 none at all. */
+bool eep_run_not_found(eep_store *store, int64_t id, eep_error *err);
 
 /* Adds an empty run, within the caller's transaction, and returns its id. */
 int64_t eep_run_create(eep_store *store, const eep_run_identity *is);

@@ -3,11 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *eep_change_name(eep_change change)
-{
-    static const char *const names[EEP_CHANGES] = {"new", "fixed", "unchanged", "not re-run"};
-    return names[change];
-}
+#include "reports/report.h"
+
+static const eep_change_label labels[EEP_CHANGES] = {
+    [EEP_CHANGE_NEW] = {"new", "new"},
+    [EEP_CHANGE_FIXED] = {"fixed", "fixed"},
+    [EEP_CHANGE_UNCHANGED] = {"unchanged", "unchanged"},
+    [EEP_CHANGE_NOT_RERUN] = {"not re-run", "not_rerun"},
+};
 
 static bool is_failure(eep_verdict verdict)
 {
@@ -48,9 +51,8 @@ static bool note_later_success(eep_verdict verdict, const char *text, void *stor
     return true;
 }
 
-void eep_since_compute(eep_store *store, const eep_run *earlier, const eep_run *later, eep_since *since)
+static void sort_cases(eep_store *store, const eep_run *earlier, const eep_run *later, eep_since *since)
 {
-    *since = (eep_since){.earlier = earlier};
     eep_store_do(
         store,
         "CREATE TEMP TABLE IF NOT EXISTS changes (case_text TEXT PRIMARY KEY, earlier INTEGER DEFAULT 0,"
@@ -90,14 +92,17 @@ static const char *verdict_in(sqlite3_stmt *row, int column)
     return letter ? eep_verdict_name((eep_verdict)letter) : "not run";
 }
 
-void eep_since_visit(eep_store *store, eep_change change, int64_t limit, eep_change_visitor *visit,
-                     void *data)
+static void visit_cases(eep_store *store, eep_change change, int64_t limit, eep_change_visitor *visit,
+                        void *data)
 {
     sqlite3_stmt *row = eep_store_query(
         store, "SELECT case_text, earlier, later FROM changes WHERE change = ? ORDER BY case_text LIMIT ?",
         "ii", (int64_t)change, limit);
     while (eep_store_next(store, row)) {
-        visit(&(eep_changed_case){eep_column_text(row, 0), verdict_in(row, 1), verdict_in(row, 2)}, data);
+        visit(&(eep_changed_case){.text = eep_column_text(row, 0),
+                                  .before = verdict_in(row, 1),
+                                  .after = verdict_in(row, 2)},
+              data);
     }
 }
 
@@ -106,32 +111,50 @@ static const char *or_none(const char *setting)
     return *setting ? setting + (*setting == ' ') : "none";
 }
 
-static void add_if_changed(eep_buffer *out, const char *what, const char *before, const char *now)
+void eep_since_note(eep_since *since, const char *what, const char *before, const char *now)
 {
     if (strcmp(before, now) != 0) {
-        eep_buffer_printf(out, "\n  %s: was %s; now %s", what, or_none(before), or_none(now));
+        eep_buffer_printf(&since->summary, "\n  %s: was %s; now %s", what, or_none(before), or_none(now));
     }
 }
 
-void eep_since_summary(const eep_since *since, const eep_run *later, eep_buffer *out)
+void eep_since_summarise(eep_since *since, bool earlier_complete)
 {
-    const eep_run_identity *was = &since->earlier->is, *is = &later->is;
-    eep_buffer_printf(out, "Since run %" PRId64 "%s:", since->earlier->id,
-                      eep_run_complete(since->earlier) ? "" : " (unfinished)");
+    eep_buffer_printf(&since->summary, "Since run %" PRId64 "%s:", since->earlier,
+                      earlier_complete ? "" : " (unfinished)");
     for (int change = 0; change < EEP_CHANGES; change++) {
-        eep_buffer_printf(out, "%s %" PRId64 " %s", change ? "," : "", since->counts[change],
-                          eep_change_name(change));
+        if (since->labels[change].name) {
+            eep_buffer_printf(&since->summary, "%s %" PRId64 " %s", change ? "," : "", since->counts[change],
+                              since->labels[change].name);
+        }
     }
+}
+
+void eep_since_free(eep_since *since)
+{
+    json_decref(since->earlier_json);
+    eep_buffer_free(&since->summary);
+}
+
+void eep_since_compute(eep_store *store, const eep_run *earlier, const eep_run *later, eep_since *since)
+{
+    const eep_run_identity *was = &earlier->is, *is = &later->is;
+    *since = (eep_since){.earlier = earlier->id,
+                         .earlier_json = eep_report_run_json(store, earlier),
+                         .labels = labels,
+                         .visit = visit_cases};
+    sort_cases(store, earlier, later, since);
+    eep_since_summarise(since, eep_run_complete(earlier));
     /* A case may be "fixed" only because another question was asked. */
-    add_if_changed(out, "eeparity's version", was->version, is->version);
-    add_if_changed(out, "target", was->target, is->target);
-    add_if_changed(out, "disc", was->disc, is->disc);
-    add_if_changed(out, "disc's hash", was->disc_hash, is->disc_hash);
-    add_if_changed(out, "symbols' hash", was->symbols_hash, is->symbols_hash);
-    add_if_changed(out, "reference", was->reference, is->reference);
-    add_if_changed(out, "float model", was->fpu, is->fpu);
-    add_if_changed(out, "port", was->port, is->port);
-    add_if_changed(out, "port's build", was->port_id, is->port_id);
-    add_if_changed(out, "port's version", was->port_version, is->port_version);
-    add_if_changed(out, "adjustments", was->adjustments, is->adjustments);
+    eep_since_note(since, "eeparity's version", was->version, is->version);
+    eep_since_note(since, "target", was->target, is->target);
+    eep_since_note(since, "disc", was->disc, is->disc);
+    eep_since_note(since, "disc's hash", was->disc_hash, is->disc_hash);
+    eep_since_note(since, "symbols' hash", was->symbols_hash, is->symbols_hash);
+    eep_since_note(since, "reference", was->reference, is->reference);
+    eep_since_note(since, "float model", was->fpu, is->fpu);
+    eep_since_note(since, "port", was->port, is->port);
+    eep_since_note(since, "port's build", was->port_id, is->port_id);
+    eep_since_note(since, "port's version", was->port_version, is->port_version);
+    eep_since_note(since, "adjustments", was->adjustments, is->adjustments);
 }
