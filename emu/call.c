@@ -94,10 +94,16 @@ static void put_back(eep_machine *m, const eep_outer_call *saved)
     m->now = saved->now;
 }
 
+void eep_machine_limit_budget(eep_machine *m, uint64_t most)
+{
+    m->most_budget = most;
+}
+
 /* The tighter of the new budget and that of an outer call counts. */
 static void enter(eep_machine *m, uint64_t budget)
 {
     eep_activity outer = m->activity;
+    budget = m->most_budget && (!budget || budget > m->most_budget) ? m->most_budget : budget;
     uint64_t deadline = m->instructions + EEP_MIN(budget, UINT64_MAX - m->instructions);
     bool inherits = !budget || (outer.budget && outer.deadline < deadline);
     m->activity = (eep_activity){.active = true,

@@ -208,7 +208,8 @@ struct eep_machine {
     bool failed;
     bool lenient;
     bool covering;
-    bool probes_spent; /* translated code holds probes that have nothing more to tell */
+    uint64_t most_budget; /* 0 for no limit */
+    bool probes_spent;    /* translated code holds probes that have nothing more to tell */
     eep_fpu_model model;
     const eep_program *program;
     void *user;

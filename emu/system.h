@@ -15,6 +15,9 @@ bool eep_machine_is_hooked(const eep_machine *m, uint32_t address);
  * the stubs that a binding sets later. */
 void eep_machine_override(eep_machine *m, uint32_t address, eep_hook *hook, void *data);
 
+/* From now on no call has a larger budget than this, whatever it asks for. 0 ends that. */
+void eep_machine_limit_budget(eep_machine *m, uint64_t most);
+
 /* All that a thread owns. VU0 is shared between threads, as on a console. All zeros is a valid context. */
 typedef struct {
     eep_quad gpr[32];
