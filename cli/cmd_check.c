@@ -312,7 +312,7 @@ static const cli_option options[] = {
     {"fail-on-skip", NULL, "exit with 1 if the port skipped a case", 0},
     {"max-mismatches", "N", "stop after this many", 0},
     {"time-limit", "TIME", "stop after this long: 90, 90s, 15m or 8h", 0},
-    {"coverage", NULL, "record which of the original's instructions and branches ran", 0},
+    {"coverage", NULL, "store the original's disassembly, so that `report` can show what never ran", 0},
     {"git-bisect", NULL, "exit with 125 when there is no telling, so that `git bisect run` skips the commit",
      0},
     {"json", NULL, "print the verdict as JSON", 0},

@@ -69,7 +69,7 @@ void eep_coverage_visit_gaps(const eep_covered_function *function, eep_gap_visit
     }
 }
 
-int64_t eep_coverage_total(eep_store *store, int64_t run, eep_coverage_counts *total)
+static int64_t add_up(eep_store *store, int64_t run, eep_coverage_counts *total)
 {
     int64_t functions = 0;
     *total = (eep_coverage_counts){0};
@@ -79,6 +79,20 @@ int64_t eep_coverage_total(eep_store *store, int64_t run, eep_coverage_counts *t
         count_flags(flags, (size_t)sqlite3_column_bytes(row, 0), total);
     }
     return functions;
+}
+
+void eep_coverage_read_branches(eep_store *store, eep_run *run)
+{
+    eep_coverage_counts total;
+    run->branches.functions = add_up(store, run->id, &total);
+    run->branches.directions = total.directions;
+    run->branches.reached = total.directions_taken;
+}
+
+int64_t eep_coverage_total(eep_store *store, int64_t run, eep_coverage_counts *total)
+{
+    int64_t functions = add_up(store, run, total);
+    return eep_store_do(store, "SELECT covered FROM runs WHERE id = ?", "i", run) ? functions : 0;
 }
 
 bool eep_coverage_has_gaps(const eep_coverage_counts *counts)
@@ -111,16 +125,19 @@ void eep_coverage_total_text(eep_store *store, const eep_run *run, eep_buffer *o
     }
 }
 
-bool eep_coverage_update(eep_store *store, int64_t run, uint32_t address, const uint8_t *flags, size_t length)
+bool eep_coverage_update(eep_store *store, int64_t run, uint32_t address, const uint8_t *flags, size_t length,
+                         bool wanted)
 {
-    sqlite3_stmt *row = eep_store_query(store, "SELECT flags FROM coverage WHERE run = ? AND address = ?",
-                                        "ii", run, (int64_t)address);
+    sqlite3_stmt *row =
+        eep_store_query(store, "SELECT flags, listing_size FROM coverage WHERE run = ? AND address = ?", "ii",
+                        run, (int64_t)address);
     if (!eep_store_next(store, row)) {
         return false;
     }
     eep_buffer both = {0};
     const void *stored = sqlite3_column_blob(row, 0);
     eep_buffer_add(&both, stored, (size_t)sqlite3_column_bytes(row, 0));
+    bool whole = !wanted || sqlite3_column_int64(row, 1);
     sqlite3_reset(row);
     bool news = false;
     for (size_t i = 0; i < length && i < both.size; i++) {
@@ -132,7 +149,7 @@ bool eep_coverage_update(eep_store *store, int64_t run, uint32_t address, const 
                      (int64_t)address);
     }
     eep_buffer_free(&both);
-    return true;
+    return whole;
 }
 
 void eep_coverage_insert(eep_store *store, int64_t run, const eep_covered_function *function)
@@ -142,7 +159,8 @@ void eep_coverage_insert(eep_store *store, int64_t run, const eep_covered_functi
     eep_store_pack(function->listing, &packed);
     eep_store_do(store,
                  "INSERT INTO coverage (run, address, function, flags, listing, listing_size)"
-                 " VALUES (?, ?, ?, ?, ?, ?)",
+                 " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+                 " SET listing = excluded.listing, listing_size = excluded.listing_size",
                  "iisbbi", run, (int64_t)function->address, function->name, &flags, &packed,
                  (int64_t)function->listing->size);
     eep_buffer_free(&flags);

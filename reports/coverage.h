@@ -1,4 +1,5 @@
-/* A run's stored coverage of the original: a byte of flags and a line of disassembly for each instruction. */
+/* A run's stored coverage of the original: a byte of flags for each instruction and, only after --coverage,
+ * a line of disassembly. */
 #ifndef EEP_REPORTS_COVERAGE_H
 #define EEP_REPORTS_COVERAGE_H
 
@@ -42,7 +43,10 @@ typedef void eep_gap_visitor(const eep_coverage_gap *gap, void *data);
 void eep_coverage_visit(eep_store *store, int64_t run, eep_function_visitor *visit, void *data);
 void eep_coverage_visit_gaps(const eep_covered_function *function, eep_gap_visitor *visit, void *data);
 
-/* Returns how many functions the run has coverage of. */
+/* Fills in run->branches. */
+void eep_coverage_read_branches(eep_store *store, eep_run *run);
+
+/* Returns how many functions the run has coverage of; 0 if no case ran with --coverage. */
 int64_t eep_coverage_total(eep_store *store, int64_t run, eep_coverage_counts *total);
 
 bool eep_coverage_has_gaps(const eep_coverage_counts *counts);
@@ -53,9 +57,11 @@ double eep_coverage_percent(int64_t part, int64_t whole);
 /* One line, if the run has any coverage. */
 void eep_coverage_total_text(eep_store *store, const eep_run *run, eep_buffer *out);
 
-/* ORs `flags` into a function's row; false if it has none yet. */
-bool eep_coverage_update(eep_store *store, int64_t run, uint32_t address, const uint8_t *flags,
-                         size_t length);
+/* ORs `flags` into a function's row; false if it has none yet, or lacks a listing that is `wanted`. */
+bool eep_coverage_update(eep_store *store, int64_t run, uint32_t address, const uint8_t *flags, size_t length,
+                         bool wanted);
+
+/* A row that is there already only gets the listing. */
 void eep_coverage_insert(eep_store *store, int64_t run, const eep_covered_function *function);
 
 #endif

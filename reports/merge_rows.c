@@ -243,7 +243,8 @@ static void add_rates(const eep_transfer *t)
 static void add_function(const eep_covered_function *function, void *data)
 {
     const eep_transfer *t = data;
-    if (!eep_coverage_update(t->to, t->merged, function->address, function->flags, function->length)) {
+    if (!eep_coverage_update(t->to, t->merged, function->address, function->flags, function->length,
+                             function->listing->size)) {
         eep_coverage_insert(t->to, t->merged, function);
     }
 }

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "diff/rate.h"
+#include "reports/coverage.h"
 
 void eep_port_files_add(eep_port_files *files, const char *path, const char *hash)
 {
@@ -167,6 +168,7 @@ bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
         eep_port_files_add(&run->is.files, eep_column_text(row, 0), eep_column_text(row, 1));
     }
     read_rates(store, run);
+    eep_coverage_read_branches(store, run);
     read_missing_shards(store, run);
     return eep_store_ok(store, err);
 }

@@ -55,6 +55,9 @@ typedef struct {
     eep_run_counts counts;
     eep_run_rate *rates;
     size_t rate_count, rates_missed;
+    struct {
+        int64_t functions, directions, reached;
+    } branches;                 /* of the original; no functions if they were not measured */
     int64_t failing_skips;      /* under --fail-on-skip, the cases that the port skipped */
     const char *missing_shards; /* of a merged run: "2, 5", or "" */
     char **strings;             /* owns all the texts above */

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "reports/coverage.h"
+
 bool eep_run_complete(const eep_run *run)
 {
     return run->counts.batches_done >= run->is.batches && !*run->missing_shards;
@@ -44,6 +46,18 @@ static void add_setting(eep_buffer *out, const char *label, const char *value)
     }
 }
 
+static void add_branches(const eep_run *run, eep_buffer *out)
+{
+    if (run->branches.directions) {
+        eep_buffer_printf(
+            out, "branches:    %.1f%% reached (%" PRId64 " of the original's %" PRId64 " directions)\n",
+            eep_coverage_percent(run->branches.reached, run->branches.directions), run->branches.reached,
+            run->branches.directions);
+    } else if (strcmp(run->is.reference, "original") == 0) {
+        add_setting(out, "branches:", run->branches.functions ? "none in the code that ran" : "not measured");
+    }
+}
+
 static void add_settings(const eep_run *run, eep_buffer *out)
 {
     const eep_run_identity *is = &run->is;
@@ -57,6 +71,7 @@ static void add_settings(const eep_run *run, eep_buffer *out)
     if (is->shard && is->shards > 1) {
         eep_buffer_printf(out, "shard:       %" PRId64 " of %" PRId64 "\n", is->shard, is->shards);
     }
+    add_branches(run, out);
     if (run->counts.warnings) {
         eep_buffer_printf(
             out, "warnings:    %" PRId64 " misaligned accesses or overflowing adds in the original\n",
@@ -198,6 +213,9 @@ json_t *eep_run_json(const eep_run *run)
         {"items", json_integer(is->batches)},
         {"items_done", json_integer(n->batches_done)},
         {"rates", rates_json(run)},
+        {"branch_directions", run->branches.functions ? json_integer(run->branches.directions) : json_null()},
+        {"branch_directions_taken",
+         run->branches.functions ? json_integer(run->branches.reached) : json_null()},
         {"warnings", json_integer(n->warnings)},
         {"instructions", json_integer(n->instructions)},
         {"seconds", json_real(n->seconds)},

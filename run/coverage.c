@@ -179,10 +179,11 @@ void eep_coverage_gather(eep_coverage *coverage, eep_machine *m)
     }
 }
 
-static void insert(const eep_program *program, const function *f, eep_store *store, int64_t run)
+static void insert(const eep_program *program, const function *f, eep_store *store, int64_t run,
+                   bool disassembly)
 {
     eep_buffer listing = {0};
-    for (size_t i = 0; i < f->length; i++) {
+    for (size_t i = 0; disassembly && i < f->length; i++) {
         eep_disassemble(&listing, program, f->symbol->address + 4 * (uint32_t)i, word_at(f, i));
         eep_buffer_puts(&listing, "\n");
     }
@@ -195,11 +196,12 @@ static void insert(const eep_program *program, const function *f, eep_store *sto
     eep_buffer_free(&listing);
 }
 
-void eep_coverage_store(const eep_coverage *coverage, eep_store *store, int64_t run)
+void eep_coverage_store(const eep_coverage *coverage, eep_store *store, int64_t run, bool disassembly)
 {
     for (const function *f = coverage->functions; f < coverage->functions + coverage->count; f++) {
-        if (f->flags && !eep_coverage_update(store, run, f->symbol->address, f->flags, f->length)) {
-            insert(coverage->program, f, store, run);
+        if (f->flags &&
+            !eep_coverage_update(store, run, f->symbol->address, f->flags, f->length, disassembly)) {
+            insert(coverage->program, f, store, run, disassembly);
         }
     }
 }

@@ -17,7 +17,8 @@ void eep_coverage_destroy(eep_coverage *coverage);
 /* Adds all that a machine has seen since eep_machine_cover. */
 void eep_coverage_gather(eep_coverage *coverage, eep_machine *m);
 
-/* Adds it to what the run already has, within the caller's transaction. */
-void eep_coverage_store(const eep_coverage *coverage, eep_store *store, int64_t run);
+/* Adds it to what the run already has, within the caller's transaction. The disassembly is the game's code,
+ * so it goes into a database only on request. */
+void eep_coverage_store(const eep_coverage *coverage, eep_store *store, int64_t run, bool disassembly);
 
 #endif

@@ -116,7 +116,7 @@ static bool write_pending(sweeping *s)
     }
     if (s->coverage) {
         pthread_mutex_lock(&s->coverage_lock);
-        eep_coverage_store(s->coverage, sweep->store, sweep->run->id);
+        eep_coverage_store(s->coverage, sweep->store, sweep->run->id, sweep->coverage);
         pthread_mutex_unlock(&s->coverage_lock);
     }
     eep_error why;
@@ -196,7 +196,7 @@ static bool record_batch(void *data, void *delivered)
 
     eep_run_counts *pending = eep_recorder_pending(s->recorder);
     pending->batches_done++;
-    pending->covered += s->coverage ? (int64_t)batch->count : 0;
+    pending->covered += sweep->coverage ? (int64_t)batch->count : 0;
     pending->instructions += (int64_t)batch->effort.instructions;
     pending->warnings += (int64_t)batch->effort.warnings;
     pending->interpreter_seconds += (double)batch->effort.nanoseconds / 1e9;
@@ -282,15 +282,13 @@ bool eep_sweep_cases(eep_sweep *sweep, eep_error *err)
                                .mismatched = run->counts.mismatched,
                                .errors = run->counts.errors},
                   .port_version = eep_strdup(run->is.port_version),
-                  .coverage = sweep->coverage ? eep_coverage_create(sides) : NULL,
+                  .coverage = sides->opened.program && !sides->digests ? eep_coverage_create(sides) : NULL,
                   .coverage_lock = PTHREAD_MUTEX_INITIALIZER,
                   .err = err};
     if (!eep_run_complete(run)) {
         check_in_threads(&s);
     }
-    if (s.coverage) {
-        eep_coverage_destroy(s.coverage);
-    }
+    eep_coverage_destroy(s.coverage);
     for (size_t i = kind_count; s.faults && !run->counts.batches_done && i-- > 0;) {
         sweep->hopeless_kind = s.faults[i] >= EEP_MIN(HOPELESS_FAULTS, EEP_MAX(s.progress.cases, 2))
                                    ? &sides->target->kinds[i]

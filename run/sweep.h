@@ -17,7 +17,7 @@ typedef struct {
     eep_store *store;
     const eep_run *run; /* as it is stored when the sweep begins */
     unsigned threads;
-    bool coverage;
+    bool coverage;           /* with the disassembly; the branches that were reached are always stored */
     uint64_t max_mismatches; /* in this sweep; 0 for no limit, as below */
     double time_limit;
 
