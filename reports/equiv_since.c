@@ -37,11 +37,11 @@ static void note_row(const eep_equiv_row *row, void *data)
 }
 
 /* A variable or a unit has a row only while something is wrong with it. So its lack of one is good news, if
- * the later run loaded that unit and was asked the same question. */
-static bool was_looked_at(eep_store *store, sqlite3_stmt *row, bool same_question)
+ * the later run loaded that unit and chose the same functions: --function leaves variables out. */
+static bool was_looked_at(eep_store *store, sqlite3_stmt *row, bool same_choice)
 {
     eep_row_kind kind = (eep_row_kind)sqlite3_column_int(row, 2);
-    return (kind == EEP_ROW_UNIT || (kind == EEP_ROW_DATA && same_question)) &&
+    return (kind == EEP_ROW_UNIT || (kind == EEP_ROW_DATA && same_choice)) &&
            eep_store_do(store, "SELECT 1 FROM equiv_sides WHERE later = 1 AND unit = ? AND kind != ? LIMIT 1",
                         "si", eep_column_text(row, 0), (int64_t)EEP_ROW_UNIT);
 }
@@ -63,7 +63,7 @@ static eep_change change_of(int before, int after)
 }
 
 /* Going back to included assembly fixes nothing, so such a function counts as not run. */
-static void sort_results(eep_store *store, bool same_question, eep_since *since)
+static void sort_results(eep_store *store, bool same_choice, eep_since *since)
 {
     sqlite3_stmt *row = eep_store_query(
         store,
@@ -72,7 +72,7 @@ static void sort_results(eep_store *store, bool same_question, eep_since *since)
         "ii", (int64_t)NOT_RUN, (int64_t)EEP_ROW_ASSEMBLY);
     while (eep_store_next(store, row)) {
         int before = sqlite3_column_int(row, 3), after = sqlite3_column_int(row, 4);
-        bool gone = after == NOT_RUN && was_looked_at(store, row, same_question);
+        bool gone = after == NOT_RUN && was_looked_at(store, row, same_choice);
         eep_change change = gone ? EEP_CHANGE_FIXED : change_of(before, after);
         const char *good = sqlite3_column_int(row, 2) == EEP_ROW_UNIT ? "loaded" : "identical";
         eep_store_do(store, "INSERT INTO equiv_changes VALUES (?, ?, ?, ?, ?)", "issss", (int64_t)change,
@@ -121,7 +121,7 @@ void eep_equiv_since_compute(eep_store *store, const eep_equiv_run *earlier, con
     eep_store_do(store, "DELETE FROM equiv_changes", "");
     eep_equiv_rows_visit(store, earlier->id, note_row, &(side){store, false});
     eep_equiv_rows_visit(store, later->id, note_row, &(side){store, true});
-    sort_results(store, later->complete && strcmp(was->adjustments, is->adjustments) == 0, since);
+    sort_results(store, later->complete && strcmp(was->candidate, is->candidate) == 0, since);
 
     eep_since_summarise(since, earlier->complete);
     eep_since_note(since, "eeparity's version", was->version, is->version);

@@ -44,7 +44,7 @@ typedef struct {
     const char *version;       /* of eeparity */
     const char *original;      /* its path */
     const char *original_hash; /* --since needs equal ones */
-    const char *candidate;     /* in words: the files, or the project */
+    const char *candidate;     /* in words: the files or the project, and any choice among them */
     const char *fpu;
     const char *adjustments; /* other options that change a verdict, as typed; or "" */
     bool allow_inconclusive;

@@ -28,6 +28,7 @@ typedef struct {
 struct eep_store {
     sqlite3 *db;
     char *path;
+    bool in_memory;
     cached_statement *cache;
     size_t cached, cache_capacity;
     eep_error error;
@@ -275,7 +276,9 @@ static void open_file(eep_store *store, bool create)
         eep_buffer_printf(&uri, "%%%02X", (unsigned char)*c);
     }
     char *file = create ? NULL : realpath(store->path, NULL);
-    eep_buffer_puts(&uri, file && is_guest(file) ? enter_as_guest(store, file) : "");
+    eep_buffer_puts(&uri, store->in_memory         ? "?mode=memory"
+                          : file && is_guest(file) ? enter_as_guest(store, file)
+                                                   : "");
     free(file);
     int flags = SQLITE_OPEN_URI | SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0);
     succeeded(store, sqlite3_open_v2(uri.data, &store->db, flags, NULL));
@@ -319,7 +322,8 @@ static bool open_database(eep_store *store, bool create, eep_error *err)
 eep_store *eep_store_open(const char *path, bool create, eep_error *err)
 {
     eep_store *store = eep_alloc(1, sizeof *store);
-    store->path = eep_strdup(path);
+    store->path = eep_strdup(path ? path : "the database in memory");
+    store->in_memory = !path;
     store->lock = -1;
     if (!open_database(store, create, err)) {
         eep_store_close(store);

@@ -26,7 +26,8 @@ extern const eep_added_table eep_added_tables[];
 
 typedef struct eep_store eep_store;
 
-/* Only with `create` is a missing file made. A file that is no database of ours is refused, untouched. */
+/* Only with `create` is a missing file made. A file that is no database of ours is refused, untouched. For a
+ * NULL path, with `create`, the database is in memory. */
 eep_store *eep_store_open(const char *path, bool create, eep_error *err);
 void eep_store_close(eep_store *store);
 const char *eep_store_path(const eep_store *store);

@@ -51,11 +51,11 @@ class EquivReport(harness.CommandTest):
     def check(self, *options):
         return self.json("check", "area words=0,13,26", *options)["run"]
 
-    def add(self, results, allow=False, complete=True, original="1234", adjustments=""):
+    def add(self, results, allow=False, complete=True, original="1234", adjustments="", candidate="a.o b.o"):
         self.latest += 1
         with closing(sqlite3.connect(self.dir / "eeparity.db")) as db, db:
-            db.execute("INSERT INTO equiv_runs VALUES (?, '2026-01-02T03:04:05.000Z', '1', 'game.elf', ?, 'a.o b.o',"
-                       " 'manual', ?, ?, ?, 2.5)", (self.latest, original, adjustments, allow, complete))
+            db.execute("INSERT INTO equiv_runs VALUES (?, '2026-01-02T03:04:05.000Z', '1', 'game.elf', ?, ?,"
+                       " 'manual', ?, ?, ?, 2.5)", (self.latest, original, candidate, adjustments, allow, complete))
             for position, row in enumerate(results):
                 added = db.execute(f"INSERT INTO equiv_results VALUES (NULL, randomblob(16){', ?' * len(row)})", row)
                 db.execute("INSERT INTO equiv_rows VALUES (?, ?, ?, 0, 250)", (self.latest, position, added.lastrowid))
@@ -170,6 +170,8 @@ class EquivReport(harness.CommandTest):
         self.add([result("wrong", "identical", kind="assembly"), result("wrong", "agrees", unit="c.o")], complete=False)
         self.assertEqual(self.changes(2), {"not_rerun": [
             ("table", "differs", "not run"), ("wrong", "differs", "not run"), ("b.o", "error", "not run")]})
+        self.add([result("wrong", "agrees")], candidate="a.o b.o --function wrong")
+        self.assertEqual(self.changes(2)["fixed"], [("wrong", "differs", "agrees")])
         self.add([WRONG, result("wrong", "agrees"), result("f", "agrees", unit="b.o")])
         self.assertEqual(self.changes(2), {"fixed": [("table", "differs", "identical"), ("b.o", "error", "loaded")],
                                            "unchanged": [("wrong", "differs", "differs")]})
