@@ -324,9 +324,9 @@ const cli_command cli_command_check = {
     .operands = "[CASE...]",
     .summary = "run the original and the port, compare every field, and store what differs",
     .details =
-        "With no cases, it checks --story and --random 100. A CASE is \"KIND KEY=VALUE...\", or a line\n"
-        "in the target's own notation, which may stand for several cases. The exit status is 1 if anything\n"
-        "mismatched; otherwise 2 if there was an error or nothing was checked; otherwise 0.",
+        "With no cases, it checks --story, --edges and --random 100. A CASE is \"KIND KEY=VALUE...\", or a\n"
+        "line in the target's own notation, which may stand for several cases. The exit status is 1 if\n"
+        "anything mismatched; otherwise 2 if there was an error or nothing was checked; otherwise 0.",
     .examples = "eeparity check\n"
                 "eeparity check --disc game.iso --require-game --port-cmd 'python3 my_port.py' --random 500\n"
                 "eeparity check --target game.py 'level seed=7'\n"

@@ -17,8 +17,10 @@
 const cli_option cli_selection_options[] = {
     {"cases", "FILE", "cases, one a line; - is standard input", 0},
     {"story", NULL, "the target's fixed list of cases", 0},
+    {"edges", NULL, "awkward cases: the ends and pairs of the keys, and what a search of the original finds",
+     0},
     {"random", "N", "N different batches of cases, picked by the seed", 0},
-    {"seed", "S", "the seed of --random (0)", 0},
+    {"seed", "S", "the seed of --random and --edges (0)", 0},
     {"all", NULL, "every case that the target can list", 0},
     {"kind", "KIND,...", "only cases of these kinds", 0},
     {"shard", "I/N", "only the Ith of N equal parts, counting from 1", 0},
@@ -221,11 +223,32 @@ static bool given_once(const cli_args *args, const char *name, eep_error *err)
                     cli_replaced(args, name), cli_value(args, name));
 }
 
+/* The default of release 1.0.0 had no --edges. If the latest run of this shard is an unfinished one of the
+ * plan as it stands, that is the run to resume. */
+static bool resumes_without_edges(const cli_args *args, const eep_plan *plan)
+{
+    eep_error ignored;
+    bool resumes = cli_has(args, "resume") || cli_has(args, "resume-or-restart");
+    eep_store *store = resumes ? eep_store_open(cli_database(args), false, &ignored) : NULL;
+    if (!store) {
+        return false;
+    }
+    char hash[65];
+    eep_plan_hash(plan, hash);
+    resumes = eep_store_do(store,
+                           "SELECT selection_hash = ? AND items_done < items FROM runs"
+                           " WHERE shard = ? AND shards = ? ORDER BY id DESC LIMIT 1",
+                           "sii", hash, (int64_t)plan->shard, (int64_t)plan->shards);
+    eep_store_close(store);
+    return resumes;
+}
+
 static bool add_sets(const cli_args *args, eep_worker *worker, eep_plan *plan, eep_buffer *words,
                      eep_error *err)
 {
     bool chosen = args->operand_count || cli_has(args, "cases") || cli_has(args, "story") ||
-                  cli_has(args, "random") || cli_has(args, "all") || cli_has(args, "failures");
+                  cli_has(args, "edges") || cli_has(args, "random") || cli_has(args, "all") ||
+                  cli_has(args, "failures");
     if (!chosen && plan->sides->digests) {
         eep_buffer_puts(words, " every recorded case");
         return eep_plan_add_expected(plan, worker, err);
@@ -235,18 +258,22 @@ static bool add_sets(const cli_args *args, eep_worker *worker, eep_plan *plan, e
         return eep_fail(err, EEP_BAD_INPUT,
                         "--all has every case that --random could pick; give one of them");
     }
-    if (cli_has(args, "seed") && !random) {
-        return eep_fail(err, EEP_BAD_INPUT, "--seed goes with --random");
+    if (cli_has(args, "seed") && !random && !cli_has(args, "edges")) {
+        return eep_fail(err, EEP_BAD_INPUT, "--seed goes with --random or --edges");
     }
     uint64_t count = 0;
     uint64_t seed = 0;
-    if (!chosen) {
-        eep_buffer_printf(words, " --story --random %d", DEFAULT_RANDOM);
+    if (!count_random(args, &count, err) || !cli_number(args, "seed", 0, UINT64_MAX, &seed, err) ||
+        ((!chosen || cli_has(args, "story")) && !eep_plan_add_story(plan, worker, err)) ||
+        (random && !eep_plan_add_random(plan, count, !chosen, seed, err)) ||
+        (cli_has(args, "all") && !eep_plan_add_all(plan, err))) {
+        return false;
     }
-    return count_random(args, &count, err) && cli_number(args, "seed", 0, UINT64_MAX, &seed, err) &&
-           ((chosen && !cli_has(args, "story")) || eep_plan_add_story(plan, worker, err)) &&
-           (!random || eep_plan_add_random(plan, count, !chosen, seed, err)) &&
-           (!cli_has(args, "all") || eep_plan_add_all(plan, err));
+    bool edges = chosen ? cli_has(args, "edges") : !resumes_without_edges(args, plan);
+    if (!chosen) {
+        eep_buffer_printf(words, " --story%s --random %d", edges ? " --edges" : "", DEFAULT_RANDOM);
+    }
+    return !edges || eep_plan_add_edges(plan, worker, seed, err);
 }
 
 bool cli_plan_make(const cli_args *args, eep_worker *worker, bool keep_repeats, eep_plan *plan,
@@ -266,7 +293,7 @@ bool cli_plan_make(const cli_args *args, eep_worker *worker, bool keep_repeats, 
         !eep_check_returned_names(worker, plan->listed.text.data, plan->listed.text.size, err)) {
         return false;
     }
-    static const char *const named[] = {"cases", "failures", "story", "random",
+    static const char *const named[] = {"cases", "failures", "story", "edges", "random",
                                         "seed",  "all",      "kind",  "server"};
     for (size_t i = 0; i < EEP_COUNT(named); i++) {
         cli_echo(args, named[i], words);

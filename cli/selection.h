@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "run/plan.h"
 
-/* --cases, --story, --random, --seed, --all, --kind, --shard, -j */
+/* --cases, --story, --edges, --random, --seed, --all, --kind, --shard, -j */
 extern const cli_option cli_selection_options[];
 
 /* Makes the plan, and appends to *words what it is of. With `keep_repeats` a case runs as often as it is

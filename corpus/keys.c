@@ -27,7 +27,7 @@ bool eep_key_swept(const eep_key *key)
     return eep_key_required(key) || key->flags & EEP_KEY_SWEPT;
 }
 
-static uint64_t step_of(const eep_key *key)
+uint64_t eep_key_step(const eep_key *key)
 {
     return key->flags < EEP_KEY_STEP(1) ? 1 : key->flags / EEP_KEY_STEP(1);
 }
@@ -45,7 +45,8 @@ static void write_number(const eep_key *key, int64_t number, char value[EEP_CASE
 
 void eep_key_nth(const eep_key *key, uint64_t number, char value[EEP_CASE_VALUE])
 {
-    write_number(key, (int64_t)(key->choices ? number : number * step_of(key) + (uint64_t)key->min), value);
+    write_number(key, (int64_t)(key->choices ? number : number * eep_key_step(key) + (uint64_t)key->min),
+                 value);
 }
 
 uint64_t eep_key_values(const eep_key *key)
@@ -57,7 +58,7 @@ uint64_t eep_key_values(const eep_key *key)
     while (key->choices && key->choices[count]) {
         count++;
     }
-    return key->choices ? count : ((uint64_t)key->max - (uint64_t)key->min) / step_of(key) + 1;
+    return key->choices ? count : ((uint64_t)key->max - (uint64_t)key->min) / eep_key_step(key) + 1;
 }
 
 static bool read_choice(const eep_key *key, const char *text, int64_t *number, eep_error *err)
@@ -95,10 +96,10 @@ static bool read_number(const eep_key *key, const char *text, int64_t *number, e
                         "%s is \"%s\"; expected a whole number from %" PRId64 " to %" PRId64, key->name, text,
                         key->min, key->max);
     }
-    if (((uint64_t)*number - (uint64_t)key->min) % step_of(key)) {
+    if (((uint64_t)*number - (uint64_t)key->min) % eep_key_step(key)) {
         return eep_fail(err, EEP_BAD_INPUT,
                         "%s is %s; expected %" PRId64 " to %" PRId64 " in steps of %" PRIu64, key->name, text,
-                        key->min, key->max, step_of(key));
+                        key->min, key->max, eep_key_step(key));
     }
     return (*number >= key->min && *number <= key->max) ||
            eep_fail(err, EEP_BAD_INPUT, "%s=%s is out of range; expected %" PRId64 " to %" PRId64, key->name,

@@ -15,6 +15,9 @@ bool eep_keys_apply(const eep_key *keys, const void *game, const eep_case *typed
 /* Writes the canonical text of a key's `number`th value, counting from its least. */
 void eep_key_nth(const eep_key *key, uint64_t number, char value[EEP_CASE_VALUE]);
 
+/* The distance between a key's values. */
+uint64_t eep_key_step(const eep_key *key);
+
 /* How many values a key has; 0 for a list, a parsed key, or more than 64 bits can count. */
 uint64_t eep_key_values(const eep_key *key);
 

@@ -97,6 +97,10 @@ eep_batch *eep_batch_check(eep_worker *worker, const eep_plan *plan, uint64_t nu
         check_case(worker, text, batch);
         whole = eep_worker_ok(worker, &why) && (!*abandon || eep_fail(&why, EEP_SYSTEM, "stopped"));
     }
+    /* Edge cases are chosen for what happens in them, so they are no fair trials of a rate. */
+    for (size_t i = 0; i < batch->count && eep_plan_is_edge(plan, number); i++) {
+        batch->results[i].rate_count = 0;
+    }
     if (!whole) {
         batch->failure = memcpy(eep_alloc(1, sizeof why), &why, sizeof why);
     }

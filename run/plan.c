@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "bridge/digests.h"
 #include "corpus/list.h"
+#include "run/edges.h"
 
 static const uint64_t MOST_BATCHES = UINT64_C(1) << 40;
 static const uint64_t SAMPLE_STEP = 251;
@@ -132,7 +133,7 @@ static bool can_list(const eep_plan *plan, eep_error *err)
 {
     return plan->sides->has_disc ||
            eep_fail(err, EEP_BAD_INPUT,
-                    "--story, --random and --all need the disc; without them, every case of %s runs",
+                    "--story, --edges, --random and --all need the disc; without them, every case of %s runs",
                     plan->sides->expect);
 }
 
@@ -145,6 +146,19 @@ bool eep_plan_add_story(eep_plan *plan, eep_worker *worker, eep_error *err)
         made = eep_cases_add_batch(&cases, worker, EEP_SET_STORY, batch, err);
     }
     return take(plan, worker, &cases, made, err);
+}
+
+bool eep_plan_add_edges(eep_plan *plan, eep_worker *worker, uint64_t seed, eep_error *err)
+{
+    eep_cases cases = no_cases(plan);
+    size_t before = plan->order_count;
+    bool keep_repeats = plan->keep_repeats;
+    plan->keep_repeats = false;
+    bool ok = take(plan, worker, &cases,
+                   can_list(plan, err) && eep_cases_add_edges(&cases, worker, seed, err), err);
+    plan->keep_repeats = keep_repeats;
+    plan->edge_count = plan->order_count - before;
+    return ok;
 }
 
 bool eep_plan_add_expected(eep_plan *plan, eep_worker *worker, eep_error *err)
@@ -234,9 +248,20 @@ static void drop_listed(const eep_plan *plan, eep_cases *cases)
     cases->texts = kept;
 }
 
+static uint64_t number_of(const eep_plan *plan, uint64_t batch)
+{
+    return batch * plan->shards + plan->shard - 1;
+}
+
+bool eep_plan_is_edge(const eep_plan *plan, uint64_t batch)
+{
+    uint64_t number = number_of(plan, batch);
+    return number < plan->order_count && number >= plan->order_count - plan->edge_count;
+}
+
 bool eep_plan_batch(const eep_plan *plan, eep_worker *worker, uint64_t batch, eep_cases *out, eep_error *err)
 {
-    uint64_t number = batch * plan->shards + plan->shard - 1;
+    uint64_t number = number_of(plan, batch);
     out->sides = plan->sides;
     out->kinds = plan->kinds;
     eep_cases_clear(out);

@@ -20,6 +20,7 @@ typedef struct {
     eep_names listed;
     uint32_t *order; /* numbers in `listed` */
     size_t order_count, order_capacity;
+    size_t edge_count; /* the last of `order` */
     eep_set set;
     uint64_t set_size, set_batches, seed;
 } eep_plan;
@@ -33,6 +34,9 @@ bool eep_plan_add_list(eep_plan *plan, eep_worker *worker, const char *name, con
 bool eep_plan_add_story(eep_plan *plan, eep_worker *worker, eep_error *err);
 bool eep_plan_add_expected(eep_plan *plan, eep_worker *worker, eep_error *err);
 
+/* After all the other listed cases. */
+bool eep_plan_add_edges(eep_plan *plan, eep_worker *worker, uint64_t seed, eep_error *err);
+
 /* At most one of these. With `or_fewer`, a target that has fewer than `count` batches gives all it has. */
 bool eep_plan_add_random(eep_plan *plan, uint64_t count, bool or_fewer, uint64_t seed, eep_error *err);
 bool eep_plan_add_all(eep_plan *plan, eep_error *err);
@@ -43,6 +47,8 @@ bool eep_plan_check_machines(const eep_plan *plan, eep_worker *worker, eep_error
 /* The batches of this shard, and the cases of one of them, which replace those in *out. */
 uint64_t eep_plan_batches(const eep_plan *plan);
 bool eep_plan_batch(const eep_plan *plan, eep_worker *worker, uint64_t batch, eep_cases *out, eep_error *err);
+
+bool eep_plan_is_edge(const eep_plan *plan, uint64_t batch);
 
 /* Equal for plans that have the same cases, whichever shard they are. */
 void eep_plan_hash(const eep_plan *plan, char hex[65]);

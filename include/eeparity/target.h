@@ -195,6 +195,9 @@ typedef struct {
 
     /* Since version 2. NULL means the headings of the default target. */
     const eep_headings *headings;
+
+    /* Since version 2. Adds to --edges the awkward cases that the keys' ranges do not show. */
+    bool (*edges)(const void *game, eep_worker *worker, eep_cases *out, eep_error *err);
 } eep_target;
 
 EEP_API const eep_target *eeparity_target(void);

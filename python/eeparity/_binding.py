@@ -23,7 +23,7 @@ from .errors import Error, Fault, Hang, is_hosts_trouble
 from .machine import Machine
 from .target import Kind, Rng, Target
 
-_TARGET_VERSION = 1
+_TARGET_VERSION = 2
 _HANG, _FAULT = 1, 2
 _I64, _F32, _TEXT, _U64 = 6, 7, 8, 9
 _BAD_INPUT = 1
@@ -33,6 +33,7 @@ _MODELS = ("manual", "console", "ieee")
 _Prepare = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
 _Original = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p, c_void_p)
 _Holds = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_void_p)
+_Edges = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_void_p)
 _Abandon = ctypes.CFUNCTYPE(None)
 
 
@@ -64,7 +65,7 @@ class _Target(ctypes.Structure):
     _fields_ = [("version", c_uint32), ("name", c_char_p), ("kinds", POINTER(_Kind)), ("fpu", c_int),
                 ("lenient", c_bool), ("rng", _Rng), ("program", c_char_p),
                 *_unused("open", "close", "count", "list", "expand", "selects", "tables", "examine", "confirm",
-                         "import")]
+                         "import", "headings"), ("edges", _Edges)]
 
 
 class _Supplied(ctypes.Structure):
@@ -81,6 +82,7 @@ def _declare(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
 
 
 _case_get = _declare("case_get", c_char_p, c_void_p, c_char_p)
+_cases_add = _declare("cases_add", c_bool, c_void_p, c_void_p, c_char_p)
 _register_find = _declare("register_find", c_int, c_char_p)
 _snapshot_fail = _declare("snapshot_fail", None, c_void_p, c_int, c_char_p)
 _snapshot_halt = _declare("snapshot_halt", None, c_void_p, c_char_p)
@@ -211,7 +213,7 @@ class Binding:
         row = _Target(_TARGET_VERSION, _encode(target.name),
                       _ended(_Kind, [self._kind_row(kind) for kind in target.kinds.values()]),
                       _MODELS.index(target.fpu), target.lenient, _rng_row(target.rng),
-                      _encode(target.program and folder / target.program))
+                      _encode(target.program and folder / target.program), edges=_Edges(self._edges))
         # The port's processes inherit this file, which holds the code as it was loaded.
         with open(os.memfd_create("eeparity-target", 0), "wb") as handover:
             yield _Supplied(ctypes.pointer(row), _encode(file), _encode(identity),
@@ -266,6 +268,10 @@ class Binding:
     @staticmethod
     def _arguments(kind: Kind, case: int) -> dict[str, object]:
         return {key.name: key.read(_case_get(case, key.row.name).decode()) for key in kind._keys}
+
+    def _edges(self, _game: int, _worker: int, cases: int, error: int) -> bool:
+        lines = (line for kind in self._target.kinds.values() for line in kind._edges)
+        return all(_cases_add(cases, error, _as_format(line)) for line in lines)
 
     def _prepare(self, kind: Kind, _game: int, machine: int) -> None:
         def work() -> None:

@@ -94,6 +94,7 @@ class Kind:
         self._port_takes_fpu = False
         self._prepare: list[Callable[[Machine], object]] = []
         self._invariants: list[Callable[..., object]] = []
+        self._edges: list[str] = []
 
     def __call__(self, m: Machine, /, *args: object, **keys: object) -> Mapping[str, object]:
         return self._original(m, *args, **keys)
@@ -126,6 +127,11 @@ class Kind:
                       f"an invariant of {self.name} gets the fields and then the keys")
         self._invariants.append(function)
         return function
+
+    def edge(self, /, **keys: int | str) -> None:
+        """Adds a case to `--edges`, and so to the default check: one that you know to be awkward."""
+        pairs = (f"{key}={int(value) if isinstance(value, int) else value}" for key, value in keys.items())
+        self._edges.append(" ".join([self.name, *pairs]))
 
     def _arguments(self, params: Mapping[str, str | int]) -> dict[str, object]:
         return {key.name: key.read(params[key.name.lower()]) for key in self._keys}

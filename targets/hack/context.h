@@ -38,6 +38,7 @@ void eep_hack_context_release(eep_hack_context *context);
 uint64_t eep_hack_count(const void *context, eep_set set);
 bool eep_hack_list(const void *context, eep_worker *worker, eep_set set, uint64_t item, eep_cases *out,
                    eep_error *err);
+bool eep_hack_edges(const void *context, eep_worker *worker, eep_cases *out, eep_error *err);
 bool eep_hack_expand(const void *context, eep_worker *worker, const char *line, eep_cases *out,
                      eep_error *err);
 extern const eep_headings eep_hack_headings;

@@ -1,4 +1,4 @@
-/* From addresses to cases: those that users type, and the sets --story, --random and --all. */
+/* From addresses to cases: those that users type, and the sets --story, --edges, --random and --all. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,8 @@
 #include "targets/hack/kinds.h"
 
 enum {
-    WEATHERS = 10
+    WEATHERS = 10,
+    VOLUMES = 4,
 };
 
 static bool on_chosen_server(const eep_hack_context *hack, int64_t server)
@@ -285,6 +286,41 @@ static bool list_story(const eep_hack_context *hack, eep_worker *worker, uint64_
         return !is_new || add_types(story->code, out, err);
     }
     return add_types(0, out, err);
+}
+
+/* ---- The edges ---- */
+
+/* A story area depends on the state of the save, and its keywords are an ordinary address elsewhere. */
+static bool add_story_edges(eep_address address, eep_cases *out, eep_error *err)
+{
+    static const char *const saves[] = {" flag71=1", " crisis=1", " volume=1",
+                                        " volume=2", " volume=3", " volume=4 crisis=1 flag71=1"};
+    bool ok = true;
+    for (size_t i = 0; i < EEP_COUNT(saves); i++) {
+        ok = ok && add_at(&address, "area", saves[i], out, err);
+    }
+    for (address.server = 0; address.server < EEP_HACK_SERVERS; address.server++) {
+        ok = ok && add_at(&address, "area", "", out, err);
+    }
+    return ok;
+}
+
+bool eep_hack_edges(const void *context, eep_worker *worker, eep_cases *out, eep_error *err)
+{
+    (void)worker;
+    const eep_hack_tables *tables = eep_hack_tables_of(context);
+    bool ok = true;
+    for (size_t i = 0; ok && i < tables->story_area_count; i++) {
+        eep_address address;
+        ok = !story_address(tables, &tables->story_areas[i], &address) || add_story_edges(address, out, err);
+    }
+    /* The two choose the large rooms together, and the pairs of keys leave out a parsed key like the server.
+     */
+    for (int i = 0; ok && i < EEP_HACK_SERVERS * VOLUMES; i++) {
+        ok = eep_cases_add(out, err, "dungeon seed=%d type=%d levels=5 rooms=12 server=%d volume=%d", i,
+                           i % 8, i / VOLUMES, 1 + i % VOLUMES);
+    }
+    return ok;
 }
 
 /* ---- The sets ---- */

@@ -315,4 +315,5 @@ const eep_target eep_hack_target = {
     .examine = eep_hack_examine,
     .confirm = eep_hack_confirm,
     .headings = &eep_hack_headings,
+    .edges = eep_hack_edges,
 };
