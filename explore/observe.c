@@ -45,6 +45,7 @@ bool eep_read_comparison(const eep_machine *m, uint32_t word, eep_comparison *co
         return true;
     }
     unsigned form = word >> 26 ? by_opcode[word >> 26] : by_function[word % 64];
+    form = (word & 0xFFE007FE) == 0x7C2 ? T_WITH_ZERO : form; /* srl or sra by 31 takes the sign */
     if (form == NONE) {
         return false;
     }
