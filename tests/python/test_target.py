@@ -43,7 +43,8 @@ MELT = """
 class Eabi(TargetTest):
     def test_the_default_check_matches(self):
         verdict = self.json("check", "-j2", *self.chest(), **self.env(EEPARITY_DISC="another-game.iso"))
-        self.assertEqual((verdict["matched"], verdict["cases"], verdict["port"]), (101, 101, "t.py"))
+        self.assertEqual((verdict["matched"], verdict["port"]), (verdict["cases"], "t.py"))
+        self.assertGreater(verdict["cases"], 101)
 
     def test_bisect_names_the_draw(self):
         shown = self.eeparity("check", *self.chest(), CASE, status=1, **self.env(BUG="bound")).stdout
@@ -198,7 +199,7 @@ class Manual(TargetTest):
     def test_its_example_matches(self):
         page = (harness.SOURCE / "docs" / "python-targets.md").read_text()
         target = self.target(page.split("```")[1].removeprefix("python"), head="")
-        self.assertEqual(self.json("check", *target, "--disc", "game/game.elf")["matched"], 101)
+        self.assertEqual(self.json("check", *target, "--disc", "game/game.elf")["verdict"], "match")
 
 
 class Keys(TargetTest):
@@ -390,12 +391,12 @@ class FromPython(TargetTest):
             words = (ctypes.c_char_p * len(sys.argv))(*map(str.encode, sys.argv[1:]))
             sys.exit(native.lib.eep_command(None, words))
             """
-        self.assertIn("101 matched", self.python("-c", script, "check", *self.chest()))
+        self.assertIn("101 matched", self.python("-c", script, "check", *self.chest(), "--random", "101"))
         library = harness.BUILD / "examples" / "area_port.so"
         self.assertIn("2 matched", self.python("-c", script, "check", "--kind=area", "--random=2", "--port", library))
 
     def test_the_package_runs_as_the_program(self):
-        self.assertIn("101 matched", self.python("-m", "eeparity", "check", *self.chest()))
+        self.assertIn("101 matched", self.python("-m", "eeparity", "check", *self.chest(), "--random", "101"))
 
 
 if __name__ == "__main__":

@@ -247,6 +247,15 @@ class Coverage(ReportTest):
                 self.check(cases, "--coverage", *options, port=None)
                 self.assertEqual(self.functions(), want)
 
+    def test_every_verdict_has_the_share_of_branches_but_no_code(self):
+        line = "branches:    50.0% reached (2 of the original's 4 directions)"
+        self.assertIn(line, self.check(["sum n=1 type=0"], port=None).stdout)
+        self.assertIn(line, self.report("text"))
+        report = self.json("report")
+        self.assertEqual([report[key] for key in ("branch_directions_taken", "branch_directions", "coverage")],
+                         [2, 4, None])
+        self.assertEqual(self.sql("SELECT max(listing_size) FROM coverage"), [(0,)])
+
     def test_what_never_ran_is_disassembled(self):
         checked = self.check(["sum n=1 type=0"], "--coverage", port=None).stdout
         self.assertIn("58.3% of 24 instructions and 50.0% of 4 branch directions, in 3 functions", checked)
@@ -270,6 +279,7 @@ class Coverage(ReportTest):
         self.check(sums(30), "--max-mismatches", "1", bug=TYPE_7)
         self.check(sums(30), "--coverage", "--resume")
         self.assertEqual(self.json("report")["coverage"]["cases"], 22)
+        self.assertTrue(self.json("report")["coverage"]["functions"][0]["gaps"])
         for form in "text", "html", "junit":
             self.assertIn("only 22 of the 30 cases ran with --coverage", self.report(form))
 
