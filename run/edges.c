@@ -10,17 +10,17 @@
 
 /* The end of a range often makes a loop run for minutes. */
 enum {
-    LEAST_BUDGET = 20000000, /* of a call */
-    TIMES_THE_EXAMPLE = 16,
-    MOST_HANGS = 16, /* of a kind's ends and pairs */
+    FIRST_BUDGET = 20000000, /* of a call; each hang halves it */
+    LEAST_BUDGET = 500000,
+    TIMES_THE_EXAMPLE = 16, /* it is never less */
 };
 
 typedef struct {
     eep_cases *out;
     eep_worker *worker;
     eep_key_space space;
-    eep_cases latest; /* the case that was tried last, if it was accepted */
-    unsigned hangs;
+    eep_cases latest;              /* the case that was tried last, if it was accepted */
+    uint64_t budget, least_budget; /* both 0, for no limit, while the target's own cases run */
 } finder;
 
 static bool gives_result(finder *f, const char *text)
@@ -34,8 +34,14 @@ static bool gives_result(finder *f, const char *text)
     if (!eep_sides_has_original(worker->sides, resolved.kind)) {
         return true;
     }
+    eep_machine *m = eep_worker_machine(worker, resolved.kind, &ignored);
+    if (!m) {
+        return false;
+    }
+    eep_machine_limit_budget(m, EEP_MAX(f->budget, f->least_budget));
     eep_worker_run_original(worker, &resolved, worker->original);
-    f->hangs += worker->original->outcome == EEP_HANG;
+    eep_machine_limit_budget(m, 0);
+    f->budget >>= worker->original->outcome == EEP_HANG;
     return worker->original->outcome == EEP_OK;
 }
 
@@ -64,16 +70,17 @@ static void keep_latest(void *data)
 static bool take_point(const uint64_t *point, void *data)
 {
     finder *f = data;
-    bool taken = f->hangs < MOST_HANGS && run_point(point, f);
+    bool taken = run_point(point, f);
     if (taken) {
         keep_latest(f);
     }
     return taken;
 }
 
-/* Returns the example's params, having limited the machine's budget by what they take. */
-static eep_case try_example(eep_worker *worker, const eep_kind *kind, eep_machine *m)
+/* Returns the example's params, having set the budgets by what they take. */
+static eep_case try_example(finder *f, const eep_kind *kind, eep_machine *m)
 {
+    eep_worker *worker = f->worker;
     eep_resolved_case example;
     eep_error ignored;
     uint64_t cost = 0;
@@ -85,9 +92,8 @@ static eep_case try_example(eep_worker *worker, const eep_kind *kind, eep_machin
         eep_worker_run_original(worker, &example, worker->original);
         cost = worker->original->outcome == EEP_OK ? eep_machine_instructions(m) - before : 0;
     }
-    if (m) {
-        eep_machine_limit_budget(m, EEP_MAX(TIMES_THE_EXAMPLE * cost, LEAST_BUDGET));
-    }
+    f->budget = FIRST_BUDGET;
+    f->least_budget = EEP_MAX(TIMES_THE_EXAMPLE * cost, LEAST_BUDGET);
     return example.params;
 }
 
@@ -97,13 +103,11 @@ static bool add_kind(finder *f, const eep_kind *kind, uint64_t seed, eep_error *
     if (eep_sides_has_original(f->worker->sides, kind) && !(m = eep_worker_machine(f->worker, kind, err))) {
         return false;
     }
-    eep_case example = try_example(f->worker, kind, m);
+    eep_case example = try_example(f, kind, m);
     f->space = eep_key_space_of(kind->keys, &example);
-    f->hangs = 0;
     eep_key_space_edges(&f->space, seed, take_point, f);
     if (m) {
         eep_search_edges(&(eep_edge_search){&f->space, m, seed, run_point, keep_latest, f});
-        eep_machine_limit_budget(m, 0);
     }
     free(f->space.axes);
     return true;

@@ -90,7 +90,7 @@ def short(): raise OSError(24, "Too many open files")
 target = eeparity.Target("t", program={str(BUILD / "examples" / "loot.elf")!r})
 target.kind("k", n=range(3))(lambda m, n: {{"a": {original}}}).port(lambda n: {{"a": {port}}})
 """)
-            self.refused(["check", "--target", "t.py"], "Too many open files", "--resume")
+            self.refused(["check", "--target", "t.py", "--all"], "Too many open files", "--resume")
         self.assertEqual(self.sql("SELECT cases FROM runs"), [(0,), (0,)])
 
     def test_short_runs_get_past_a_hung_port_and_blame_no_slow_one(self):
