@@ -1,9 +1,12 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool refused(const char *path, eep_error *err)
 {
@@ -53,4 +56,18 @@ bool eep_file_write(const char *path, const void *bytes, size_t size, eep_error 
 const char *eep_file_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+void *eep_file_map(const char *path, size_t *size)
+{
+    struct stat status;
+    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    int fd = regular ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0) {
+        return NULL;
+    }
+    *size = (size_t)status.st_size;
+    void *bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    return bytes == MAP_FAILED ? NULL : bytes;
 }

@@ -10,6 +10,9 @@
  * which a regular file is found to be without being read. */
 bool eep_file_read(const char *path, size_t limit, eep_buffer *content, eep_error *err);
 
+/* Maps a file for reading, until munmap. NULL for what cannot be mapped, such as a pipe. */
+void *eep_file_map(const char *path, size_t *size);
+
 /* Creates or replaces the file at `path`. */
 bool eep_file_write(const char *path, const void *bytes, size_t size, eep_error *err);
 

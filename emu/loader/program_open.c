@@ -1,8 +1,6 @@
 /* Reads a program's files from the host. */
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <eeparity/program.h>
@@ -10,28 +8,13 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-/* NULL for what cannot be mapped, such as a pipe. */
-static void *map_file(const char *path, size_t *size)
-{
-    struct stat status;
-    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    int fd = regular ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (fd < 0) {
-        return NULL;
-    }
-    *size = (size_t)status.st_size;
-    void *bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fd, 0);
-    close(fd);
-    return bytes == MAP_FAILED ? NULL : bytes;
-}
-
 /* Most of a large executable is debugging information, which a mapping never reads. */
 eep_program *eep_program_open(const char *path, eep_error *err)
 {
     eep_buffer content = {0};
     eep_program *program = NULL;
     size_t size = 0;
-    void *mapped = map_file(path, &size);
+    void *mapped = eep_file_map(path, &size);
     if (mapped) {
         program = eep_program_load(path, mapped, size, err);
         munmap(mapped, size);
