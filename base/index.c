@@ -4,7 +4,7 @@
 
 static uint32_t *slot_of(const eep_index *index, uint64_t key)
 {
-    size_t at = (key * 0x9E3779B97F4A7C15U) >> 32;
+    size_t at = ((key ^ key >> 29) * 0x9E3779B97F4A7C15U) >> 32;
     for (;; at++) {
         uint32_t *slot = &index->slots[at & (index->slot_count - 1)];
         if (!*slot || index->keys[*slot - 1] == key) {
@@ -30,6 +30,13 @@ uint32_t eep_index_add(eep_index *index, uint64_t key)
         *slot = (uint32_t)++index->count;
     }
     return *slot - 1;
+}
+
+bool eep_index_find(const eep_index *index, uint64_t key, uint32_t *number)
+{
+    uint32_t slot = index->count ? *slot_of(index, key) : 0;
+    *number = slot - 1;
+    return slot != 0;
 }
 
 void eep_index_free(eep_index *index)

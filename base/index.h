@@ -14,6 +14,7 @@ typedef struct {
 
 /* Returns the key's number, which is the earlier `count` if it is new. */
 uint32_t eep_index_add(eep_index *index, uint64_t key);
+bool eep_index_find(const eep_index *index, uint64_t key, uint32_t *number);
 void eep_index_free(eep_index *index);
 
 #endif

@@ -1,0 +1,114 @@
+/* Inputs, addresses and values, by the names that a reader of the source knows. */
+#include "equiv/inputs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include <eeparity/fpu.h>
+
+unsigned eep_block_owner(const eep_inputs *in, uint32_t address)
+{
+    return eep_is_in_pool(in, address) ? in->owners[(address - in->pool) / EEP_BLOCK_SIZE] : 0;
+}
+
+void eep_name_register(unsigned index, eep_buffer *out)
+{
+    static const char *const last[] = {"gp", "sp", "fp"};
+    if (index >= REG_GP && index <= REG_FP) {
+        eep_buffer_puts(out, last[index - REG_GP]);
+        return;
+    }
+    unsigned first = index >= REG_F0 ? REG_F0 : index >= 16 ? 16 : index >= REG_A0 ? REG_A0 : REG_V0;
+    eep_buffer_printf(out, "%c%u",
+                      first == REG_F0   ? 'f'
+                      : first == 16     ? 's'
+                      : first == REG_A0 ? 'a'
+                                        : 'v',
+                      index - first);
+}
+
+static void name_field(const eep_inputs *in, unsigned pointer, uint32_t address, eep_buffer *out)
+{
+    uint32_t target = eep_search_variable(in->search, pointer)->target;
+    eep_name_input(in, &in->list[pointer], out);
+    eep_buffer_printf(out, "->%s0x%" PRIx32, address < target ? "-" : "",
+                      address < target ? target - address : address - target);
+}
+
+void eep_name_memory(const eep_inputs *in, uint32_t address, eep_buffer *out)
+{
+    const eep_symbol *symbol = eep_program_symbol_at(in->program, address);
+    if (eep_block_owner(in, address)) {
+        name_field(in, eep_block_owner(in, address), address, out);
+    } else if (!symbol) {
+        eep_buffer_printf(out, "0x%08" PRIx32, address);
+    } else {
+        eep_buffer_puts(out, symbol->readable);
+        if (address != symbol->address) {
+            eep_buffer_printf(out, "+0x%" PRIx32, address - symbol->address);
+        }
+    }
+}
+
+/* A callee is a function, or a pointer to one. */
+static void name_call(const eep_inputs *in, eep_input_key key, eep_buffer *out)
+{
+    if (eep_block_owner(in, key.address)) {
+        eep_name_input(in, &in->list[eep_block_owner(in, key.address)], out);
+    } else {
+        eep_name_memory(in, key.address, out);
+    }
+    eep_buffer_puts(out, key.kind == EEP_INPUT_DEVICE ? "" : "()");
+    if (key.nth) {
+        eep_buffer_printf(out, "#%u", key.nth + 1U);
+    }
+}
+
+void eep_name_input(const eep_inputs *in, const eep_input *input, eep_buffer *out)
+{
+    eep_input_key key = input->key;
+    if (key.kind == EEP_INPUT_REGISTER) {
+        eep_name_register(key.detail, out);
+    } else if (key.kind == EEP_INPUT_STACK) {
+        eep_buffer_printf(out, "stack+0x%x", key.detail);
+    } else if (key.kind != EEP_INPUT_MEMORY) {
+        name_call(in, key, out);
+    } else if (input->parent) {
+        name_field(in, input->parent, key.address, out);
+    } else {
+        eep_name_memory(in, key.address, out);
+    }
+    if (key.kind == EEP_INPUT_OUTPUT) {
+        eep_buffer_printf(out, ".a%u->0x%x", key.detail / 256U, key.detail % 256U);
+    } else if (key.kind == EEP_INPUT_ANSWER && key.detail != REG_V0 && key.detail != REG_F0) {
+        eep_buffer_puts(out, ".");
+        eep_name_register(key.detail, out);
+    }
+}
+
+void eep_show_value(const eep_inputs *in, uint64_t value, unsigned size, bool is_float, eep_buffer *out)
+{
+    bool is_word = size == 4 || (size == 8 && (int64_t)value == (int32_t)value);
+    int64_t number = size == 4 ? (int32_t)value : (int64_t)value;
+    double real;
+    memcpy(&real, &value, sizeof real);
+    value = is_word && !is_float ? (uint32_t)value : value;
+    if (is_float) {
+        eep_buffer_printf(out, "%.*g (0x%0*" PRIx64 ")", size == 8 ? 17 : 9,
+                          size == 8 ? real : eep_f32_to_float((eep_f32){(uint32_t)value}), 2 * (int)size,
+                          size == 8 ? value : (uint32_t)value);
+    } else if (number > -0x10000 && number < 0x10000) {
+        eep_buffer_int(out, number);
+    } else if (is_word && eep_block_owner(in, (uint32_t)value)) {
+        eep_buffer_puts(out, "&");
+        eep_name_memory(in, (uint32_t)value, out);
+    } else {
+        const eep_symbol *symbol = is_word ? eep_program_symbol_at(in->program, (uint32_t)value) : NULL;
+        eep_buffer_printf(out, "0x%08" PRIx64, value);
+        if (symbol && (symbol->address == value || symbol->type == EEP_SYMBOL_OBJECT)) {
+            eep_buffer_puts(out, " (&");
+            eep_name_memory(in, (uint32_t)value, out);
+            eep_buffer_puts(out, ")");
+        }
+    }
+}

@@ -1,0 +1,267 @@
+#include "equiv/trial.h"
+
+#include "base/memory.h"
+
+enum {
+    MOST_RESTARTS = 64, /* each after learning that a variable is a pointer */
+    MOST_ROUNDS = 10,
+    STEPS_TO_SPARE = 1000,
+};
+
+static bool run_side(eep_trial *t, unsigned side, uint64_t budget, eep_outcome *outcome)
+{
+    eep_side_run(&t->sides[side], &t->conditions, budget, outcome);
+    t->steps += outcome->steps;
+    return outcome->ending <= EEP_ENDING_EXIT;
+}
+
+static uint64_t candidate_budget(const eep_trial *t)
+{
+    return t->patience * (t->outcomes[EEP_ORIGINAL].steps + STEPS_TO_SPARE);
+}
+
+static bool run_both(eep_trial *t, uint64_t budget)
+{
+    eep_inputs *in = t->conditions.inputs;
+    for (unsigned i = 0; i < MOST_RESTARTS && !in->exhausted; i++) {
+        eep_search_restart(in->search);
+        t->conditions.number++;
+        if (run_side(t, EEP_ORIGINAL, budget, &t->outcomes[EEP_ORIGINAL])) {
+            run_side(t, EEP_CANDIDATE, candidate_budget(t), &t->outcomes[EEP_CANDIDATE]);
+            if (t->outcomes[EEP_CANDIDATE].ending != EEP_ENDING_VOID) {
+                return eep_search_within_bounds(in->search);
+            }
+        } else if (t->outcomes[EEP_ORIGINAL].ending != EEP_ENDING_VOID) {
+            break;
+        }
+    }
+    return false;
+}
+
+/* A compiler may move or drop a load through a pointer that the source takes to be good. Such an input means
+ * something only if the original tests the pointer, and then only as null or as misaligned. */
+static bool is_fault_of_input(const eep_trial *t)
+{
+    const eep_inputs *in = t->conditions.inputs;
+    unsigned pointer = t->outcomes[EEP_CANDIDATE].faulty_pointer;
+    if (!pointer) {
+        return false;
+    }
+    uint32_t value = (uint32_t)eep_search_value(in->search, pointer);
+    bool is_good = eep_is_in_pool(in, value) && value % 16 == 0;
+    return !is_good && (value != 0 || in->list[pointer].tested_in != t->conditions.number);
+}
+
+static bool is_structural(const eep_behaviour_difference *d)
+{
+    return d->kind == EEP_DIFFERENCE_CALLS || d->kind == EEP_DIFFERENCE_ENDING;
+}
+
+/* The bytes of `d` that differ in those found from `first` on. */
+static uint8_t unstable_bytes(const eep_comparer *c, size_t first, const eep_behaviour_difference *d)
+{
+    uint8_t bytes = 0;
+    for (size_t i = first; i < c->count; i++) {
+        const eep_behaviour_difference *u = &c->found[i];
+        bytes |= is_structural(u)                                                     ? 0xFF
+                 : u->kind == d->kind && u->event == d->event && u->place == d->place ? u->bytes
+                                                                                      : 0;
+    }
+    return bytes;
+}
+
+/* What changes with the rubbish is undefined. In the original it is left out, and in the candidate alone it
+ * is of unknown meaning. */
+static void discount_rubbish(eep_trial *t, unsigned side, uint64_t budget)
+{
+    eep_comparer *c = &t->comparer;
+    size_t count = c->count;
+    bool may_matter = t->outcomes[side].branched_on_rubbish;
+    for (size_t i = 0; i < count; i++) {
+        may_matter |= c->found[i].flags[side] & EEP_IS_RUBBISH;
+    }
+    if (!may_matter) {
+        return;
+    }
+    t->conditions.other_rubbish = t->conditions.is_quiet = true;
+    run_side(t, side, budget, &t->others[side]);
+    eep_compare_runs(c, &t->outcomes[side], &t->others[side]);
+    t->conditions.other_rubbish = t->conditions.is_quiet = false;
+    for (size_t i = 0; i < count; i++) {
+        eep_behaviour_difference *d = &c->found[i];
+        uint8_t stable = d->bytes & ~unstable_bytes(c, count, d);
+        d->is_weak |= !stable;
+        d->bytes = side == EEP_ORIGINAL ? stable : d->bytes;
+    }
+    c->count = count;
+}
+
+static bool is_about_calls(const eep_behaviour_difference *d)
+{
+    return d->kind <= EEP_DIFFERENCE_ARGUMENT || d->kind == EEP_DIFFERENCE_POINTED ||
+           d->kind == EEP_DIFFERENCE_MEMORY_AT_CALL;
+}
+
+static unsigned rank(const eep_behaviour_difference *d)
+{
+    return d->kind + (!d->is_weak ? 0 : is_about_calls(d) ? 16 : 32);
+}
+
+/* Runs both sides once, and returns NONE, SAME or DIFFERENCE. */
+static eep_finding try_once(eep_trial *t, uint64_t budget, eep_behaviour_difference *first)
+{
+    eep_comparer *c = &t->comparer;
+    const eep_outcome *original = &t->outcomes[EEP_ORIGINAL], *candidate = &t->outcomes[EEP_CANDIDATE];
+    if (!run_both(t, budget) || is_fault_of_input(t)) {
+        return EEP_FINDING_NONE;
+    }
+    c->count = 0;
+    eep_compare_sides(c, original, candidate);
+    if (c->count && (original->branched_on_rubbish || eep_has_strayed(&t->sides[EEP_ORIGINAL], original))) {
+        return EEP_FINDING_NONE;
+    }
+    if (c->count) {
+        discount_rubbish(t, EEP_ORIGINAL, budget);
+        discount_rubbish(t, EEP_CANDIDATE, candidate_budget(t));
+    }
+    const eep_behaviour_difference *best = NULL;
+    for (size_t i = 0; i < c->count; i++) {
+        best = c->found[i].bytes && (!best || rank(&c->found[i]) < rank(best)) ? &c->found[i] : best;
+    }
+    if (best) {
+        *first = *best;
+        first->is_weak |= candidate->private_variable ||
+                          (!original->reach_count && eep_has_strayed(&t->sides[EEP_CANDIDATE], candidate));
+    }
+    return t->conditions.inputs->exhausted ? EEP_FINDING_NONE
+           : best                          ? EEP_FINDING_DIFFERENCE
+                                           : EEP_FINDING_SAME;
+}
+
+static bool calls(const eep_routine *caller, const eep_routine *callee)
+{
+    for (size_t i = 0; caller && callee && i < caller->callee_count; i++) {
+        if (caller->callees[i] == callee->address) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static unsigned times_called(const eep_outcome *o, const eep_routine *callee)
+{
+    unsigned times = 0;
+    for (size_t i = 0; i < o->event_count; i++) {
+        times += o->events[i].callee == callee;
+    }
+    return times;
+}
+
+/* Where the sides call different functions, one of them is likely inlined on the other side: that which calls
+ * the other, or else that which the other side calls less. Returns whether there was any to add. */
+static bool run_callees(eep_trial *t, uint32_t event)
+{
+    eep_conditions *conditions = &t->conditions;
+    const eep_routine *callees[2];
+    unsigned likelihood[2];
+    for (unsigned i = 0; i < 2; i++) {
+        callees[i] = event < t->outcomes[i].event_count ? t->outcomes[i].events[event].callee : NULL;
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        bool is_surplus =
+            times_called(&t->outcomes[i], callees[i]) > times_called(&t->outcomes[!i], callees[i]);
+        likelihood[i] = !callees[i] ? 0 : 1 + is_surplus + 2 * calls(callees[i], callees[!i]);
+    }
+    size_t before = conditions->real_count;
+    for (unsigned i = 0; i < (callees[0] == callees[1] ? 1U : 2U); i++) {
+        if (callees[i] && callees[i]->returns && likelihood[i] >= likelihood[!i] &&
+            conditions->real_count < EEP_MOST_REAL) {
+            conditions->real[conditions->real_count++] = callees[i]->address;
+        }
+    }
+    return conditions->real_count > before;
+}
+
+static eep_finding finding_of(const eep_behaviour_difference *d, const eep_result_registers *results)
+{
+    bool is_possible = d->kind == EEP_DIFFERENCE_RESULT && !(results->certain & REG_BIT(d->place));
+    return !d->is_weak   ? EEP_FINDING_DIFFERENCE
+           : is_possible ? (d->place == REG_V0 ? EEP_FINDING_POSSIBLE_V0 : EEP_FINDING_POSSIBLE_F0)
+                         : EEP_FINDING_WEAK;
+}
+
+/* A difference in the calls stands only if it survives running the callees. */
+static eep_finding try_with_callees(eep_trial *t)
+{
+    eep_conditions *conditions = &t->conditions;
+    size_t usual = conditions->real_count;
+    bool candidate_ended = false;
+    eep_finding finding = EEP_FINDING_NONE;
+    t->callee = 0;
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        eep_behaviour_difference d;
+        finding = try_once(t, round ? 4 * t->budget : t->budget, &d);
+        if (finding != EEP_FINDING_DIFFERENCE) {
+            break;
+        }
+        if (!round) {
+            t->difference = d;
+            candidate_ended = t->outcomes[EEP_CANDIDATE].ending <= EEP_ENDING_EXIT;
+        }
+        if (t->witness) {
+            t->witness(t, &d, round, t->witness_data);
+        }
+        finding = finding_of(&d, &t->comparer.results);
+        if (!is_about_calls(&d) || !run_callees(t, d.event)) {
+            break;
+        }
+        t->callee = conditions->real[usual];
+        finding = EEP_FINDING_NONE;
+    }
+    t->callees_ran = t->callee && finding != EEP_FINDING_NONE;
+    bool is_of_argument =
+        t->callee && t->difference.kind == EEP_DIFFERENCE_ARGUMENT && !t->difference.is_weak;
+    if (!(t->is_searching && t->callees_ran && finding != EEP_FINDING_DIFFERENCE &&
+          finding != EEP_FINDING_WEAK && !is_of_argument && conditions->real_count < EEP_MOST_REAL / 2)) {
+        conditions->real_count = usual;
+    }
+    return t->callee && finding == EEP_FINDING_NONE && candidate_ended ? EEP_FINDING_UNRUNNABLE
+           : is_of_argument && finding == EEP_FINDING_SAME             ? EEP_FINDING_IDLE_ARGUMENT
+                                                                       : finding;
+}
+
+/* Whether the search has given a variable a value that is an address on one side only. */
+static bool has_address_of_one_side(const eep_trial *t)
+{
+    eep_search *search = t->conditions.inputs->search;
+    const eep_side *s = &t->sides[EEP_CANDIDATE];
+    size_t count = 0;
+    const uint16_t *used = eep_search_used(search, &count);
+    for (size_t i = 0; i < count; i++) {
+        const eep_variable *v = eep_search_variable(search, used[i]);
+        uint64_t value = eep_search_value(search, used[i]);
+        if (v->size == 4 && !(v->has_usual && value == v->usual) &&
+            (eep_candidate_part_at(s->candidate, (uint32_t)value) ||
+             (s->is_linked && eep_candidate_part_for(s->candidate, (uint32_t)value)) ||
+             eep_is_in_stack(s, (uint32_t)value))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such a value may be a number or either side's address, so a difference must hold as each of those. */
+eep_finding eep_try_input(eep_trial *t)
+{
+    eep_finding finding = try_with_callees(t);
+    if (finding <= EEP_FINDING_SAME || !has_address_of_one_side(t)) {
+        return finding;
+    }
+    eep_finding other = t->sides[0].is_linked ? finding : EEP_FINDING_NONE;
+    for (unsigned i = EEP_VALUES_OF_CANDIDATE; i > EEP_VALUES_AS_THEY_ARE && other > EEP_FINDING_SAME; i--) {
+        t->conditions.mapping = i;
+        other = try_with_callees(t);
+    }
+    t->conditions.mapping = EEP_VALUES_AS_THEY_ARE;
+    return other;
+}
