@@ -296,9 +296,9 @@ static void compare_results(pairing *p)
             (results->size ? results->size == 16 : a->results[0].flags & b->results[0].flags & EEP_IS_QUAD);
         if (is_quad) {
             d.event = 1;
-            compare_registers(p, d,
-                              &(eep_seen_register){a->v0_upper, {.bits = 0}, a->results[0].pc, a->results[0].flags},
-                              &(eep_seen_register){b->v0_upper, {.bits = 0}, b->results[0].pc, b->results[0].flags});
+            compare_registers(
+                p, d, &(eep_seen_register){a->v0_upper, {.bits = 0}, a->results[0].pc, a->results[0].flags},
+                &(eep_seen_register){b->v0_upper, {.bits = 0}, b->results[0].pc, b->results[0].flags});
         }
     }
 }

@@ -34,8 +34,8 @@ typedef uint64_t eep_register_set;
 
 /* for (EACH_REGISTER(r, set)) { ... } goes up. */
 #define EACH_REGISTER(r, set)                                                                                \
-    uint64_t r##_left = (set), r;                                                                            \
-    r##_left && (r = (uint64_t)__builtin_ctzll(r##_left), true);                                             \
+    uint64_t r##_left = (set), (r);                                                                          \
+    r##_left && ((r) = (uint64_t)__builtin_ctzll(r##_left), true);                                           \
     r##_left &= r##_left - 1
 
 typedef struct {

@@ -130,6 +130,7 @@ unsigned eep_add_input(eep_inputs *in, eep_input input, eep_variable v)
         return 0;
     }
     place_in_cell(in, input.key, &v);
+    input.parent = input.parent ? input.parent : (uint16_t)eep_block_owner(in, input.key.address);
     if (input.site && v.size == 4 && *loads_pointers(in, input.site)) {
         v.type = EEP_VARIABLE_POINTER;
     }

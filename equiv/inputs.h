@@ -34,7 +34,7 @@ typedef union {
 typedef struct {
     eep_input_key key;
     uint32_t site;   /* the load that first read it, or 0 */
-    uint16_t parent; /* the pointer that it was read through, or 0 */
+    uint16_t parent; /* the pointer that it was read or called through, or 0 */
     bool is_declared, has_known_width, is_surely_pointer, is_never_pointer;
     uint64_t tested_in; /* the last run in which the original compared it */
 } eep_input;
@@ -77,8 +77,8 @@ void eep_inputs_free(eep_inputs *in);
 /* The number of the variable, or 0 if it is not made yet. */
 unsigned eep_find_input(const eep_inputs *in, eep_input_key key);
 
-/* `shape` gives its likely type and its usual value. Returns 0 if there is no room. */
-unsigned eep_add_input(eep_inputs *in, eep_input input, eep_variable shape);
+/* `v` gives its likely type and its usual value. Returns 0 if there is no room. */
+unsigned eep_add_input(eep_inputs *in, eep_input input, eep_variable v);
 
 /* Finds or adds a variable that is a whole register. */
 unsigned eep_register_input(eep_inputs *in, eep_input_key key);

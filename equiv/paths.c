@@ -6,6 +6,10 @@
 
 #include <eeparity/fpu.h>
 
+enum {
+    LONGEST_PATH = 32
+};
+
 unsigned eep_block_owner(const eep_inputs *in, uint32_t address)
 {
     return eep_is_in_pool(in, address) ? in->owners[(address - in->pool) / EEP_BLOCK_SIZE] : 0;
@@ -27,62 +31,72 @@ void eep_name_register(unsigned index, eep_buffer *out)
                       index - first);
 }
 
-static void name_field(const eep_inputs *in, unsigned pointer, uint32_t address, eep_buffer *out)
+static void name_offset(const eep_inputs *in, unsigned pointer, uint32_t address, eep_buffer *out)
 {
     uint32_t target = eep_search_variable(in->search, pointer)->target;
-    eep_name_input(in, &in->list[pointer], out);
     eep_buffer_printf(out, "->%s0x%" PRIx32, address < target ? "-" : "",
                       address < target ? target - address : address - target);
 }
 
-void eep_name_memory(const eep_inputs *in, uint32_t address, eep_buffer *out)
+static void name_address(const eep_inputs *in, uint32_t address, eep_buffer *out)
 {
-    const eep_symbol *symbol = eep_program_symbol_at(in->program, address);
-    if (eep_block_owner(in, address)) {
-        name_field(in, eep_block_owner(in, address), address, out);
-    } else if (!symbol) {
+    const eep_symbol *symbol =
+        eep_is_in_pool(in, address) ? NULL : eep_program_symbol_at(in->program, address);
+    if (!symbol) {
         eep_buffer_printf(out, "0x%08" PRIx32, address);
-    } else {
+    } else if (address == symbol->address) {
         eep_buffer_puts(out, symbol->readable);
-        if (address != symbol->address) {
-            eep_buffer_printf(out, "+0x%" PRIx32, address - symbol->address);
-        }
-    }
-}
-
-/* A callee is a function, or a pointer to one. */
-static void name_call(const eep_inputs *in, eep_input_key key, eep_buffer *out)
-{
-    if (eep_block_owner(in, key.address)) {
-        eep_name_input(in, &in->list[eep_block_owner(in, key.address)], out);
     } else {
-        eep_name_memory(in, key.address, out);
-    }
-    eep_buffer_puts(out, key.kind == EEP_INPUT_DEVICE ? "" : "()");
-    if (key.nth) {
-        eep_buffer_printf(out, "#%u", key.nth + 1U);
+        eep_buffer_printf(out, "%s+0x%" PRIx32, symbol->readable, address - symbol->address);
     }
 }
 
-void eep_name_input(const eep_inputs *in, const eep_input *input, eep_buffer *out)
+/* Adds what follows the name of the input's parent, if it has one. */
+static void name_step(const eep_inputs *in, const eep_input *input, eep_buffer *out)
 {
     eep_input_key key = input->key;
     if (key.kind == EEP_INPUT_REGISTER) {
         eep_name_register(key.detail, out);
     } else if (key.kind == EEP_INPUT_STACK) {
         eep_buffer_printf(out, "stack+0x%x", key.detail);
-    } else if (key.kind != EEP_INPUT_MEMORY) {
-        name_call(in, key, out);
-    } else if (input->parent) {
-        name_field(in, input->parent, key.address, out);
-    } else {
-        eep_name_memory(in, key.address, out);
+    } else if (!input->parent) {
+        name_address(in, key.address, out);
+    } else if (key.kind == EEP_INPUT_MEMORY) {
+        name_offset(in, input->parent, key.address, out);
+    }
+    eep_buffer_puts(out, key.kind == EEP_INPUT_ANSWER || key.kind == EEP_INPUT_OUTPUT ? "()" : "");
+    if (key.nth) {
+        eep_buffer_printf(out, "#%u", key.nth + 1U);
     }
     if (key.kind == EEP_INPUT_OUTPUT) {
         eep_buffer_printf(out, ".a%u->0x%x", key.detail / 256U, key.detail % 256U);
     } else if (key.kind == EEP_INPUT_ANSWER && key.detail != REG_V0 && key.detail != REG_F0) {
         eep_buffer_puts(out, ".");
         eep_name_register(key.detail, out);
+    }
+}
+
+void eep_name_input(const eep_inputs *in, const eep_input *input, eep_buffer *out)
+{
+    const eep_input *path[LONGEST_PATH] = {input};
+    size_t count = 1;
+    for (; count < LONGEST_PATH && path[count - 1]->parent; count++) {
+        path[count] = &in->list[path[count - 1]->parent];
+    }
+    eep_buffer_puts(out, path[count - 1]->parent ? "..." : "");
+    while (count > 0) {
+        name_step(in, path[--count], out);
+    }
+}
+
+void eep_name_memory(const eep_inputs *in, uint32_t address, eep_buffer *out)
+{
+    unsigned owner = eep_block_owner(in, address);
+    if (owner) {
+        eep_name_input(in, &in->list[owner], out);
+        name_offset(in, owner, address, out);
+    } else {
+        name_address(in, address, out);
     }
 }
 

@@ -60,9 +60,10 @@ static void answer(eep_side *s, eep_event *event, eep_register_set spoils)
     key.kind = EEP_INPUT_ANSWER;
     for (EACH_REGISTER(r, spoils)) {
         key.detail = (uint16_t)r;
-        s->registers[r] = (eep_register_state){.shadow.flags = EEP_IS_PENDING | EEP_IS_ANSWER,
-                                               .pc = event->pc,
-                                               .pending = RESULTS & REG_BIT(r) ? key : (eep_input_key){.bits = 0}};
+        s->registers[r] =
+            (eep_register_state){.shadow.flags = EEP_IS_PENDING | EEP_IS_ANSWER,
+                                 .pc = event->pc,
+                                 .pending = RESULTS & REG_BIT(r) ? key : (eep_input_key){.bits = 0}};
     }
 }
 

@@ -239,7 +239,7 @@ static unsigned memory_variable(eep_side *s, eep_input input, bool is_float)
     } else if (!input.parent || eep_search_value(in->search, input.parent) -
                                         eep_search_variable(in->search, input.parent)->target >=
                                     16) {
-        input.parent = (uint16_t)eep_block_owner(in, address);
+        input.parent = 0;
     }
     return eep_add_input(in, input, shape);
 }

@@ -196,12 +196,12 @@ static eep_site *site_now(eep_search *s, uint32_t id)
     return site;
 }
 
-void eep_search_branch(eep_search *s, uint32_t id, bool taken)
+void eep_search_branch(eep_search *s, uint32_t site, bool taken)
 {
-    eep_site *site = site_now(s, id);
-    unsigned count = site->counts[taken] += site->counts[taken] < UINT16_MAX;
+    eep_site *at = site_now(s, site);
+    unsigned count = at->counts[taken] += at->counts[taken] < UINT16_MAX;
     unsigned class = (count >= 2) + (count >= 4) + (count >= 12);
-    site->seen_now |= 1U << (EEP_DIRECTION_SHIFT + 4 * taken + class);
+    at->seen_now |= 1U << (EEP_DIRECTION_SHIFT + 4 * taken + class);
 }
 
 /* Floats in the order of their values, so that neighbours are one apart. */

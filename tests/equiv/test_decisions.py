@@ -55,7 +55,8 @@ class DecisionTest(unittest.TestCase):
 
     @classmethod
     def compile(cls, source, name, *options):
-        subprocess.run([GCC, *COMMON, *cls.ABI, *options, "-c", GUEST / f"{source}.c", "-o", name], cwd=cls.dir, check=True)
+        subprocess.run([GCC, *COMMON, *cls.ABI, *options, "-c", GUEST / f"{source}.c", "-o", name], cwd=cls.dir,
+                       check=True)
         return name
 
     @classmethod
@@ -72,7 +73,8 @@ class DecisionTest(unittest.TestCase):
     def assert_all_agree(self, candidate):
         found = self.run_tool("equiv", "game.elf", candidate, "-j1")
         self.assertEqual(set(found), set(FAULTS))
-        self.assertEqual({name: f["reason"] for name, f in found.items() if f["verdict"] not in ("agrees", "identical")}, {})
+        others = {name: f["reason"] for name, f in found.items() if f["verdict"] not in ("agrees", "identical")}
+        self.assertEqual(others, {})
 
     def assert_all_differ(self, candidate):
         found = self.run_tool("equiv", "game.elf", candidate, "-j1")

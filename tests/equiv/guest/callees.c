@@ -1,4 +1,6 @@
 /* What subjects.c calls. Each is more than a leaf, so that it is not simply run. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
 extern int counter;
 volatile int sink;
 

@@ -1,4 +1,7 @@
-/* Functions for the checker. With -DFAULTY each has one fault, and without it must agree at any optimization. */
+/* Functions for the checker. With -DFAULTY each has one fault, and without it must agree at any optimization.
+ */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
 #ifdef FAULTY
 #define OR_ELSE(right, wrong) wrong
 #else
