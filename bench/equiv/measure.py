@@ -117,18 +117,27 @@ class Bench:
             source = list(per_source)[index]
             units.append((source, number))
             total += per_source[source]
+        numbers = range(units[-1][1] + 1)
         measured = {function.name for function in newlib.functions}
+        names = [row[1] for row in newlib.symbols([newlib.object(source, "O2") for source in per_source],
+                                                  "--extern-only", "--defined-only")]
+        (newlib.work / "copies").mkdir(exist_ok=True)
+        for number in numbers:
+            (newlib.work / f"copies/{number}.names").write_text("".join(
+                f"{name} {'copy' if name in measured else 'other'}{number}_{name}\n" for name in names))
 
-        def copy(source: Path, number: int, level: str) -> Path:
+        def compiled(source: Path, level: str) -> Path:
             # So many copies of the small data would not fit around $gp.
-            unit = newlib.compile(f"copies/{level}/{source.stem}.o", source, f"-{level}", "-G0")
-            names = [row[1] for row in newlib.symbols([unit], "--extern-only", "--defined-only")]
-            return newlib.make(f"copies/{level}/{number}/{unit.name}", f"{CROSS}objcopy", unit, *(
-                f"--redefine-sym={name}={'copy' if name in measured else 'other'}{number}_{name}" for name in names))
+            return newlib.compile(f"copies/{level}/{source.stem}.o", source, f"-{level}", "-G0")
 
-        originals = newlib.each(lambda unit: copy(*unit, "O2"), units)
-        candidates = newlib.each(lambda unit: copy(*unit, "Os"), units)
-        original = newlib.link(f"copies/{count}.elf", newlib.objects("O2") + originals)
+        def copy(unit: Path, number: int) -> Path:
+            return newlib.make(f"{unit.parent}/{number}/{unit.name}", f"{CROSS}objcopy",
+                               f"--redefine-syms=copies/{number}.names", unit)
+
+        whole = newlib.make("copies/O2.o", f"{CROSS}ld", "-r",
+                            *newlib.each(lambda source: compiled(source, "O2"), per_source), "-o")
+        original = newlib.link(f"copies/{count}.elf", newlib.objects("O2") + [copy(whole, n) for n in numbers])
+        candidates = newlib.each(lambda unit: copy(compiled(unit[0], "Os"), unit[1]), units)
         if self.build_only:
             return
         options = ["--function", "copy*", "-j", str(newlib.jobs)]
