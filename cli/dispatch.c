@@ -146,7 +146,7 @@ int cli_main(const eep_supplied_target *supplied, const char *const *words, bool
     eep_json_never_run_short();
     /* A closed pipe must not end a check, which has results to store. */
     struct sigaction callers_action;
-    bool stores = words[0] && strcmp(words[0], "check") == 0;
+    bool stores = words[0] && (strcmp(words[0], "check") == 0 || strcmp(words[0], "equiv") == 0);
     sigaction(SIGPIPE, stores ? &(struct sigaction){.sa_handler = SIG_IGN} : NULL, &callers_action);
     int status = dispatch(supplied, words, may_exec);
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -31,21 +31,26 @@ static void describe(const eep_progress *p, eep_buffer *line)
     eep_buffer_printf(line, "%" PRId64 " done", p->cases);
 }
 
-void cli_progress_show(cli_progress *state, const eep_progress *progress)
+bool cli_progress_due(cli_progress *state, double seconds)
+{
+    /* In a log the lines grow rarer, from one in 5 seconds to one a minute. */
+    double interval = isatty(STDERR_FILENO) ? 0.2 : fmin(fmax(state->shown_at / 4, 5), 60);
+    if (seconds - state->shown_at < interval) {
+        return false;
+    }
+    state->shown_at = seconds;
+    return true;
+}
+
+void cli_progress_put(cli_progress *state, uint64_t done, uint64_t total, const char *text)
 {
     bool terminal = isatty(STDERR_FILENO);
-    /* In a log the lines grow rarer, from one in 5 seconds to one a minute. */
-    double interval = terminal ? 0.2 : fmin(fmax(state->shown_at / 4, 5), 60);
-    if (progress->seconds - state->shown_at < interval) {
-        return;
-    }
-    state->shown_at = progress->seconds;
     eep_buffer line = {0};
     if (terminal) {
-        int filled = (int)(BAR_WIDTH * progress->batches_done / progress->batches);
+        int filled = (int)(BAR_WIDTH * done / total);
         eep_buffer_printf(&line, "[%-*.*s] ", BAR_WIDTH, filled, "################");
     }
-    describe(progress, &line);
+    eep_buffer_puts(&line, text);
     struct winsize size = {0};
     if (terminal) {
         ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
@@ -55,6 +60,16 @@ void cli_progress_show(cli_progress *state, const eep_progress *progress)
     }
     state->bar_visible = terminal;
     eep_buffer_free(&line);
+}
+
+void cli_progress_show(cli_progress *state, const eep_progress *progress)
+{
+    if (cli_progress_due(state, progress->seconds)) {
+        eep_buffer line = {0};
+        describe(progress, &line);
+        cli_progress_put(state, progress->batches_done, progress->batches, line.data);
+        eep_buffer_free(&line);
+    }
 }
 
 void cli_progress_hide(cli_progress *state)

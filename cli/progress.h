@@ -12,6 +12,10 @@ typedef struct {
 
 void cli_progress_show(cli_progress *state, const eep_progress *progress);
 
+/* For other work: whether it is time for a line, and the line. `total` is not 0. */
+bool cli_progress_due(cli_progress *state, double seconds);
+void cli_progress_put(cli_progress *state, uint64_t done, uint64_t total, const char *text);
+
 /* Takes the bar away, before anything else is printed. */
 void cli_progress_hide(cli_progress *state);
 
