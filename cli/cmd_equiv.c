@@ -198,7 +198,7 @@ static bool prepare(comparing *c, eep_error *err)
 static bool begin_run(comparing *c, eep_error *err)
 {
     const cli_args *args = c->args;
-    c->store = eep_store_open(cli_has(args, "input") ? ":memory:" : cli_database(args), true, err);
+    c->store = eep_store_open(cli_has(args, "input") ? NULL : cli_database(args), true, err);
     if (!c->store) {
         return false;
     }

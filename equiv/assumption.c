@@ -79,12 +79,16 @@ static char *cut(char *text, const char *separator)
 
 static bool parse_path(char *text, const eep_program *program, eep_buffer *path, eep_error *err)
 {
-    char *rest = cut(text, "->");
-    bool ok = add_root(text, program, path, err);
-    while (ok && rest) {
-        char *offset = rest;
-        rest = cut(offset, "->");
-        ok = add_offset(offset, "->", true, path, err);
+    bool ok = true;
+    for (char *step = text, *rest = NULL; ok && step; step = rest) {
+        rest = cut(step, "->");
+        /* What a call answers or writes: rand(), rand()#2, Read().a1 */
+        char *mark = step + strcspn(step, "(#");
+        char *call = eep_strdup(mark);
+        *mark = '\0';
+        ok = step == text ? add_root(step, program, path, err) : add_offset(step, "->", true, path, err);
+        eep_buffer_puts(path, call);
+        free(call);
     }
     return ok;
 }

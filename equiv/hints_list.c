@@ -79,6 +79,21 @@ bool eep_hints_add(eep_hint_list *list, const char *where, const char *text, boo
     return true;
 }
 
+/* A # within a word is no comment: "rand()#2" is the second call. */
+static bool starts_comment(const eep_lines *lines, const char *at)
+{
+    bool has_next = at + 1 < lines->line + lines->length;
+    bool is_count = at > lines->line && !isspace((unsigned char)at[-1]) && has_next && isdigit((unsigned char)at[1]);
+    return *at == '#' ? !is_count : *at == '/' && has_next && at[1] == '/';
+}
+
+/* An = that follows the brackets is an assumption's: "rand()=0..9". */
+static bool is_prototype(const char *line)
+{
+    const char *bracket = strrchr(line, ')');
+    return bracket ? !strchr(bracket, '=') : strchr(line, '(') && !strchr(line, '=');
+}
+
 /* *in_comment says whether a C comment goes on from line to line. */
 static char *without_comments(const eep_lines *lines, bool *in_comment)
 {
@@ -90,7 +105,7 @@ static char *without_comments(const eep_lines *lines, bool *in_comment)
             *in_comment = !*in_comment;
             eep_buffer_puts(&kept, " ");
             at++;
-        } else if (!*in_comment && (*at == '#' || (at + 1 < end && memcmp(at, "//", 2) == 0))) {
+        } else if (!*in_comment && starts_comment(lines, at)) {
             break;
         } else if (!*in_comment) {
             eep_buffer_add(&kept, at, 1);
@@ -111,7 +126,7 @@ bool eep_hints_load(eep_hint_list *list, const char *name, const char *text, siz
     for (eep_lines lines = eep_lines_of(text, size); ok && eep_lines_next(&lines);) {
         char *line = without_comments(&lines, &in_comment);
         char *where = eep_format("%s:%zu:", name, lines.number);
-        ok = !*line || eep_hints_add(list, where, line, strchr(line, '(') && !find_colon(line), err);
+        ok = !*line || eep_hints_add(list, where, line, is_prototype(line), err);
         free(where);
         free(line);
     }
@@ -164,6 +179,7 @@ void eep_hints_for(const eep_hint_list *list, const eep_pair *pair, eep_hints *h
     eep_function_names names = {pair->name, pair->linker_name, eep_buffer_text(&source)};
     eep_assumption *all = eep_alloc(list->count, sizeof *all);
     *hints = (eep_hints){0};
+    eep_signature_of(list->program, pair, &hints->signature);
     for (size_t i = 0; i < list->count; i++) {
         if (!list->items[i].function) {
             assume(&list->items[i].assumption, all, &hints->assumption_count);
@@ -175,7 +191,9 @@ void eep_hints_for(const eep_hint_list *list, const eep_pair *pair, eep_hints *h
             continue;
         }
         if (hint->is_signature) {
-            hints->signature = hint->signature;
+            /* "void Foo()" gives only the result. */
+            hints->signature = hint->signature.count ? hint->signature : hints->signature;
+            hints->signature.result = hint->signature.result;
         } else {
             assume(&hint->assumption, all, &hints->assumption_count);
         }

@@ -78,8 +78,14 @@ static const eep_c_type *find_type(span word)
 /* The type of a declaration, which may end in a name. It is EEP_C_UNKNOWN if there is none. */
 static bool parse_type(span text, eep_abi abi, eep_c_type *type, eep_error *err)
 {
+    *type = (eep_c_type){0};
+    if (memmem(text.text, text.length, "::*", 3)) { /* a pointer to a member is no address */
+        return true;
+    }
+    int depth = 0;
     for (size_t i = 0; i < text.length; i++) {
-        if (strchr("*&[(", text.text[i])) {
+        depth += (text.text[i] == '<') - (text.text[i] == '>');
+        if (!depth && strchr("*&[(", text.text[i])) {
             *type = (eep_c_type){EEP_C_POINTER, 4};
             return true;
         }
@@ -122,7 +128,7 @@ static span next_parameter(const char *text)
     return (span){text, length};
 }
 
-static bool parse_parameters(const char *text, eep_abi abi, bool certain, eep_signature *signature,
+static bool parse_parameters(const char *text, eep_abi abi, bool *certain, eep_signature *signature,
                              eep_error *err)
 {
     do {
@@ -134,8 +140,11 @@ static bool parse_parameters(const char *text, eep_abi abi, bool certain, eep_si
         if (!parse_type(parameter, abi, &type, err)) {
             return false;
         }
-        certain &= type.size && signature->count < EEP_MOST_PARAMETERS;
-        if (certain) {
+        if (type.class == EEP_C_VOID || strspn(parameter.text, " ") >= parameter.length) {
+            continue;
+        }
+        *certain &= type.size && signature->count < EEP_MOST_PARAMETERS;
+        if (*certain) {
             signature->parameters[signature->count++] = type;
         }
     } while (*text == ',');
@@ -146,6 +155,13 @@ static bool parse_parameters(const char *text, eep_abi abi, bool certain, eep_si
     text += strncmp(text, "const", 5) == 0 ? 5 : 0;
     return !text[strspn(text, " \t;{")] ||
            eep_fail(err, EEP_BAD_INPUT, "\"%.80s\" follows the parameters", text);
+}
+
+bool eep_signature_add_parameters(const char *list, eep_abi abi, eep_signature *signature)
+{
+    bool certain = true;
+    eep_error unknown_type;
+    return parse_parameters(list, abi, &certain, signature, &unknown_type) && certain;
 }
 
 bool eep_signature_parse(const char *prototype, eep_abi abi, eep_buffer *name, eep_signature *signature,
@@ -182,5 +198,5 @@ bool eep_signature_parse(const char *prototype, eep_abi abi, eep_buffer *name, e
     if (certain && !is_static && strstr(name->data, "::")) {
         signature->parameters[signature->count++] = (eep_c_type){EEP_C_POINTER, 4};
     }
-    return parse_parameters(bracket, abi, certain, signature, err);
+    return parse_parameters(bracket, abi, &certain, signature, err);
 }

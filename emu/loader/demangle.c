@@ -31,6 +31,8 @@ typedef struct {
     const char *at;
     eep_buffer *out;
     span last_class; /* without its template arguments */
+    const char *parameters;
+    bool is_const, counts_class; /* GCC numbers a member's class as its first parameter */
 } parser;
 
 static const struct {
@@ -204,6 +206,9 @@ static eep_mangling demangle_member(parser *p, span member, const char *rest)
     bool in_class = start_in_scope(p, rest + is_const);
     if (in_class && (!*p->at || is_signature(p->at) || starts_parameters(p->at))) {
         add_member(p, member);
+        p->counts_class = !is_signature(p->at);
+        p->is_const = is_const || (!p->counts_class && *p->at == 'C');
+        p->parameters = p->counts_class ? p->at : strchr(p->at, 'F') + 1;
         return *p->at || is_const ? EEP_MANGLED_FUNCTION : EEP_MANGLED_OTHER;
     }
     bool is_template = *rest == 'H';
@@ -213,6 +218,7 @@ static eep_mangling demangle_member(parser *p, span member, const char *rest)
     eep_buffer_clear(p->out);
     add_member(p, member);
     p->at = rest + 1;
+    p->parameters = *rest == 'F' ? p->at : NULL;
     return !is_template || (parse_arguments(p, 0) && *p->at == '_') ? EEP_MANGLED_FUNCTION : EEP_NOT_MANGLED;
 }
 
@@ -236,13 +242,13 @@ static eep_mangling demangle_nameless(parser *p, const char *name)
     return EEP_NOT_MANGLED;
 }
 
-static eep_mangling demangle_old(const char *name, eep_buffer *readable)
+static eep_mangling demangle_old(const char *name, eep_buffer *readable, parser *p)
 {
-    parser p = {.out = readable, .last_class = {"", 0}};
-    eep_mangling kind = demangle_nameless(&p, name);
+    *p = (parser){.out = readable, .last_class = {"", 0}};
+    eep_mangling kind = demangle_nameless(p, name);
     const char *split = strstr(name + strspn(name, "_"), "__");
     for (; kind == EEP_NOT_MANGLED && split; split = strstr(split + 1, "__")) {
-        kind = demangle_member(&p, (span){name, (size_t)(split - name)}, split + 2);
+        kind = demangle_member(p, (span){name, (size_t)(split - name)}, split + 2);
     }
     return kind;
 }
@@ -289,11 +295,64 @@ eep_mangling eep_demangle(const char *name, eep_buffer *readable)
     eep_buffer_clear(readable);
     eep_mangling kind = strncmp(name, "_Z", 2) == 0 ? demangle_new(name, readable) : EEP_NOT_MANGLED;
     if (kind == EEP_NOT_MANGLED) {
-        kind = demangle_old(name, readable);
+        kind = demangle_old(name, readable, &(parser){0});
     }
     if (kind == EEP_NOT_MANGLED) {
         eep_buffer_clear(readable);
         eep_buffer_puts(readable, name);
     }
     return kind;
+}
+
+/* GCC repeats an earlier parameter as "T" and its number, or as "N", a count and its number. */
+static void spell_old_parameters(parser *p, eep_buffer *list)
+{
+    const char *types[32] = {0};
+    size_t first = p->counts_class;
+    size_t count = first;
+    for (p->at = p->parameters; *p->at && count < EEP_COUNT(types);) {
+        const char *type = p->at;
+        int repeats = 1;
+        if (is_one_of(*type, "TN")) {
+            repeats = *p->at++ == 'T' ? 1 : is_count(*p->at) ? *p->at++ - '0' : 0;
+            bool has_one_digit = is_one_of(*p->at, DIGITS) && p->at[1 + strspn(p->at + 1, DIGITS)] != '_';
+            type = has_one_digit ? types[*p->at++ - '0'] : NULL;
+        } else if (!parse_type(p, 0)) {
+            type = NULL;
+        }
+        if (!type || !repeats || count + (size_t)repeats > EEP_COUNT(types)) {
+            p->at = "?";
+            break;
+        }
+        while (repeats--) {
+            types[count++] = type;
+        }
+    }
+    eep_buffer_clear(list);
+    eep_buffer_puts(list, "(");
+    for (size_t i = first; i < count; i++) {
+        eep_buffer_puts(list, i > first ? ", " : "");
+        parse_type(&(parser){.at = types[i], .out = list}, 0);
+    }
+    eep_buffer_printf(list, "%s)%s", !*p->at ? "" : count > first ? ", ..." : "...", p->is_const ? " const" : "");
+}
+
+bool eep_demangle_parameters(const char *name, eep_buffer *list)
+{
+    eep_buffer whole = {0};
+    parser p;
+    bool found = false;
+    if (strncmp(name, "_Z", 2) == 0) {
+        /* A template's name has its result in front, and a piece that was split off has other parameters. */
+        found = !strchr(name, '.') && spell(name, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP, &whole) &&
+                spell(name, DMGL_ANSI, list) && whole.size > list->size && whole.data[list->size] == '(';
+        size_t start = list->size;
+        eep_buffer_clear(list);
+        eep_buffer_puts(list, found ? whole.data + start : "");
+    } else if (demangle_old(name, &whole, &p) && p.parameters) {
+        spell_old_parameters(&p, list);
+        found = true;
+    }
+    eep_buffer_free(&whole);
+    return found;
 }

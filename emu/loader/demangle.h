@@ -14,4 +14,8 @@ typedef enum {
  * Update__5ActorFv is Actor::Update. Any other kind of name is copied as it is. */
 eep_mangling eep_demangle(const char *name, eep_buffer *readable);
 
+/* Replaces the content of *list with a function's parameters: "(int, Actor*) const". The list ends in "..."
+ * where it cannot be read further. False if the name does not give them. */
+bool eep_demangle_parameters(const char *name, eep_buffer *list);
+
 #endif
