@@ -83,7 +83,8 @@ bool eep_hints_add(eep_hint_list *list, const char *where, const char *text, boo
 static bool starts_comment(const eep_lines *lines, const char *at)
 {
     bool has_next = at + 1 < lines->line + lines->length;
-    bool is_count = at > lines->line && !isspace((unsigned char)at[-1]) && has_next && isdigit((unsigned char)at[1]);
+    bool is_count =
+        at > lines->line && !isspace((unsigned char)at[-1]) && has_next && isdigit((unsigned char)at[1]);
     return *at == '#' ? !is_count : *at == '/' && has_next && at[1] == '/';
 }
 

@@ -334,7 +334,11 @@ static void spell_old_parameters(parser *p, eep_buffer *list)
         eep_buffer_puts(list, i > first ? ", " : "");
         parse_type(&(parser){.at = types[i], .out = list}, 0);
     }
-    eep_buffer_printf(list, "%s)%s", !*p->at ? "" : count > first ? ", ..." : "...", p->is_const ? " const" : "");
+    eep_buffer_printf(list, "%s)%s",
+                      !*p->at         ? ""
+                      : count > first ? ", ..."
+                                      : "...",
+                      p->is_const ? " const" : "");
 }
 
 bool eep_demangle_parameters(const char *name, eep_buffer *list)

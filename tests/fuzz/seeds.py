@@ -153,10 +153,15 @@ def seeds():
             "_ZN1A1fIiEEvT_"],
         "digests": [*digests, digests[0] + lines[0] + "\n" + digests[0], *lines, *captures(results["psz"][0])],
         "elf": executables(),
+        "hints": ["# a\nA::f*: a0->0x10->4=-1..0x7 // b\n/* c */ f12=0.5..1e3\nrand()#2=null\nstack+8=1\nt+4=2\n",
+                  "static u8 *A::f(const B<int> &b, unsigned long n = 1, void (*g)(int), struct C c, ...) const;",
+                  "f__1AsPC1BT1N22", "f__1ACFUcRf", "_ZNK1A1fIiEEvT_PKs"],
         "iso": images(),
         "json": [lines[0], digests[0], compact(extras), '{"a\\n": [-1.5e3, "\\u00e9", true, {"b": [[]]}]}'],
         "mdebug": [mdebug()],
         "overlay": overlays(),
+        "project": [compact({"base_dir": "b", "units": [
+            {"name": "a", "base_path": "b\\a.o", "symbol_mappings": {"f": "g"}}, {"base_path": None}, {"path": "c"}]})],
         "psz_captures": captures(results["psz"][0]),
         "psz_tables": [tables, tables.replace(" ", ";").replace(".", ",")],
         "reply": [bytes([16 * t + k]) + compact({**shortened(line), **extras}).encode()

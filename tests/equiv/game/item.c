@@ -1,0 +1,37 @@
+/* A second unit, with one change for each macro. */
+#ifndef POTION
+#define POTION 50
+#endif
+
+int prices[4] = {10, POTION, 200, 999};
+int last_sound;
+int IsAlive(void *player);
+
+__attribute__((noipa)) void PlaySound(int sound)
+{
+    last_sound = sound;
+}
+
+int Discount(unsigned char percent)
+{
+#ifdef MASKED
+    __asm__("andi %0, %0, 255" : "+r"(percent));
+#endif
+    return 100 - percent;
+}
+
+/* No search finds the input for the second branch, because there is none. */
+int Parity(int n)
+{
+    int twice = n + n;
+    __asm__("" : "+r"(twice));
+    if (twice & 1) {
+        PlaySound(1);
+    }
+    return n & 1;
+}
+
+int main(void)
+{
+    return IsAlive(0) + Discount(1) + Parity(2);
+}
