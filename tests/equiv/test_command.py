@@ -211,9 +211,10 @@ class SecondRun(GameTest):
 
 class Hints(GameTest):
     def test_a_file_has_assumptions_and_signatures(self):
-        self.write("equiv.txt", "# slots\r\nNext*: a0=0..7\r\n\r\nvoid Damage(Player *p, s32 amount);\r\n"
-                                "Damage: a1=5  // the only amount\r\nDamage: a0->8=6..9\r\n")
-        done = self.eeparity(*BOTH, "--assume", "@equiv.txt", "--min-coverage", 0)
+        self.write("equiv.txt", "# slots\r\nNext*: a0=0..7\r\n\r\ns32 Discount(u8 percent); // a byte\r\n")
+        self.compile(GAME / "item.c", "masked.o", "-O2", "-DMASKED")
+        done = self.eeparity(*BOTH, "masked.o", "--function", "NextSlot", "--function", "Discount",
+                             "--assume", "@equiv.txt", "--min-coverage", 0)
         self.assertEqual(done.stderr, "")
 
     def test_a_hint_without_effect_gets_a_warning(self):

@@ -5,7 +5,6 @@
 
 int prices[4] = {10, POTION, 200, 999};
 int last_sound;
-int IsAlive(void *player);
 
 __attribute__((noipa)) void PlaySound(int sound)
 {
@@ -33,5 +32,5 @@ int Parity(int n)
 
 int main(void)
 {
-    return IsAlive(0) + Discount(1) + Parity(2);
+    return Discount(1);
 }
