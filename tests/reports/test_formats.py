@@ -11,7 +11,10 @@ format1.sql has runs of the toy target, with --coverage, on CASES. The port skip
 
 import base64
 import json
+import shutil
 import sqlite3
+import subprocess
+import unittest
 import xml.etree.ElementTree as ET
 from contextlib import closing
 from pathlib import Path
@@ -22,6 +25,7 @@ SUMS = [f"sum n={n} type={n % 2 * 7}" for n in range(10)]
 HANG = "sum n=999 type=0"
 COINS = [f"coin n={n}" for n in range(4)]
 CASES = SUMS + [HANG] + COINS
+GCC = "mipsel-linux-gnu-gcc"
 COUNTS = "cases", "matched", "held", "mismatched", "errors", "skipped", "complete"
 
 
@@ -105,6 +109,25 @@ class Format1(harness.CommandTest):
             ports = self.sql("SELECT port FROM samples JOIN failures f ON f.id = failure "
                              "JOIN groups g ON g.id = group_id WHERE run = ? ORDER BY f.id", run, db=db)
             self.assertEqual([json.loads(port)["total"] for port, in ports], [15, 17])
+
+    @harness.alone
+    @unittest.skipUnless(shutil.which(GCC), "there is no cross compiler")
+    def test_runs_of_equiv_can_join_it(self):
+        def build(name, test, *options):
+            source = self.write("f.c", f"int main(int a, int b) {{ return {test} ? a + 3 : b - 7; }}")
+            subprocess.run([GCC, "-march=r5900", "-msingle-float", "-mabi=n32", "-mno-abicalls", "-fno-pic", "-c",
+                            *options, source, "-o", name], cwd=self.dir, check=True)
+
+        build("game.o", "a > b", "-O2")
+        subprocess.run(["mipsel-linux-gnu-ld", "-m", "elf32ltsmipn32", "-e", "main", "-Ttext-segment=0x100000",
+                        "game.o", "-o", "game.elf"], cwd=self.dir, check=True)
+        before = [self.json("report", run, "--list") for run in range(1, 6)]
+        for run, test, status in (6, "a >= b", 1), (7, "b < a", 0):
+            build("f.o", test, "-O0")
+            self.assertEqual(self.json("equiv", "game.elf", "f.o", status=status)["run"], run)
+        self.assertEqual(self.json("report", "--since", 6)["since"]["fixed"],
+                         [{"unit": "f.o", "name": "main", "before": "differs", "after": "agrees"}])
+        self.assertEqual([self.json("report", run, "--list") for run in range(1, 6)], before)
 
     def test_a_new_run_can_join_it(self):
         self.assertEqual(self.json("check", "--target", "psz", "--random", 3)["run"], 6)
