@@ -105,7 +105,7 @@ static void list_parts(const eep_loader *loader)
             data->size = item->original_size ? EEP_MIN(data->size, item->original_size) : data->size;
         }
         if (!candidate->linked && !item->bytes) {
-            part.size = EEP_STUB_SIZE;
+            part.size = eep_room_for(item);
             part.kind = part.kind == EEP_PART_MISSING && part.original ? EEP_PART_FUNCTION : part.kind;
         }
         bool is_elsewhere =

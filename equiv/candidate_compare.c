@@ -104,6 +104,18 @@ static bool same_target(comparison *c, const eep_reference *reference, uint32_t 
     return true;
 }
 
+static bool leads_to_text(const eep_reference *reference)
+{
+    const eep_item *target = reference->target;
+    if (!target || target->symbol || !target->bytes ||
+        (reference->offset && target->bytes[reference->offset - 1])) {
+        return false;
+    }
+    uint32_t room = target->part.size - reference->offset;
+    uint32_t length = eep_text_length(target->bytes + reference->offset, room);
+    return length > 1 && length < room && !target->bytes[reference->offset + length];
+}
+
 /* The offset of the first of `size` bytes that differs, or `size`. A NULL side is all zeros. */
 static uint32_t first_difference(comparison *c, const eep_item *item, const uint8_t *theirs, uint32_t base,
                                  uint32_t at, uint32_t size)
@@ -123,7 +135,8 @@ static uint32_t first_difference(comparison *c, const eep_item *item, const uint
         }
         uint32_t address = 0;
         uint32_t changed = theirs ? eep_word(item->bytes + at) ^ eep_word(theirs + at) : 0;
-        bool may_be_number = !c->strict && c->loader->file.linked && theirs && !changed;
+        bool may_be_number =
+            !c->strict && c->loader->file.linked && theirs && !changed && !leads_to_text(reference);
         if (!may_be_number &&
             (!theirs || changed & ~eep_relocation_mask(reference->type) ||
              !decode(c, item, reference, theirs, base, &address) || !same_target(c, reference, address))) {
@@ -235,7 +248,10 @@ static void describe_pointers(const eep_loader *loader, const eep_reference *ref
         describe_string(text, target->bytes + offset, EEP_MIN(target->part.size - offset, SHOWN));
     } else {
         describe_name(text, target->part.name, offset);
-        eep_buffer_puts(text, target->problem && !target->part.original ? ", which the original lacks" : "");
+        eep_buffer_puts(text,
+                        (target->problem || target->part.kind == EEP_PART_VARIABLE) && !target->part.original
+                            ? ", which the original lacks"
+                            : "");
     }
 }
 

@@ -7,6 +7,7 @@ enum {
     PARTNER_REACH = 1024, /* relocations between the halves of an address */
     NEIGHBOURS = 8,       /* items that an address may be measured from */
     LARGEST_ALIGNMENT = 4096,
+    LARGEST_PRIVATE = 256 << 10, /* a variable that the original lacks */
 };
 
 uint32_t eep_relocation_mask(uint32_t type)
@@ -333,7 +334,7 @@ static void judge_unbound(eep_loader *loader, eep_item *item)
     if (item->part.original || item->is_absolute) {
         return;
     }
-    if (item->part.kind == EEP_PART_VARIABLE) {
+    if (item->part.kind == EEP_PART_VARIABLE && item->part.size > LARGEST_PRIVATE) {
         eep_set_problem(loader, item, "the original has no variable %s; give its address with --symbols",
                         item->part.name);
     } else if (item->part.kind == EEP_PART_MISSING) {
@@ -351,8 +352,8 @@ static void judge_unbound(eep_loader *loader, eep_item *item)
 }
 
 /* Gives each item its offset in the image, and returns the image's size. Sections with bytes stay whole.
- * Those that $gp refers to come first, so that $k1 reaches them all. Any other item gets a stub: nothing that
- * runs uses a variable of the candidate's own, and a branch needs a jump that is near enough. */
+ * Those that $gp refers to come first, so that $k1 reaches them all. A name that the object does not
+ * define gets a stub, because a branch needs a jump that is near enough. */
 static uint64_t lay_out(eep_loader *loader)
 {
     const eep_object *file = &loader->file;
@@ -365,20 +366,26 @@ static uint64_t lay_out(eep_loader *loader)
         }
     }
     uint64_t size = 0;
-    for (size_t turn = 0; turn < 2 * file->section_count; turn++) {
-        size_t i = turn % file->section_count;
-        if (file->sections[i].bytes && small[i] == (turn == i)) {
-            size = aligned(size, file->sections[i].alignment);
-            starts[i] = (uint32_t)size;
-            size += file->sections[i].size + 1; /* so that the end of one is not the start of the next */
-        }
-    }
-    for (eep_item *item = loader->items; item < loader->items + loader->item_count; item++) {
-        if (item->bytes) {
-            item->part.address = starts[item->section - file->sections] + (uint32_t)item->place;
-        } else if (!item->is_absolute) {
-            item->part.address = (uint32_t)aligned(size, 0);
-            size = aligned(size, 0) + EEP_STUB_SIZE;
+    for (int turn = 0; turn < 2; turn++) {
+        for (eep_item *item = loader->items; item < loader->items + loader->item_count; item++) {
+            size_t section = item->bytes ? (size_t)(item->section - file->sections) : 0;
+            bool is_small = item->bytes ? small[section] : item->part.size <= EEP_STUB_SIZE;
+            if (is_small == (turn == 1) || (item->is_absolute && !item->bytes)) {
+                continue;
+            }
+            /* A spare byte keeps the end of one from being the start of the next. */
+            if (!item->bytes) {
+                size = aligned(size, item->section ? item->section->alignment : item->symbol->value);
+                item->part.address = (uint32_t)size;
+                size += eep_room_for(item) + 1;
+                continue;
+            }
+            if (!(uint32_t)item->place) {
+                size = aligned(size, item->section->alignment);
+                starts[section] = (uint32_t)size;
+                size += item->section->size + 1;
+            }
+            item->part.address = starts[section] + (uint32_t)item->place;
         }
     }
     free(small);
@@ -400,7 +407,6 @@ static bool reaches(uint32_t base, uint32_t address)
     return address - base + 0x8000 < 0x10000;
 }
 
-/* $k1 serves the most references that $gp cannot. */
 static int by_value(const void *left, const void *right)
 {
     uint32_t a = *(const uint32_t *)left;
@@ -408,6 +414,7 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* $k1 serves as many as it can of the references that $gp cannot reach. */
 static uint32_t choose_private_gp(const eep_loader *loader, uint32_t gp)
 {
     uint32_t *far = eep_alloc(loader->reference_count, sizeof *far);

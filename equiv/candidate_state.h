@@ -15,7 +15,7 @@
 
 enum {
     R_MIPS15_S3 = 119,     /* the address in a vcallms */
-    EEP_STUB_SIZE = 16,    /* the room that an object keeps for an item without bytes */
+    EEP_STUB_SIZE = 8,     /* a jump and its delay slot */
     EEP_BIAS_REACH = 1024, /* how far below a table a compiler may fold an index into its address */
 };
 
@@ -119,6 +119,13 @@ static inline uint32_t eep_word(const uint8_t *bytes)
 static inline bool eep_is_bound(const eep_item *item)
 {
     return item->part.original && item->part.kind != EEP_PART_CONSTANT;
+}
+
+/* The memory that an object keeps for an item without bytes. */
+static inline uint32_t eep_room_for(const eep_item *item)
+{
+    bool is_private = item->part.kind == EEP_PART_VARIABLE && !item->part.original && !item->problem;
+    return is_private ? item->part.size : EEP_STUB_SIZE;
 }
 
 /* candidate.c */

@@ -133,6 +133,23 @@ def captures(section):
     return [compact({"fields": [capture]}), compact({"room_columns": [*columns, "room_seed"], "fields": [capture]})]
 
 
+def objects():
+    """Small candidates that share names with the stand-in: two object files and an executable."""
+    function, other = [symbol.name for symbol in SYMBOLS if symbol.name.isidentifier()][:2]
+    source = f"""static int count, table[4] = {{1, 2}}; const char *names[] = {{"one", "two"}}; int {other}(int, float);
+        int {function}(int n) {{ static int calls; calls++; switch (n) {{ case 0: return count++;
+        case 1: return table[count - 1]++; case 2: return {other}(n, 1.7f); case 3: return *names[count];
+        case 4: return calls; }} return 0; }} int func_00100000(void) {{ return {function}(3); }}"""
+    command = ["mipsel-linux-gnu-gcc", "-march=r5900", "-mabi=eabi", "-mgp64", "-mlong32", "-msingle-float",
+               "-fno-pic", "-mno-abicalls", "-O2", "-xc", "-", "-o", BUILD / "seed.o"]
+    made = []
+    for flags in (["-c", "-G0"], ["-c", "-G8", "-ffunction-sections", "-fcommon"],
+                  ["-nostdlib", "-static", f"-Wl,-N,-e,0,--defsym,{other}=0x400000,--no-warn-rwx-segments"]):
+        subprocess.run([*command, *flags], input=source.encode(), check=True)
+        made.append((BUILD / "seed.o").read_bytes())
+    return made
+
+
 def seeds():
     results = {target: dump(target) for target in EXAMPLES}
     digests = [compact(line) + "\n" for target in EXAMPLES for line in dump(target, "--digest")]
@@ -159,6 +176,7 @@ def seeds():
         "iso": images(),
         "json": [lines[0], digests[0], compact(extras), '{"a\\n": [-1.5e3, "\\u00e9", true, {"b": [[]]}]}'],
         "mdebug": [mdebug()],
+        "object": objects(),
         "overlay": overlays(),
         "project": [compact({"base_dir": "b", "units": [
             {"name": "a", "base_path": "b\\a.o", "symbol_mappings": {"f": "g"}}, {"base_path": None}, {"path": "c"}]})],
