@@ -98,6 +98,15 @@ static bool *met(maker *m, size_t first, size_t second)
                   [second * SHORT_VALUES + m->point[m->paired[second]]];
 }
 
+static void note_pairs(maker *m)
+{
+    for (size_t first = 0; first < m->paired_count; first++) {
+        for (size_t second = 0; second < m->paired_count; second++) {
+            *met(m, first, second) = true;
+        }
+    }
+}
+
 /* Gives a paired axis the value that makes the most new pairs with the others. */
 static void choose_greedily(maker *m, size_t place)
 {
@@ -140,9 +149,7 @@ static void offer_with(maker *m, choice a, choice b)
             }
         }
         if (m->offer(m->point, m->data)) {
-            for (size_t i = 0; i < m->paired_count * m->paired_count; i++) {
-                *met(m, i / m->paired_count, i % m->paired_count) = true;
-            }
+            note_pairs(m);
             return;
         }
     }
