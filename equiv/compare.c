@@ -66,6 +66,16 @@ static void note(pairing *p, eep_behaviour_difference d)
     c->found[c->count++] = d;
 }
 
+/* The FPU makes no denormals and reads them as zero, but compilers drop an `x - 0` or an `x * 1` that would
+ * have turned an input of that kind into zero. */
+static bool is_flushed(const eep_behaviour_difference *d, unsigned copied)
+{
+    uint32_t copy = (uint32_t)d->values[copied], computed = (uint32_t)d->values[!copied];
+    return d->bytes == 0xF && (d->flags[copied] & (EEP_IS_EXACT | EEP_IS_PENDING)) &&
+           (d->flags[!copied] & EEP_IS_COMPUTED) && computed << 1 == 0 && copy << 1 != 0 &&
+           (copy & 0xFF800000) == computed;
+}
+
 /* `d.bytes` says which to compare. A register may hold two addresses, as a small structure. */
 static void compare_values(pairing *p, eep_behaviour_difference d)
 {
@@ -79,7 +89,7 @@ static void compare_values(pairing *p, eep_behaviour_difference d)
             differing &= ~(0xFU << half);
         }
     }
-    d.bytes &= differing;
+    d.bytes &= is_flushed(&d, 0) || is_flushed(&d, 1) ? 0 : differing;
     if (d.bytes) {
         note(p, d);
     }

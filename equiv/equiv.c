@@ -10,9 +10,9 @@
 
 /* Effort is counted in instructions and not in time, so that the same seed gives the same verdict. */
 enum {
-    USUAL_STEPS = 1500000,
+    USUAL_STEPS = 2000000,
     STEPS_WHILE_INCOMPLETE = 4 * USUAL_STEPS,
-    RUNS_FOR_A_FUNCTION = 1500,
+    RUNS_FOR_A_FUNCTION = 10000,
     RUNS_FOR_A_DIRECTION = 200,
     FEWEST_RUNS = 16,
     USUAL_BUDGET = 1500,

@@ -4,11 +4,14 @@
 
 #include "base/memory.h"
 
-/* Liveness is worked out three times over, each counting more as a use. */
+/* Liveness is worked out several times over, for several ideas of a use. */
 enum {
     CERTAIN_USES,
     POSSIBLE_USES, /* with what a callee may read */
     RESULT_USES,   /* and the results, at a return */
+    /* What is needed for anything but $v0, or $f0: a sum that only goes into itself is not. */
+    NEEDS_BUT_V0,
+    NEEDS_BUT_F0,
     LANES_OF_USE
 };
 
@@ -45,7 +48,7 @@ typedef struct {
 
 static bool is_break(uint32_t word)
 {
-    return (word & 0xFC00003F) == 0xD;
+    return (word & 0xFC00003F) == 0xD || (word & 0xFFFF003F) == 0x34; /* or teq $zero, $zero */
 }
 
 static void classify(graph *g, size_t i, eep_callee_finder *find, void *data)
@@ -132,7 +135,9 @@ static eep_register_set spoiled_by(const graph *g, const node *n)
 
 static eep_register_set live_at_target(const graph *g, const node *n, unsigned lane)
 {
-    eep_register_set at_return = lane == RESULT_USES ? RESULTS : 0;
+    static const eep_register_set at_returns[LANES_OF_USE] = {
+        [RESULT_USES] = RESULTS, [NEEDS_BUT_V0] = REG_BIT(REG_F0), [NEEDS_BUT_F0] = REG_BIT(REG_V0)};
+    eep_register_set at_return = at_returns[lane];
     if (n->kind == CALLS || n->kind == CALLS_AND_RETURNS) {
         eep_register_set after = n->kind != CALLS ? at_return : comes_back(n) ? n[2].before.in[lane] : 0;
         eep_register_set used = lane == CERTAIN_USES ? (n->callee ? n->callee->reads : 0)
@@ -147,6 +152,10 @@ static eep_register_set live_at_target(const graph *g, const node *n, unsigned l
 static eep_register_set live_before(node *n, unsigned lane, eep_register_set after)
 {
     n->after.in[lane] |= after;
+    if (lane >= NEEDS_BUT_V0 && n->kind == GOES_ON && n->effects.write_count == 1 && n->effects.write_set &&
+        !(n->effects.write_set & after)) {
+        return after;
+    }
     bool may_take_arguments = n->effects.is_system && n->effects.word >> 26 == 0 && lane != CERTAIN_USES;
     return n->effects.read_set | (may_take_arguments ? INTEGER_ARGUMENTS : 0) |
            (after & ~n->effects.write_set);
@@ -213,7 +222,9 @@ static bool summarize(graph *g, size_t i)
     eep_register_set written = n->effects.write_set;
     r->spoils |= written | (n->effects.is_system ? g->caller_saved : 0);
     r->marks[i] |= written & ~n->after.in[CERTAIN_USES] ? EEP_UNUSED_HERE : 0;
-    r->leaves |= written & RESULTS & n->after.in[RESULT_USES] & ~n->after.in[POSSIBLE_USES];
+    eep_register_set needless = ~n->after.in[POSSIBLE_USES] | (REG_BIT(REG_V0) & ~n->after.in[NEEDS_BUT_V0]) |
+                                (REG_BIT(REG_F0) & ~n->after.in[NEEDS_BUT_F0]);
+    r->leaves |= written & RESULTS & n->after.in[RESULT_USES] & needless;
     if (saves_last_argument(n) && (r->reads & REG_BIT(REG_A7))) {
         r->reads &= REG_BIT(REG_A0);
     }
@@ -228,6 +239,11 @@ static bool summarize(graph *g, size_t i)
         return n->effects.is_system;
     }
     r->spoils |= spoiled_by(g, n);
+    if (n->callee && n->callee->class >= EEP_ROUTINE_ARITHMETIC) { /* nothing calls those for an effect */
+        eep_register_set unused =
+            n->kind != CALLS ? RESULTS : n[2].before.in[RESULT_USES] & ~n[2].before.in[POSSIBLE_USES];
+        r->leaves |= n->callee->leaves & unused;
+    }
     r->results_used[r->callee_count] = n->kind == CALLS ? n[2].before.in[CERTAIN_USES] & RESULTS : 0;
     r->callees[r->callee_count++] = n->target;
     return true;

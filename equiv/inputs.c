@@ -107,7 +107,7 @@ static void give_block(eep_inputs *in, unsigned variable)
     }
     uint16_t *owner = &in->owners[(v->target - in->pool) / EEP_BLOCK_SIZE];
     *owner = *owner ? *owner : (uint16_t)variable;
-    unsigned parent = in->list[variable].parent;
+    unsigned parent = eep_parent_of(in, &in->list[variable]);
     v->depth = parent ? eep_search_variable(in->search, parent)->depth + 1 : 0;
     v->type = EEP_VARIABLE_POINTER;
 }
@@ -130,7 +130,6 @@ unsigned eep_add_input(eep_inputs *in, eep_input input, eep_variable v)
         return 0;
     }
     place_in_cell(in, input.key, &v);
-    input.parent = input.parent ? input.parent : (uint16_t)eep_block_owner(in, input.key.address);
     if (input.site && v.size == 4 && *loads_pointers(in, input.site)) {
         v.type = EEP_VARIABLE_POINTER;
     }

@@ -34,7 +34,7 @@ typedef union {
 typedef struct {
     eep_input_key key;
     uint32_t site;   /* the load that first read it, or 0 */
-    uint16_t parent; /* the pointer that it was read or called through, or 0 */
+    uint16_t parent; /* the pointer that it was first read through, or 0 */
     bool is_declared, has_known_width, is_surely_pointer, is_never_pointer;
     uint64_t tested_in; /* the last run in which the original compared it */
 } eep_input;
@@ -103,6 +103,9 @@ static inline bool eep_is_in_pool(const eep_inputs *in, uint32_t address)
 
 /* The pointer whose block holds `address`, or 0. */
 unsigned eep_block_owner(const eep_inputs *in, uint32_t address);
+
+/* The pointer through which an input is read or called, or 0. */
+unsigned eep_parent_of(const eep_inputs *in, const eep_input *input);
 
 /* These add a name as the reader knows it: a1, a0->0x10, table+0x8, malloc(). */
 void eep_name_input(const eep_inputs *in, const eep_input *input, eep_buffer *out);

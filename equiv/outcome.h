@@ -25,7 +25,9 @@ enum {
     EEP_IS_HIGH_WORD = 128, /* in memory: the upper word of a register that was stored whole */
     EEP_IS_SAVED = 256,     /* the caller's, which the function only keeps */
     EEP_IS_FLOAT = 512,
-    EEP_IS_ANSWER = 1024, /* it is as a callee left it */
+    EEP_IS_ANSWER = 1024,   /* it is as a callee left it */
+    EEP_IS_COMPUTED = 2048, /* by float arithmetic */
+    EEP_IS_STEPPED = 4096,  /* an address in the frame, moved on from that of a variable */
 };
 
 typedef struct {
@@ -93,6 +95,7 @@ typedef struct {
     size_t reach_count;
     uint64_t vectors; /* a hash of VU0's registers, or 0 if they are as they were */
     bool branched_on_rubbish, made_nan;
+    bool may_have_overrun;     /* an array in the frame */
     uint32_t private_variable; /* the address of one that it used and the original does not have, or 0 */
 } eep_outcome;
 

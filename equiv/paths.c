@@ -15,6 +15,11 @@ unsigned eep_block_owner(const eep_inputs *in, uint32_t address)
     return eep_is_in_pool(in, address) ? in->owners[(address - in->pool) / EEP_BLOCK_SIZE] : 0;
 }
 
+unsigned eep_parent_of(const eep_inputs *in, const eep_input *input)
+{
+    return input->parent ? input->parent : eep_block_owner(in, input->key.address);
+}
+
 void eep_name_register(unsigned index, eep_buffer *out)
 {
     static const char *const last[] = {"gp", "sp", "fp"};
@@ -59,10 +64,10 @@ static void name_step(const eep_inputs *in, const eep_input *input, eep_buffer *
         eep_name_register(key.detail, out);
     } else if (key.kind == EEP_INPUT_STACK) {
         eep_buffer_printf(out, "stack+0x%x", key.detail);
-    } else if (!input->parent) {
+    } else if (!eep_parent_of(in, input)) {
         name_address(in, key.address, out);
     } else if (key.kind == EEP_INPUT_MEMORY) {
-        name_offset(in, input->parent, key.address, out);
+        name_offset(in, eep_parent_of(in, input), key.address, out);
     }
     eep_buffer_puts(out, key.kind == EEP_INPUT_ANSWER || key.kind == EEP_INPUT_OUTPUT ? "()" : "");
     if (key.nth) {
@@ -80,10 +85,10 @@ void eep_name_input(const eep_inputs *in, const eep_input *input, eep_buffer *ou
 {
     const eep_input *path[LONGEST_PATH] = {input};
     size_t count = 1;
-    for (; count < LONGEST_PATH && path[count - 1]->parent; count++) {
-        path[count] = &in->list[path[count - 1]->parent];
+    for (; count < LONGEST_PATH && eep_parent_of(in, path[count - 1]); count++) {
+        path[count] = &in->list[eep_parent_of(in, path[count - 1])];
     }
-    eep_buffer_puts(out, path[count - 1]->parent ? "..." : "");
+    eep_buffer_puts(out, eep_parent_of(in, path[count - 1]) ? "..." : "");
     while (count > 0) {
         name_step(in, path[--count], out);
     }

@@ -121,10 +121,10 @@ static const eep_routine *find(void *data, uint32_t address)
         return NULL;
     }
     bool is_leaf = eep_analyze_flow(code, &found, find, &(inquiry){code, asked->depth - 1});
-    found.class = class_of(found.name, is_leaf && found.returns && found.size <= SMALL_LEAF);
     for (size_t i = 0; found.name && i < EEP_COUNT(never_returning); i++) {
         found.returns &= strcmp(found.name, never_returning[i]) != 0;
     }
+    found.class = class_of(found.name, is_leaf && found.returns && found.size <= SMALL_LEAF);
     code->routines[number] = eep_alloc(1, sizeof found);
     *code->routines[number] = found;
     return code->routines[number];

@@ -5,7 +5,8 @@
 
 enum {
     KERNEL_END = 0x80000,
-    COPIED_FLAGS = EEP_IS_EXACT | EEP_IS_FRESH | EEP_IS_RUBBISH | EEP_IS_UPPER | EEP_IS_SAVED | EEP_IS_FLOAT,
+    COPIED_FLAGS = EEP_IS_EXACT | EEP_IS_FRESH | EEP_IS_RUBBISH | EEP_IS_UPPER | EEP_IS_SAVED | EEP_IS_FLOAT |
+                   EEP_IS_COMPUTED | EEP_IS_STEPPED,
 };
 
 uint32_t eep_origin_of_constant(uint32_t value)
@@ -110,7 +111,7 @@ static eep_shadow of_float_unit(eep_side *s, const eep_effects *e, const eep_sha
     if (e->read_count == 3) {
         result = eep_shadow_of_both(&result, &s->registers[e->reads[2]].shadow);
     }
-    result.flags |= e->row->kind == OP_TO_INT ? 0 : EEP_IS_FLOAT;
+    result.flags |= e->row->kind == OP_TO_INT ? 0 : EEP_IS_FLOAT | EEP_IS_COMPUTED;
     return result;
 }
 
@@ -151,7 +152,11 @@ static eep_shadow of_sum(eep_side *s, const eep_effects *e, const eep_shadow *a,
     if (has_constant && e->row->kind == OP_AND) {
         return eep_shadow_of_both(a, b);
     }
-    return has_constant ? with_constant(a, constant) : offset_from(a, b);
+    eep_shadow result = has_constant ? with_constant(a, constant) : offset_from(a, b);
+    bool is_of_variable =
+        has_constant && (e->reads[0] == REG_SP || (e->reads[0] == REG_FP && eep_running(s)->is_unoptimized));
+    result.flags |= result.origin == EEP_ORIGIN_FRAME && !is_of_variable ? EEP_IS_STEPPED : 0;
+    return result;
 }
 
 eep_shadow eep_shadow_of_result(eep_side *s, const eep_effects *e)

@@ -158,7 +158,8 @@ static void note_direction(eep_side *s, uint32_t pc, unsigned direction)
 static void arrive(eep_side *s, uint32_t pc)
 {
     uint32_t from = s->branch.pc ? s->branch.pc : s->pc;
-    bool taken = s->branch.pc && (!s->branch.is_conditional || pc != from + 8);
+    bool taken = s->branch.pc && (!s->branch.is_conditional ||
+                                  (s->branch.is_likely ? s->branch.is_past_slot : pc != from + 8));
     if (s->branch.pc && s->branch.is_conditional) {
         note_direction(s, from, taken ? EEP_WANT_TAKEN : EEP_WANT_NOT_TAKEN);
     }
@@ -178,6 +179,7 @@ static void begin_branch(eep_side *s, const eep_effects *e)
 {
     s->branch.pc = s->pc;
     s->branch.is_conditional = e->is_conditional;
+    s->branch.is_likely = e->row->traits & LIKELY;
     s->branch.is_call = e->is_call;
     s->branch.is_by_register = e->word >> 26 == 0;
     s->branch.is_past_slot = false;
@@ -356,7 +358,7 @@ void eep_side_run(eep_side *s, const eep_conditions *conditions, uint64_t budget
     o->steps = STEPS_FOR_A_RUN;
     o->not_preserved = o->event_count = o->store_count = o->captured_count = o->reach_count = 0;
     o->faulty_pointer = o->private_variable = 0;
-    o->branched_on_rubbish = o->made_nan = false;
+    o->branched_on_rubbish = o->made_nan = o->may_have_overrun = false;
 
     uint64_t before[REG_PRODUCT];
     begin(s, before);

@@ -45,6 +45,7 @@ typedef struct {
     uint32_t initial, store_pc;
     uint8_t present, written; /* a bit for each byte */
     bool may_vary, is_unlogged;
+    bool is_read_by_name, is_reached_from_below; /* in the frame */
     eep_shadow shadow;
 } eep_word;
 
@@ -108,7 +109,7 @@ struct eep_side {
     eep_register_state registers[REG_COUNT];
     struct {
         uint32_t pc; /* 0 if there is none under way */
-        bool is_conditional, is_call, is_by_register, is_past_slot;
+        bool is_conditional, is_likely, is_call, is_by_register, is_past_slot;
     } branch;
     eep_activation activations[EEP_MOST_DEPTH];
     unsigned depth;

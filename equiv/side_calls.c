@@ -40,15 +40,19 @@ static void answer(eep_side *s, eep_event *event, eep_register_set spoils)
     for (const eep_event *earlier = s->outcome->events; earlier < event; earlier++) {
         key.nth += earlier->target == event->target;
     }
-    for (unsigned i = 0; i < EEP_ARGUMENT_COUNT; i++) {
+    /* Downward, since all before an intended argument are arguments too. */
+    bool is_intended = false;
+    for (unsigned i = EEP_ARGUMENT_COUNT; i-- > 0;) {
         unsigned r = eep_argument_register(i);
         eep_seen_register seen = event->arguments[i] = eep_side_see(s, r);
+        is_intended = (is_intended && i != 7) || (seen.flags & EEP_IS_INTENDED);
         bool is_passed =
-            (seen.flags & EEP_IS_INTENDED) || (event->callee && (event->callee->reads & REG_BIT(r)));
+            event->callee ? (event->callee->reads | (is_intended ? event->callee->may_read : 0)) & REG_BIT(r)
+                          : is_intended;
         if (i < 8 && !(seen.flags & EEP_IS_PENDING) && eep_is_in_stack(s, (uint32_t)seen.value)) {
             event->captures[i] = eep_side_capture(s, (uint32_t)seen.value, 4);
             key.detail = (uint16_t)(256 * i);
-            if (is_passed || !event->callee || (event->callee->may_read & REG_BIT(r))) {
+            if (is_passed) {
                 s->escapes[s->escape_count++ % EEP_COUNT(s->escapes)] =
                     (eep_escape){(uint32_t)seen.value, key};
             }

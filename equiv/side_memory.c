@@ -188,6 +188,18 @@ static void note_reach(eep_side *s, uint32_t anchor, uint32_t address, bool is_i
     }
 }
 
+/* The frame's layout is not known. A word that is read as a variable of its own, and is also reached by an
+ * index or a loop, may well be the neighbour of an array. */
+static void note_frame_access(eep_side *s, const eep_effects *e, const eep_shadow *base, uint32_t address)
+{
+    eep_word *w = word_at(s, address);
+    bool is_by_name =
+        field_rs(e->word) == REG_SP || (field_rs(e->word) == REG_FP && !(base->flags & EEP_IS_STEPPED));
+    w->is_read_by_name |= is_by_name && !(e->row->traits & STORE);
+    w->is_reached_from_below |= !is_by_name && (base->flags & EEP_IS_STEPPED);
+    s->outcome->may_have_overrun |= w->is_read_by_name && w->is_reached_from_below;
+}
+
 /* ---- Loads ---- */
 
 /* The bytes of the word at `word` that lie within an access. */
@@ -319,22 +331,17 @@ static eep_shadow load_from_frame(eep_side *s, uint32_t address, unsigned size)
     return piece == size ? shadow : eep_shadow_of_both(&shadow, &shadow);
 }
 
-/* Unoptimized code puts each argument in its frame, at the size that the source gives it. */
-static eep_shadow reload(eep_side *s, const eep_word *w, const eep_effects *e, unsigned size)
+static eep_shadow reload(eep_side *s, const eep_word *w, unsigned size)
 {
     eep_shadow shadow = w->shadow;
-    unsigned variable = shadow.flags & EEP_IS_EXACT ? shadow.sources[0].variable : 0;
-    if (variable && (shadow.flags & EEP_IS_HIGH_WORD)) {
-        eep_learn_wide(s->inputs, variable);
+    if ((shadow.flags & EEP_IS_EXACT) && (shadow.flags & EEP_IS_HIGH_WORD)) {
+        eep_learn_wide(s->inputs, shadow.sources[0].variable);
         shadow.sources[0].shift = 32;
-    } else if (variable && (shadow.flags & EEP_IS_FRESH) && size == 8) {
-        eep_learn_wide(s->inputs, variable);
-    } else if (variable && (shadow.flags & EEP_IS_FRESH)) {
-        eep_learn_narrow(s->inputs, variable, size, e->row->kind == OP_LB || e->row->kind == OP_LH);
     }
-    bool is_part = (shadow.flags & EEP_IS_HIGH_WORD) || size < 4;
-    shadow.flags &= is_part ? EEP_IS_RUBBISH : ~EEP_IS_FRESH;
-    shadow.origin = is_part ? EEP_ORIGIN_NONE : shadow.origin;
+    if ((shadow.flags & EEP_IS_HIGH_WORD) || size < 4) {
+        shadow.flags &= EEP_IS_RUBBISH;
+        shadow.origin = EEP_ORIGIN_NONE;
+    }
     return shadow;
 }
 
@@ -345,7 +352,7 @@ static eep_shadow load(eep_side *s, const eep_effects *e, const eep_shadow *base
     uint8_t bytes = bytes_within(w->address, address, size);
     bool is_written = (w->written & bytes) == bytes && (size < 8 || word_at(s, address + 4)->written == 0xF);
     if (is_written) {
-        return reload(s, w, e, size);
+        return reload(s, w, size);
     }
     bool is_float = e->word >> 26 == 0x31 || e->is_vector;
     eep_shadow shadow = eep_is_in_stack(s, address) ? load_from_frame(s, address, size)
@@ -363,12 +370,32 @@ static bool is_code(const eep_side *s, const eep_word *w)
            w->address - s->function->address < s->function->size;
 }
 
+/* Unoptimized code puts each argument in its frame at the size that the source gives it, and loads a small
+ * one by its sign. */
+static void learn_from_spill(eep_side *s, uint32_t store, unsigned variable, unsigned size)
+{
+    const eep_routine *r = eep_running(s);
+    const uint32_t all_but_rt = 0xFFE0FFFF, from_store_to_load = 0x20000000;
+    if (size == 8) {
+        eep_learn_wide(s->inputs, variable);
+    } else if (!s->inputs->list[variable].has_known_width) {
+        bool is_signed = false;
+        for (uint32_t pc = r->address; pc - r->address < r->size && size < 4; pc += 4) {
+            is_signed |=
+                ((eep_machine_load32(s->machine, pc) ^ (store - from_store_to_load)) & all_but_rt) == 0;
+        }
+        eep_learn_narrow(s->inputs, variable, size, is_signed);
+    }
+}
+
 static void store(eep_side *s, const eep_effects *e, const eep_shadow *base, uint32_t address, unsigned size)
 {
     eep_shadow shadow = e->is_vector ? (eep_shadow){.flags = EEP_IS_FLOAT} : s->registers[e->reads[0]].shadow;
-    bool is_spill =
-        eep_running(s)->is_unoptimized && eep_is_in_stack(s, address) && !(e->row->traits & PARTIAL);
-    shadow.flags &= ~(is_spill ? 0 : size < 4 ? EEP_IS_FRESH | EEP_IS_EXACT : EEP_IS_FRESH);
+    if ((shadow.flags & EEP_IS_FRESH) && eep_running(s)->is_unoptimized && field_rs(e->word) == REG_FP &&
+        !(e->row->traits & PARTIAL)) {
+        learn_from_spill(s, e->word, shadow.sources[0].variable, size);
+    }
+    shadow.flags &= ~(EEP_IS_FRESH | (size < 4 ? EEP_IS_EXACT : 0));
     shadow.flags |= (e->word >> 26 == 0x39 ? EEP_IS_FLOAT : 0) | (base->flags & EEP_IS_RUBBISH);
     bool is_computed = e->reads[e->read_count - 1] != REG_SP && e->reads[e->read_count - 1] != REG_FP;
     for (uint32_t at = address & ~3U; at < address + size; at += 4) {
@@ -416,6 +443,9 @@ eep_shadow eep_side_access(eep_side *s, const eep_effects *e)
             note_reach(s, anchor, address, base->sources[0].variable != 0);
         }
     }
+    if (base->origin == EEP_ORIGIN_FRAME) {
+        note_frame_access(s, e, base, address);
+    }
     uint32_t start = address & ~(size - 1);
     if (e->row->traits & STORE) {
         bool is_left = e->row->kind == OP_SWL || e->row->kind == OP_SDL;
@@ -442,6 +472,7 @@ void eep_side_forget_frame(eep_side *s, uint32_t from, uint32_t to)
     for (uint32_t at = EEP_MAX(from, s->lowest_touched) & ~3U; at < to && eep_is_in_stack(s, at); at += 4) {
         eep_word *w = slot_of(s, at);
         w->present = w->written = 0;
+        w->is_read_by_name = w->is_reached_from_below = false;
     }
     for (size_t i = 0; i < EEP_COUNT(s->escapes) && i < s->escape_count; i++) {
         s->escapes[i].address = s->escapes[i].address < to ? 0 : s->escapes[i].address;

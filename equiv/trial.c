@@ -131,6 +131,7 @@ static eep_finding try_once(eep_trial *t, uint64_t budget, eep_behaviour_differe
     if (best) {
         *first = *best;
         first->is_weak |= candidate->private_variable ||
+                          (original->may_have_overrun != candidate->may_have_overrun) ||
                           (!original->reach_count && eep_has_strayed(&t->sides[EEP_CANDIDATE], candidate));
     }
     return t->conditions.inputs->exhausted ? EEP_FINDING_NONE

@@ -74,6 +74,9 @@ class DecisionTest(unittest.TestCase):
         found = self.run_tool("equiv", "game.elf", candidate, "-j1")
         self.assertEqual(set(found), set(FAULTS))
         others = {name: f["reason"] for name, f in found.items() if f["verdict"] not in ("agrees", "identical")}
+        # Only unoptimized code copies the structure's padding, which nothing has set.
+        self.assertIn("candidate not set", others.pop("padding"))
+        self.assertEqual(found["padding"]["verdict"], "inconclusive")
         self.assertEqual(others, {})
 
     def assert_all_differ(self, candidate):
