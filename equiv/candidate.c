@@ -99,6 +99,7 @@ static void list_parts(const eep_loader *loader)
             !(item->counterpart && item->counterpart->type == EEP_SYMBOL_FUNCTION)) {
             eep_part *data = &candidate->data.items[candidate->data.count++];
             *data = part;
+            data->kind = item->is_fixed ? EEP_PART_CONSTANT : part.kind;
             data->size = part.size                                      ? part.size
                          : item->counterpart && item->counterpart->size ? item->original_size
                                                                         : 4;
@@ -231,10 +232,17 @@ static bool is_unchanged(const eep_candidate *candidate)
 static uint32_t original_size_of(const eep_loader *loader, const eep_item *function)
 {
     uint32_t size = function->original_size;
-    for (size_t i = 0; !(function->counterpart && function->counterpart->size) && i < loader->item_count;
-         i++) {
+    if (function->counterpart && function->counterpart->size) {
+        return size;
+    }
+    for (size_t i = 0; i < loader->item_count; i++) {
         uint32_t distance = loader->items[i].part.original - function->part.original;
         size = distance ? EEP_MIN(size, distance) : size;
+    }
+    /* The first nop after the last jump may be its delay slot; any more are padding. */
+    const uint8_t *code = eep_original_bytes(loader->candidate->original, function->part.original, size);
+    while (code && size > 8 && !eep_word(code + size - 4) && !eep_is_jump(eep_word(code + size - 8))) {
+        size -= 4;
     }
     return size;
 }

@@ -61,6 +61,7 @@ bool eep_load_executable(eep_loader *loader, eep_error *err)
     }
     eep_connect_items(loader);
     eep_bind_names(loader);
+    eep_find_constant_statics(loader);
     uint32_t unused;
     return eep_find_room(loader, 0, &unused, err);
 }

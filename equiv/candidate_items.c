@@ -309,3 +309,36 @@ void eep_connect_items(eep_loader *loader)
         }
     }
 }
+
+/* GCC puts a small `static const` among the writable small data, and with optimisation folds any static that
+ * is never written into the code. */
+void eep_find_constant_statics(eep_loader *loader)
+{
+    enum {
+        STORED = 1,
+        ESCAPES = 2,
+    };
+    uint8_t *uses = eep_alloc(loader->item_count, 1);
+    for (const eep_item *holder = loader->items; holder < loader->items + loader->item_count; holder++) {
+        for (size_t i = 0; i < holder->reference_count; i++) {
+            const eep_reference *reference = &holder->references[i];
+            uint64_t at = reference->at - holder->place;
+            if (reference->target && reference->type != R_MIPS_HI16 && at + 4 <= holder->part.size) {
+                bool stores = reference->type != R_MIPS_32 && eep_is_store(eep_word(holder->bytes + at));
+                uses[reference->target - loader->items] |= stores ? STORED : reference->direct ? 0 : ESCAPES;
+            }
+        }
+    }
+    for (size_t i = 0; i < loader->item_count; i++) {
+        eep_item *item = &loader->items[i];
+        if (item->part.kind != EEP_PART_VARIABLE || !item->bytes || item->symbol->binding != STB_LOCAL ||
+            uses[i] & STORED || item->problem) {
+            continue;
+        }
+        item->is_fixed = item->section->flags & SHF_MIPS_GPREL;
+        if (!uses[i] && !item->part.original) {
+            item->part.kind = EEP_PART_CONSTANT;
+        }
+    }
+    free(uses);
+}

@@ -202,6 +202,17 @@ static void read_code(eep_loader *loader)
 
 /* Choosing targets */
 
+static bool refers_to(const eep_item *function, const eep_item *except, uint32_t original)
+{
+    for (size_t i = 0; i < function->reference_count; i++) {
+        const eep_item *target = function->references[i].target;
+        if (target && target != except && target->part.original == original) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* How strongly the original's version of a function suggests that a reference is measured from `item`. */
 static int evidence_for(eep_loader *loader, const eep_item *function, const eep_reference *reference,
                         const eep_item *item, uint32_t offset)
@@ -217,7 +228,8 @@ static int evidence_for(eep_loader *loader, const eep_item *function, const eep_
         int evidence = distance == offset ? 2 + same_word : distance < item->part.size;
         best = EEP_MAX(best, evidence);
     }
-    return best;
+    /* The original may mention that address as the start of something else. */
+    return best == 2 && refers_to(function, item, item->part.original + offset) ? 1 : best;
 }
 
 /* A static is known only by its section and offset. But table - 4 and the end of a table lie in other
@@ -544,6 +556,7 @@ bool eep_load_object(eep_loader *loader, eep_error *err)
     eep_find_literals(loader);
     eep_connect_items(loader);
     eep_bind_names(loader);
+    eep_find_constant_statics(loader);
     for (size_t i = 0; i < loader->item_count; i++) {
         judge_unbound(loader, &loader->items[i]);
         choose_targets(loader, &loader->items[i]);

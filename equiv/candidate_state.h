@@ -50,6 +50,7 @@ struct eep_item {
     const char *problem;   /* why whatever reaches it cannot be run */
     uint32_t first_choice; /* if its name is ambiguous, the first address that it could stand for */
     bool is_assembly;
+    bool is_fixed;    /* a variable that the original may have folded into its code */
     bool is_absolute; /* part.address is its value on both sides */
     bool is_opaque;   /* it may have more references than are known */
 };
@@ -154,6 +155,9 @@ void eep_find_literals(eep_loader *loader);
 
 /* Gives each item its references, and each reference its target. */
 void eep_connect_items(eep_loader *loader);
+
+/* Finds the statics that are constants although their section is writable. Names must be bound. */
+void eep_find_constant_statics(eep_loader *loader);
 
 /* The length of the printable text at the start of `bytes`. */
 uint32_t eep_text_length(const uint8_t *bytes, uint32_t size);

@@ -47,6 +47,7 @@ enum {
 #define OPCODES(first, last) ((UINT64_C(2) << (last)) - (UINT64_C(1) << (first)))
 #define LOADS (OPCODES(26, 27) | OPCODES(30, 30) | OPCODES(32, 39) | OPCODES(55, 55))
 #define STORES (OPCODES(31, 31) | OPCODES(40, 46) | OPCODES(63, 63))
+#define COPROCESSOR_STORES (OPCODES(57, 57) | OPCODES(62, 62))
 #define ACCESSES (OPCODES(26, 27) | OPCODES(30, 63))
 #define IMMEDIATES (OPCODES(8, 14) | OPCODES(24, 25))
 #define LIKELY OPCODES(20, 23)
@@ -82,6 +83,11 @@ static bool among(uint64_t opcodes, uint32_t word)
     return opcodes >> (word >> 26) & 1;
 }
 
+bool eep_is_store(uint32_t word)
+{
+    return among(STORES | COPROCESSOR_STORES, word);
+}
+
 static uint32_t word_at(const tracker *t, uint32_t i)
 {
     uint32_t word = 0;
@@ -91,13 +97,13 @@ static uint32_t word_at(const tracker *t, uint32_t i)
     return word;
 }
 
-static transfer transfer_at(const tracker *t, uint32_t i)
+/* `next` is the address of the delay slot. */
+static transfer transfer_of(uint32_t word, uint32_t next)
 {
-    uint32_t word = word_at(t, i);
     uint32_t opcode = word >> 26;
     uint32_t rs = word >> 21 & 31;
     uint32_t rt = word >> 16 & 31;
-    uint32_t next = t->code->address + 4 * i + 4;
+
     if (opcode == J || opcode == JAL) {
         return (transfer){.jumps = true,
                           .has_target = true,
@@ -118,6 +124,16 @@ static transfer transfer_at(const tracker *t, uint32_t i)
                       .likely = by_rt ? rt & 2 : among(LIKELY, word),
                       .calls = opcode == REGIMM && rt & 16,
                       .target = next + 4 * (uint32_t)(int16_t)word};
+}
+
+bool eep_is_jump(uint32_t word)
+{
+    return transfer_of(word, 0).jumps;
+}
+
+static transfer transfer_at(const tracker *t, uint32_t i)
+{
+    return transfer_of(word_at(t, i), t->code->address + 4 * i + 4);
 }
 
 static uint32_t index_of(const tracker *t, uint32_t address)

@@ -28,4 +28,7 @@ typedef struct {
  * function may form more addresses than were found. */
 bool eep_find_mentions(const eep_code *code, eep_mentions *found);
 
+bool eep_is_store(uint32_t word);
+bool eep_is_jump(uint32_t word); /* or a branch, or a call */
+
 #endif

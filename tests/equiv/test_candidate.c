@@ -401,6 +401,46 @@ static void only_variables_may_vary(void **state)
     }
 }
 
+static void a_small_static_that_is_never_written_is_a_constant(void **state)
+{
+    (void)state;
+    put("unit.c", "static const int one = 1, pair[] = {3, 4}; static int count = 2;"
+                  "int f(int n) { return pair[n] + pair[0] + *&one + count++; }");
+    make_original(EABI "-O2 -G8", "unit.c");
+    make_candidate(EABI "-O0 -G8", "-c unit.c");
+    assert_int_equal(run("f", 1, NULL), 10);
+    assert_false(eep_candidate_may_vary(candidate, address_of("pair")));
+    assert_true(eep_candidate_may_vary(candidate, address_of("count")));
+}
+
+/* Partial linking gives an object a $gp of its own, which its references to statics are measured from. */
+static void an_objects_own_gp_is_allowed_for(void **state)
+{
+    (void)state;
+    make_original(EABI "-O2 -G8", "game.c");
+    make_candidate(EABI "-O2 -G8", "game.c -r -nostdlib");
+    assert_changes("ld -r", "");
+}
+
+static void a_function_of_a_stripped_original_is_found_by_a_symbol_file(void **state)
+{
+    (void)state;
+    put("unit.c",
+        "extern int total; int add(int n) { return total += n * 1.7f; } int sub(int n) { return -n; }");
+    put("total.c", "int total = 3;");
+    make_original(EABI "-O2 -G0", "unit.c total.c");
+    uint32_t size = eep_program_find(original, "add")->size;
+    char *symbols = eep_format("add = 0x%x;\nsub = 0x%x;\ntotal = 0x%x;\n", address_of("add"),
+                               address_of("sub"), address_of("total"));
+    make_original(EABI "-O2 -G0 -s", "unit.c total.c");
+    assert_true(eep_program_add_symbols(original, "symbols", symbols, strlen(symbols), &err));
+    free(symbols);
+    make_candidate(EABI "-O2 -G0", "-c unit.c");
+    assert_changes("stripped", "");
+    assert_int_equal(pair("add")->original_size, size);
+    assert_true(eep_candidate_may_vary(candidate, address_of("total")));
+}
+
 static void a_hash_changes_with_what_a_function_reaches(void **state)
 {
     (void)state;
@@ -476,6 +516,9 @@ int main(void)
         cmocka_unit_test(vcallms_is_relocated_and_an_unknown_type_spoils_one_function),
         cmocka_unit_test(names_come_from_addresses_and_renamings),
         cmocka_unit_test(only_variables_may_vary),
+        cmocka_unit_test(a_small_static_that_is_never_written_is_a_constant),
+        cmocka_unit_test(an_objects_own_gp_is_allowed_for),
+        cmocka_unit_test(a_function_of_a_stripped_original_is_found_by_a_symbol_file),
         cmocka_unit_test(a_hash_changes_with_what_a_function_reaches),
         cmocka_unit_test(a_wrong_file_is_named),
     };
