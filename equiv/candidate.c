@@ -361,6 +361,7 @@ eep_candidate *eep_candidate_open(const eep_program *original, const char *origi
 {
     eep_loader loader = {.candidate = eep_alloc(1, sizeof(eep_candidate)), .renamings = renamings};
     loader.candidate->original = original;
+    loader.items = eep_grow(NULL, &loader.item_capacity, 1, sizeof *loader.items);
     /* The original's sections and source files help, but a retail executable may have lost them. */
     size_t size = 0;
     void *mapped = eep_file_map(original_path, &size);

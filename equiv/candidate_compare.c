@@ -82,6 +82,12 @@ static bool same_target(comparison *c, const eep_reference *reference, uint32_t 
     if (target->is_absolute || (target->part.original && start != target->part.original)) {
         return target->is_absolute && start == target->part.address;
     }
+    /* What lies beyond an item is not compared. */
+    bool is_biased =
+        (int32_t)reference->offset < 0 && !reference->direct && target->part.kind == EEP_PART_CONSTANT;
+    if (!target->part.original && reference->offset >= target->part.size && !is_biased) {
+        return false;
+    }
     if (!c->strict && target->part.original) {
         return true;
     }

@@ -114,6 +114,7 @@ static const char *original_name(const eep_loader *loader, const char *name)
 
 static void find_namesakes(binder *b)
 {
+    b->namesakes = eep_grow(NULL, &b->capacity, b->keys.count + 1, sizeof *b->namesakes);
     b->first = eep_alloc(b->keys.count, sizeof *b->first);
     b->counts = eep_alloc(b->keys.count, sizeof *b->counts);
     size_t count = 0;
@@ -127,8 +128,8 @@ static void find_namesakes(binder *b)
         }
     }
     const eep_object *file = &b->loader->original_file;
-    for (const eep_object_symbol *symbol = file->symbols; symbol < file->symbols + file->symbol_count;
-         symbol++) {
+    for (size_t s = 0; s < file->symbol_count; s++) {
+        const eep_object_symbol *symbol = &file->symbols[s];
         size_t key = eep_names_find(&b->keys, key_of(b, symbol->name));
         for (size_t i = key == EEP_NO_NAME ? 0 : b->first[key]; i; i = b->namesakes[i - 1].next) {
             if (b->namesakes[i - 1].symbol->address == symbol->value) {

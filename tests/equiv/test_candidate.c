@@ -297,6 +297,18 @@ static void an_address_outside_a_static_stays_with_it(void **state)
     assert_int_equal(run("past", 0, NULL), address_of("before") + 8);
 }
 
+static void a_pointer_beyond_a_literal_is_not_identical(void **state)
+{
+    (void)state;
+    put("unit.s", ".type f, @function\nf: la $2, $Lzero+BEYOND\njr $31\n.section .rodata\n$Lzero: .word 0\n");
+    put("zeros.s", ".section .rodata\n.space 256\n");
+    make_original(EABI "-G0 -Wa,--defsym,BEYOND=0", "zeros.s unit.s");
+    make_candidate(EABI "-G0 -Wa,--defsym,BEYOND=0", "-c unit.s");
+    assert_changes("the same", "");
+    make_candidate(EABI "-G0 -Wa,--defsym,BEYOND=128", "-c unit.s");
+    assert_changes("beyond", "f;");
+}
+
 /* Sections of one name are CodeWarrior's way, and statics without a type or size are ee-gcc's. */
 static void every_relocation_is_applied(void **state)
 {
@@ -512,6 +524,7 @@ int main(void)
         cmocka_unit_test(an_executable_is_covered_by_parts),
         cmocka_unit_test(statics_of_one_name_are_told_apart),
         cmocka_unit_test(an_address_outside_a_static_stays_with_it),
+        cmocka_unit_test(a_pointer_beyond_a_literal_is_not_identical),
         cmocka_unit_test(every_relocation_is_applied),
         cmocka_unit_test(vcallms_is_relocated_and_an_unknown_type_spoils_one_function),
         cmocka_unit_test(names_come_from_addresses_and_renamings),
