@@ -146,6 +146,12 @@ static void compare_captures(pairing *p, uint32_t event, unsigned argument)
     }
 }
 
+static bool is_intended(const eep_seen_register *x, const eep_seen_register *y)
+{
+    return (x->flags & y->flags & EEP_IS_INTENDED) || ((x->flags & EEP_IS_INTENDED) && !x->is_early) ||
+           ((y->flags & EEP_IS_INTENDED) && !y->is_early);
+}
+
 /* Of the arguments that a callee only may read, those count that a side set for no other purpose, and those
  * before them. */
 static void compare_arguments(pairing *p, uint32_t event)
@@ -157,7 +163,7 @@ static void compare_arguments(pairing *p, uint32_t event)
                                                             : INTEGER_ARGUMENTS;
     unsigned intended[2] = {0, 0}; /* how many integers, and how many floats */
     for (unsigned i = 0; i < EEP_ARGUMENT_COUNT; i++) {
-        if ((a->arguments[i].flags | b->arguments[i].flags) & EEP_IS_INTENDED) {
+        if (is_intended(&a->arguments[i], &b->arguments[i])) {
             intended[i / 8] = i % 8 + 1;
         }
     }
@@ -165,14 +171,18 @@ static void compare_arguments(pairing *p, uint32_t event)
         eep_register_set bit = REG_BIT(eep_argument_register(i));
         const eep_seen_register *x = &a->arguments[i], *y = &b->arguments[i];
         uint16_t either = x->flags | y->flags;
-        bool is_certain = a->kind == EEP_EVENT_HARDWARE || (a->callee && (a->callee->reads & bit));
-        bool is_other_kind =
-            by_position && ((a->arguments[i ^ 8].flags | b->arguments[i ^ 8].flags) & EEP_IS_INTENDED);
-        bool is_meant = (either & EEP_IS_INTENDED) ||
-                        (i % 8 < intended[i / 8] && !is_other_kind && (i < 8 || !by_position));
-        /* The next may be an argument that both sides also had a use for, as `this` is. */
-        bool is_next = i % 8 == intended[i / 8] && !a->from_unoptimized && !b->from_unoptimized &&
-                       !(either & EEP_IS_RUBBISH) && (x->flags & y->flags & (EEP_IS_EXACT | EEP_IS_PENDING));
+        /* Through a pointer, a function may be called with fewer arguments than it has. */
+        bool is_read = a->callee && (a->callee->reads & bit) &&
+                       !(a->is_indirect && i > 0 && ((either & EEP_IS_PENDING) || x->value == a->target));
+        bool is_certain = a->kind == EEP_EVENT_HARDWARE || is_read;
+        bool is_other_kind = by_position && is_intended(&a->arguments[i ^ 8], &b->arguments[i ^ 8]);
+        bool is_meant =
+            is_intended(x, y) || (i % 8 < intended[i / 8] && !is_other_kind && (i < 8 || !by_position));
+        /* The next may be an argument that both sides also had a use for, as `this` is, or one set early. */
+        bool is_next =
+            i % 8 == intended[i / 8] && !a->from_unoptimized && !b->from_unoptimized &&
+            !(either & EEP_IS_RUBBISH) &&
+            (i == 0 ? x->flags & y->flags & (EEP_IS_EXACT | EEP_IS_PENDING) : either & EEP_IS_INTENDED);
         if (p->is_of_one_side || is_certain || ((may_read & bit) && (is_meant || is_next))) {
             eep_behaviour_difference d = {.kind = EEP_DIFFERENCE_ARGUMENT,
                                           .event = event,
@@ -306,9 +316,12 @@ static void compare_results(pairing *p)
             (results->size ? results->size == 16 : a->results[0].flags & b->results[0].flags & EEP_IS_QUAD);
         if (is_quad) {
             d.event = 1;
-            compare_registers(
-                p, d, &(eep_seen_register){a->v0_upper, {.bits = 0}, a->results[0].pc, a->results[0].flags},
-                &(eep_seen_register){b->v0_upper, {.bits = 0}, b->results[0].pc, b->results[0].flags});
+            compare_registers(p, d,
+                              &(eep_seen_register){
+                                  .value = a->v0_upper, .pc = a->results[0].pc, .flags = a->results[0].flags},
+                              &(eep_seen_register){.value = b->v0_upper,
+                                                   .pc = b->results[0].pc,
+                                                   .flags = b->results[0].flags});
         }
     }
 }

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t event, place;
     uint8_t bytes; /* a bit for each that differs */
     bool is_weak;  /* it may mean nothing */
+    bool needs_overlap;
     uint16_t flags[2];
     uint32_t pcs[2];
     uint64_t values[2];

@@ -154,7 +154,8 @@ static void find_results(check *c)
             usual & (original->leaves | (candidate->is_unoptimized && !has_callers ? candidate->leaves : 0));
     }
     c->results.certain = certain;
-    c->results.possible = certain || has_callers ? 0 : usual;
+    c->results.possible =
+        certain || has_callers ? 0 : usual & ~original->lacks & (~candidate->lacks | candidate->leaves);
     c->likely_results = c->results.possible & candidate->leaves;
 }
 
@@ -167,7 +168,7 @@ static void rule_out_results(check *c)
         const eep_outcome *o = &c->trial->outcomes[side];
         for (unsigned i = 0; i < EEP_COUNT(o->results) && o->ending == EEP_ENDING_RETURN; i++) {
             uint16_t flags = o->results[i].flags;
-            bool is_unset = (flags & EEP_IS_PENDING) && (flags & EEP_IS_RUBBISH);
+            bool is_unset = ((flags & EEP_IS_PENDING) && (flags & EEP_IS_RUBBISH)) || (flags & EEP_IS_UPPER);
             bool is_left_over = c->trial->sides[side].function->is_unoptimized && !(flags & EEP_IS_ANSWER);
             results->possible &=
                 is_unset || is_left_over ? ~REG_BIT(eep_result_register(i)) | c->likely_results : RESULTS;

@@ -184,6 +184,7 @@ void eep_explain_difference(const eep_trial *t, const eep_behaviour_difference *
         eep_buffer_puts(out, "VU0's registers are left with other values");
         break;
     }
+    eep_buffer_puts(out, d->needs_overlap ? ", when two pointers lead to the same memory" : "");
     uint32_t private_variable = t->outcomes[EEP_CANDIDATE].private_variable;
     if (private_variable) {
         eep_buffer_printf(out, "; the candidate uses %s, for which the original has no name",

@@ -140,8 +140,9 @@ static eep_register_set live_at_target(const graph *g, const node *n, unsigned l
     eep_register_set at_return = at_returns[lane];
     if (n->kind == CALLS || n->kind == CALLS_AND_RETURNS) {
         eep_register_set after = n->kind != CALLS ? at_return : comes_back(n) ? n[2].before.in[lane] : 0;
-        eep_register_set used = lane == CERTAIN_USES ? (n->callee ? n->callee->reads : 0)
-                                                     : (n->callee ? n->callee->may_read : ARGUMENTS);
+        eep_register_set used = lane == CERTAIN_USES
+                                    ? (n->callee ? n->callee->reads : 0)
+                                    : (n->callee && lane < NEEDS_BUT_V0 ? n->callee->may_read : ARGUMENTS);
         return used | (after & ~spoiled_by(g, n));
     }
     return n->kind == JUMPS      ? g->nodes[n->target].before.in[lane]
@@ -239,6 +240,11 @@ static bool summarize(graph *g, size_t i)
         return n->effects.is_system;
     }
     r->spoils |= spoiled_by(g, n);
+    r->lacks |= !n->callee ? 0
+                           : n->callee->lacks & n->callee->spoils &
+                                 (n->kind != CALLS ? RESULTS
+                                  : comes_back(n)  ? n[2].before.in[RESULT_USES]
+                                                   : 0);
     if (n->callee && n->callee->class >= EEP_ROUTINE_ARITHMETIC) { /* nothing calls those for an effect */
         eep_register_set unused =
             n->kind != CALLS ? RESULTS : n[2].before.in[RESULT_USES] & ~n[2].before.in[POSSIBLE_USES];
@@ -284,6 +290,7 @@ bool eep_analyze_flow(eep_code *code, eep_routine *r, eep_callee_finder *find, v
     find_liveness(&g);
     r->reads = g.nodes[0].before.in[CERTAIN_USES] & ARGUMENTS;
     r->may_read = g.nodes[0].before.in[POSSIBLE_USES] & ARGUMENTS;
+    r->lacks = g.nodes[0].before.in[RESULT_USES] & RESULTS;
     bool is_leaf = true;
     for (size_t i = 0; i < g.count; i++) {
         is_leaf &= !((g.nodes[i].reached || g.nodes[i].is_slot) && summarize(&g, i));

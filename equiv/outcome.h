@@ -35,6 +35,7 @@ typedef struct {
     eep_input_key pending; /* if it is an input that nothing has read */
     uint32_t pc;           /* of the instruction that set it, or 0 */
     uint16_t flags;
+    bool is_early; /* a branch came after it, so it may have been set for the other way */
 } eep_seen_register;
 
 typedef struct {
@@ -56,7 +57,7 @@ typedef struct {
     uint32_t target;           /* the original's address, or a system call's number */
     const eep_routine *callee; /* the original's, if it has code */
     uint32_t pc;
-    bool from_unoptimized;
+    bool from_unoptimized, is_indirect;
     uint32_t store_count; /* of the stores, how many came before it */
     eep_seen_register arguments[EEP_ARGUMENT_COUNT];
     /* Where in `captured` the words are that each integer argument points to in the frame, and last the
@@ -69,6 +70,30 @@ typedef struct {
     uint32_t anchor, lowest, highest;
     bool is_indexed;
 } eep_reach;
+
+/* A set of pairs of variables, each as the lower number and then the higher in 16 bits. */
+typedef struct {
+    uint32_t pairs[16];
+    size_t count;
+} eep_pairs;
+
+static inline bool eep_has_pair(const eep_pairs *set, uint32_t pair)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->pairs[i] == pair) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline void eep_add_pair(eep_pairs *set, uint32_t a, uint32_t b)
+{
+    uint32_t pair = a < b ? a << 16 | b : b << 16 | a;
+    if (a != b && set->count < EEP_COUNT(set->pairs) && !eep_has_pair(set, pair)) {
+        set->pairs[set->count++] = pair;
+    }
+}
 
 typedef enum {
     EEP_ENDING_RETURN,
@@ -95,6 +120,10 @@ typedef struct {
     size_t reach_count;
     uint64_t vectors; /* a hash of VU0's registers, or 0 if they are as they were */
     bool branched_on_rubbish, made_nan;
+    eep_pairs overlapping;      /* pointers that led to one word, which is written */
+    eep_pairs compared;         /* with each other */
+    bool indexed_into_variable; /* an index led to a word that is also used by name, and is written */
+    bool faulted_on_rubbish;
     bool may_have_overrun;     /* an array in the frame */
     uint32_t private_variable; /* the address of one that it used and the original does not have, or 0 */
 } eep_outcome;

@@ -32,6 +32,7 @@ typedef struct {
     eep_register_set reads, may_read; /* arguments: the second has those too that it may only pass on */
     eep_register_set spoils;
     eep_register_set leaves; /* results that it computes and has no use for itself */
+    eep_register_set lacks;  /* results that it leaves unset on some path */
     bool returns, is_unoptimized;
     uint8_t *marks;    /* for each instruction */
     uint32_t *callees; /* called by name, as addresses of this side */

@@ -111,7 +111,8 @@ void eep_side_read(eep_side *s, unsigned index)
 eep_seen_register eep_side_see(eep_side *s, unsigned index)
 {
     const eep_register_state *r = &s->registers[index];
-    eep_seen_register seen = {.pc = r->pc, .flags = r->shadow.flags};
+    eep_seen_register seen = {
+        .pc = r->pc, .flags = r->shadow.flags, .is_early = !(s->set_since_branch & REG_BIT(index))};
     if (!(seen.flags & EEP_IS_PENDING)) {
         seen.value = eep_side_register(s, index);
     } else if (r->pending.bits) {
@@ -137,6 +138,10 @@ void eep_side_report(eep_side *s, eep_comparison *comparison, const unsigned reg
             s->inputs->list[shadow->sources[0].variable].tested_in = s->conditions->number;
         }
     }
+    const eep_shadow *a = &s->registers[registers[0]].shadow, *b = &s->registers[registers[1]].shadow;
+    if (a->origin == EEP_ORIGIN_POOL && b->origin == EEP_ORIGIN_POOL) {
+        eep_add_pair(&s->outcome->compared, a->sources[0].variable, b->sources[0].variable);
+    }
     if (has_source && !s->conditions->is_quiet) {
         comparison->site = s->pc + s->which;
         eep_search_compare(s->inputs->search, comparison);
@@ -161,6 +166,7 @@ static void arrive(eep_side *s, uint32_t pc)
     bool taken = s->branch.pc && (!s->branch.is_conditional ||
                                   (s->branch.is_likely ? s->branch.is_past_slot : pc != from + 8));
     if (s->branch.pc && s->branch.is_conditional) {
+        s->set_since_branch = s->branch.is_likely && taken ? s->set_in_slot : 0;
         note_direction(s, from, taken ? EEP_WANT_TAKEN : EEP_WANT_NOT_TAKEN);
     }
     s->branch.pc = 0;
@@ -237,6 +243,7 @@ static void follow(eep_side *s, const eep_effects *e)
         s->registers[e->writes[i]].shadow = result;
         s->registers[e->writes[i]].pc = s->pc;
     }
+    s->set_since_branch |= s->set_in_slot = e->write_set;
     if (e->write_set == REG_BIT(REG_SP) && e->row->operands[2] == SIGNED && field_signed(e->word) < 0) {
         uint32_t sp = (uint32_t)eep_machine_reg(s->machine, REG_SP);
         eep_side_forget_frame(s, sp + (uint32_t)field_signed(e->word), sp);
@@ -357,6 +364,8 @@ void eep_side_run(eep_side *s, const eep_conditions *conditions, uint64_t budget
     o->ending = EEP_ENDING_RETURN;
     o->steps = STEPS_FOR_A_RUN;
     o->not_preserved = o->event_count = o->store_count = o->captured_count = o->reach_count = 0;
+    o->overlapping.count = o->compared.count = 0;
+    o->indexed_into_variable = o->faulted_on_rubbish = false;
     o->faulty_pointer = o->private_variable = 0;
     o->branched_on_rubbish = o->made_nan = o->may_have_overrun = false;
 

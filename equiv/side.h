@@ -45,7 +45,8 @@ typedef struct {
     uint32_t initial, store_pc;
     uint8_t present, written; /* a bit for each byte */
     bool may_vary, is_unlogged;
-    bool is_read_by_name, is_reached_from_below; /* in the frame */
+    bool is_used_by_name, is_indexed;
+    uint16_t pointers[2]; /* the first two through which it was reached */
     eep_shadow shadow;
 } eep_word;
 
@@ -107,6 +108,7 @@ struct eep_side {
     bool has_ended, has_vectors;
     bool has_jumped; /* a call has sent the machine elsewhere */
     eep_register_state registers[REG_COUNT];
+    eep_register_set set_since_branch, set_in_slot; /* the second is of the last instruction */
     struct {
         uint32_t pc; /* 0 if there is none under way */
         bool is_conditional, is_likely, is_call, is_by_register, is_past_slot;

@@ -164,7 +164,8 @@ static bool is_to_run(const eep_side *s, const eep_routine *original)
             return true;
         }
     }
-    return original->class == EEP_ROUTINE_SMALL;
+    /* A function that calls itself may have had itself inlined, with which no made-up answer would agree. */
+    return original->class == EEP_ROUTINE_SMALL || original->address == s->function->original;
 }
 
 /* GCC keeps values in any register that it knows its own copy of the callee to leave alone. */
@@ -206,6 +207,7 @@ void eep_side_call(eep_side *s, uint32_t from, uint32_t address, bool is_jump)
         eep_event *event = add_event(s, EEP_EVENT_CALL, original ? original->address : address, from);
         if (event) {
             event->callee = original;
+            event->is_indirect = s->branch.is_by_register;
             answer(s, event, spoils);
         }
         if (!comes_back || (original && !original->returns)) {

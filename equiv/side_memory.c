@@ -166,6 +166,7 @@ bool eep_side_check_address(eep_side *s, const eep_shadow *base, uint32_t addres
         eep_side_end(s, EEP_ENDING_VOID);
     } else {
         s->outcome->faulty_pointer = is_pointer(s, base->sources[0]) ? base->sources[0].variable : 0;
+        s->outcome->faulted_on_rubbish = base->flags & EEP_IS_RUBBISH;
         eep_side_fault(s, "%s 0x%08" PRIx32, is_code ? "jumps to" : "uses the address", address);
     }
     return false;
@@ -195,9 +196,25 @@ static void note_frame_access(eep_side *s, const eep_effects *e, const eep_shado
     eep_word *w = word_at(s, address);
     bool is_by_name =
         field_rs(e->word) == REG_SP || (field_rs(e->word) == REG_FP && !(base->flags & EEP_IS_STEPPED));
-    w->is_read_by_name |= is_by_name && !(e->row->traits & STORE);
-    w->is_reached_from_below |= !is_by_name && (base->flags & EEP_IS_STEPPED);
-    s->outcome->may_have_overrun |= w->is_read_by_name && w->is_reached_from_below;
+    w->is_used_by_name |= is_by_name && !(e->row->traits & STORE);
+    w->is_indexed |= !is_by_name && (base->flags & EEP_IS_STEPPED);
+    s->outcome->may_have_overrun |= w->is_used_by_name && w->is_indexed;
+}
+
+static void note_overlap(eep_side *s, const eep_shadow *base, uint32_t address, bool is_store)
+{
+    eep_word *w = word_at(s, address);
+    eep_outcome *o = s->outcome;
+    if (base->origin > EEP_ORIGIN_FRAME) {
+        *(base->sources[0].variable ? &w->is_indexed : &w->is_used_by_name) = true;
+        o->indexed_into_variable |= w->is_indexed && w->is_used_by_name && (is_store || w->written);
+    } else if (base->origin == EEP_ORIGIN_POOL && is_pointer(s, base->sources[0])) {
+        uint16_t pointer = base->sources[0].variable;
+        w->pointers[w->pointers[0] && w->pointers[0] != pointer] = pointer;
+        if (w->pointers[1] && (is_store || w->written)) {
+            eep_add_pair(&o->overlapping, w->pointers[0], w->pointers[1]);
+        }
+    }
 }
 
 /* ---- Loads ---- */
@@ -443,10 +460,15 @@ eep_shadow eep_side_access(eep_side *s, const eep_effects *e)
             note_reach(s, anchor, address, base->sources[0].variable != 0);
         }
     }
-    if (base->origin == EEP_ORIGIN_FRAME) {
-        note_frame_access(s, e, base, address);
-    }
     uint32_t start = address & ~(size - 1);
+    for (uint32_t at = start; at < start + size; at += 4) {
+        if (base->origin == EEP_ORIGIN_FRAME) {
+            note_frame_access(s, e, base, at);
+        } else {
+            note_overlap(s, base, at, e->row->traits & STORE);
+        }
+    }
+
     if (e->row->traits & STORE) {
         bool is_left = e->row->kind == OP_SWL || e->row->kind == OP_SDL;
         bool is_right = e->row->kind == OP_SWR || e->row->kind == OP_SDR;
@@ -472,7 +494,7 @@ void eep_side_forget_frame(eep_side *s, uint32_t from, uint32_t to)
     for (uint32_t at = EEP_MAX(from, s->lowest_touched) & ~3U; at < to && eep_is_in_stack(s, at); at += 4) {
         eep_word *w = slot_of(s, at);
         w->present = w->written = 0;
-        w->is_read_by_name = w->is_reached_from_below = false;
+        w->is_used_by_name = w->is_indexed = false;
     }
     for (size_t i = 0; i < EEP_COUNT(s->escapes) && i < s->escape_count; i++) {
         s->escapes[i].address = s->escapes[i].address < to ? 0 : s->escapes[i].address;

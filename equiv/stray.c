@@ -25,12 +25,12 @@ static extent extent_at(const eep_side *s, uint32_t address)
                                   : (extent){0, 0, is_shared};
 }
 
-static bool is_within_reach(const eep_side *s, const eep_reach *reach)
+static bool is_within_reach(const eep_side *s, const eep_reach *reach, bool must_stay)
 {
     uint32_t anchor = reach->anchor;
     extent home = extent_at(s, anchor);
     extent found = extent_at(s, reach->lowest);
-    if (home.is_shared && found.is_shared && extent_at(s, reach->highest).is_shared) {
+    if (!must_stay && home.is_shared && found.is_shared && extent_at(s, reach->highest).is_shared) {
         return true;
     }
     if (found.start == found.end) {
@@ -48,7 +48,7 @@ static bool is_within_reach(const eep_side *s, const eep_reach *reach)
 bool eep_has_strayed(const eep_side *s, const eep_outcome *o)
 {
     for (size_t i = 0; i < o->reach_count; i++) {
-        if (!is_within_reach(s, &o->reaches[i])) {
+        if (!is_within_reach(s, &o->reaches[i], o->indexed_into_variable && o->reaches[i].is_indexed)) {
             return true;
         }
     }

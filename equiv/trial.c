@@ -52,6 +52,39 @@ static bool is_fault_of_input(const eep_trial *t)
     return !is_good && (value != 0 || in->list[pointer].tested_in != t->conditions.number);
 }
 
+/* A compiler may take two pointers of different types never to lead to the same memory. Types are not known
+ * here, so what counts is how likely the game is to do that. */
+typedef enum {
+    OVERLAP_NONE,
+    OVERLAP_LIKELY,   /* one thing passed as two arguments, or pointers that the original compares */
+    OVERLAP_DOUBTFUL, /* other equal pointers, or arguments that overlap in part */
+    OVERLAP_ABSURD,   /* with what a callee returned, or in part */
+} overlap;
+
+static overlap overlap_of(const eep_trial *t, uint32_t pair)
+{
+    const eep_inputs *in = t->conditions.inputs;
+    unsigned a = pair >> 16, b = pair & 0xFFFF;
+    bool are_equal = eep_search_value(in->search, a) == eep_search_value(in->search, b);
+    bool are_arguments = in->list[a].key.kind <= EEP_INPUT_STACK && in->list[b].key.kind <= EEP_INPUT_STACK;
+    bool has_answer = in->list[a].key.kind == EEP_INPUT_ANSWER || in->list[b].key.kind == EEP_INPUT_ANSWER;
+    if ((are_equal && are_arguments) || eep_has_pair(&t->outcomes[EEP_ORIGINAL].compared, pair)) {
+        return OVERLAP_LIKELY;
+    }
+    return are_arguments || (are_equal && !has_answer) ? OVERLAP_DOUBTFUL : OVERLAP_ABSURD;
+}
+
+static overlap worst_overlap(const eep_trial *t)
+{
+    overlap worst = OVERLAP_NONE;
+    for (unsigned side = 0; side < 2; side++) {
+        for (size_t i = 0; i < t->outcomes[side].overlapping.count; i++) {
+            worst = EEP_MAX(worst, overlap_of(t, t->outcomes[side].overlapping.pairs[i]));
+        }
+    }
+    return worst;
+}
+
 static bool is_structural(const eep_behaviour_difference *d)
 {
     return d->kind == EEP_DIFFERENCE_CALLS || d->kind == EEP_DIFFERENCE_ENDING;
@@ -117,7 +150,9 @@ static eep_finding try_once(eep_trial *t, uint64_t budget, eep_behaviour_differe
     }
     c->count = 0;
     eep_compare_sides(c, original, candidate);
-    if (c->count && (original->branched_on_rubbish || eep_has_strayed(&t->sides[EEP_ORIGINAL], original))) {
+    overlap worst = c->count ? worst_overlap(t) : OVERLAP_NONE;
+    if (c->count && (worst == OVERLAP_ABSURD || original->branched_on_rubbish ||
+                     eep_has_strayed(&t->sides[EEP_ORIGINAL], original))) {
         return EEP_FINDING_NONE;
     }
     if (c->count) {
@@ -130,7 +165,9 @@ static eep_finding try_once(eep_trial *t, uint64_t budget, eep_behaviour_differe
     }
     if (best) {
         *first = *best;
-        first->is_weak |= candidate->private_variable ||
+        first->needs_overlap = worst != OVERLAP_NONE;
+        first->is_weak |= worst == OVERLAP_DOUBTFUL || candidate->faulted_on_rubbish ||
+                          candidate->private_variable ||
                           (original->may_have_overrun != candidate->may_have_overrun) ||
                           (!original->reach_count && eep_has_strayed(&t->sides[EEP_CANDIDATE], candidate));
     }

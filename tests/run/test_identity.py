@@ -123,7 +123,9 @@ class Resuming(PortTest):
     def test_a_run_of_format_1_is_finished_but_its_verdict_is_not_reused(self):
         self.build(1)
         self.check(*COMMAND, "--port-id", "a", "--max-mismatches", 2, status=1)
-        for statement in "DROP TABLE port_files", "DROP TABLE stalls", "PRAGMA user_version = 1":
+        added = self.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'equiv%'")
+        for statement in [*(f"DROP TABLE {name}" for name, in [*added, ("port_files",), ("stalls",)]),
+                          "PRAGMA user_version = 1"]:
             self.sql(statement)
         for runs in 1, 2:
             self.check(*COMMAND, "--port-id", "a", "--resume", status=1)
