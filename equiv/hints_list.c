@@ -11,6 +11,13 @@
 #include "equiv/assumption.h"
 #include "equiv/signature.h"
 
+/* What became of an assumption. Its `used` points to the start of this. */
+typedef struct {
+    bool used;
+    bool applied; /* to a function that was run */
+    bool reused;  /* to one whose result came from an earlier run */
+} usage;
+
 static char *trimmed(const char *text, size_t length)
 {
     while (length && isspace((unsigned char)text[length - 1])) {
@@ -47,7 +54,7 @@ static bool parse_hint(const eep_program *program, const char *text, eep_hint *h
     ok = eep_assumption_parse(colon ? colon + 1 : text, program, &word, &hint->assumption, err);
     hint->function = colon ? trimmed(text, (size_t)(colon - text)) : NULL;
     hint->assumption.path = word.data;
-    hint->assumption.used = eep_alloc(1, sizeof(bool));
+    hint->assumption.used = eep_alloc(1, sizeof(usage));
     return ok;
 }
 
@@ -205,15 +212,11 @@ void eep_hints_for(const eep_hint_list *list, const eep_pair *pair, eep_hints *h
     eep_buffer_free(&source);
 }
 
-void eep_hints_note(eep_hint_list *list, const eep_hints *hints, bool reused)
+void eep_hints_note(const eep_hints *hints, bool reused)
 {
     for (size_t i = 0; i < hints->assumption_count; i++) {
-        for (size_t k = 0; k < list->count; k++) {
-            eep_hint *hint = &list->items[k];
-            if (hint->assumption.used == hints->assumptions[i].used) {
-                *(reused ? &hint->reused : &hint->applied) = true;
-            }
-        }
+        usage *use = (usage *)hints->assumptions[i].used;
+        *(reused ? &use->reused : &use->applied) = true;
     }
 }
 
@@ -235,8 +238,9 @@ static bool names_a_function(const eep_program *program, const char *pattern)
 
 const char *eep_hint_unused(const eep_hint_list *list, const eep_hint *hint)
 {
-    if (hint->applied || hint->reused) {
-        return hint->reused || *hint->assumption.used ? NULL : "no function read this input";
+    const usage *use = (const usage *)hint->assumption.used;
+    if (use && (use->applied || use->reused)) {
+        return use->reused || use->used ? NULL : "no function read this input";
     }
     return !hint->function || names_a_function(list->program, hint->function)
                ? NULL

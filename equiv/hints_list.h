@@ -17,8 +17,6 @@ typedef struct {
     bool is_signature;
     eep_signature signature;
     eep_assumption assumption;
-    bool applied; /* to a function that was run */
-    bool reused;  /* to one whose result came from an earlier run */
 } eep_hint;
 
 /* Set `program`, which is the original, and zero the rest. */
@@ -50,7 +48,7 @@ bool eep_function_matches(const char *pattern, const eep_function_names *names);
 void eep_hints_for(const eep_hint_list *list, const eep_pair *pair, eep_hints *hints);
 
 /* Notes that a function was run with `hints`, or that its earlier result was reused. */
-void eep_hints_note(eep_hint_list *list, const eep_hints *hints, bool reused);
+void eep_hints_note(const eep_hints *hints, bool reused);
 
 /* Why a hint had no effect; NULL if it had one, or may have on functions that were not run. */
 const char *eep_hint_unused(const eep_hint_list *list, const eep_hint *hint);

@@ -430,7 +430,7 @@ static bool deliver_entry(void *data, void *result)
     e->row.name = e->name;
     e->row.replay = NULL;
     e->row.key = e->row.verdict == EEP_ROW_ERROR ? "" : e->key;
-    eep_hints_note(s->request.hints, &e->hints, e->earlier);
+    eep_hints_note(&e->hints, e->earlier);
     return s->request.on_row(e->from->unit, &e->row, s->request.data);
 }
 

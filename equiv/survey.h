@@ -17,7 +17,7 @@ typedef struct {
     const char *original_path;
     const eep_project *project;
     const char *const *units, *const *functions; /* patterns, then NULL; none means all */
-    eep_hint_list *hints;
+    const eep_hint_list *hints;
     eep_equiv_options options; /* with `abandon` */
     unsigned threads;
 

@@ -113,6 +113,13 @@ class Verdicts(GameTest):
         self.eeparity(*command, "--signature", "int Discount(int percent)", status=1)
         self.eeparity(*command, "--signature", "s32 Discount(u8 percent);")
 
+    def test_a_mangled_name_gives_it_too(self):
+        for name, status in ("Discount__Fi", 1), ("Discount__FUc", 0), ("_Z8Discounth", 0):
+            self.compile(GAME / "item.c", "item.o", "-O2", f"-DDiscount={name}")
+            self.compile(GAME / "item.c", "masked.o", "-O2", f"-DDiscount={name}", "-DMASKED")
+            self.link("game.elf", "same.o", "item.o")
+            self.eeparity("equiv", "game.elf", "masked.o", "--function", "Discount", status=status)
+
     def test_a_signature_can_say_that_there_is_no_result(self):
         self.eeparity(*BOTH, "--function", "NextSlot", "--signature", "void NextSlot(int)", "--min-coverage", 0)
 
@@ -135,6 +142,17 @@ class Output(GameTest):
         one, many = (self.json(*BOTH, "slow.o", "--seed", 7, "-j", jobs, "--recheck", status=1) for jobs in (1, 5))
         self.assertEqual(untimed(one), untimed(many))
         self.assertEqual([function["unit"] for function in one["functions"]], ["player.o"] * 4 + ["slow.o"] * 4)
+
+    def test_a_replay_picks_one_of_several_like_names(self):
+        for damage, slot, pattern in [("__ml__1AFi", "__amu__1AFv", "A::operator*"), ("f__1AFi", "f__1AFv", "A::f")]:
+            names = [f"-DDamage={damage}", f"-DNextSlot={slot}"]
+            self.compile(GAME / "player.c", "same.o", "-O2", *names)
+            self.compile(GAME / "player.c", "player.o", "-O1", "-DDECOMPILED", *names)
+            self.link("game.elf", "same.o", "item.o")
+            functions = self.json(*BOTH, "--function", pattern, status=1)["functions"]
+            self.assertEqual(len(functions), 2)
+            for function in functions:
+                self.assert_replays(function)
 
     def test_report_shows_the_run(self):
         result = self.json(*BOTH, status=1)
@@ -173,7 +191,8 @@ class Output(GameTest):
         self.compile(GAME / "item.c", "slow.o", "-O0")
         command = [harness.PROGRAM, "equiv", "game.elf", "slow.o", "--function", "Parity", "--effort", "10000",
                    "--allow-inconclusive"]
-        with subprocess.Popen(command, cwd=self.dir, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, cwd=self.dir, stdout=pipe, stderr=pipe, text=True) as child:
             self.addCleanup(child.kill)
             while not (self.dir / "eeparity.db").exists() and child.poll() is None:
                 time.sleep(0.01)
@@ -187,7 +206,7 @@ class Output(GameTest):
 
 class SecondRun(GameTest):
     def reused(self, *options):
-        return {function["name"] for function in self.json(*BOTH, *options, status=1)["functions"] if function["cached"]}
+        return {row["name"] for row in self.json(*BOTH, *options, status=1)["functions"] if row["cached"]}
 
     def test_only_what_changed_is_run(self):
         first = self.json(*BOTH, status=1)
@@ -275,8 +294,9 @@ class Projects(GameTest):
                      {"name": "good", "base_path": "../item.o"})
         result = self.json(*self.COMMAND, status=2)
         self.assertEqual(result["counts"]["identical"], 4)
-        self.assertEqual([row["unit"] for row in result["unit_errors"]], ["absent", "short", "number", "unit 4", "mapped"])
-        for row, cause in zip(result["unit_errors"], ["absent.o", "short.o", "base_path", "object", "symbol_mappings"]):
+        errors = result["unit_errors"]
+        self.assertEqual([row["unit"] for row in errors], ["absent", "short", "number", "unit 4", "mapped"])
+        for row, cause in zip(errors, ["absent.o", "short.o", "base_path", "object", "symbol_mappings"]):
             self.assertIn(cause, row["reason"])
         self.assertIn("error: number: ", self.eeparity(*self.COMMAND, "--allow-inconclusive").stdout)
 
