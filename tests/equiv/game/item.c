@@ -6,7 +6,11 @@
 int prices[4] = {10, POTION, 200, 999};
 int last_sound;
 
-__attribute__((noipa)) void PlaySound(int sound)
+void PlaySound(int sound);
+int Discount(unsigned char percent);
+int Parity(int n);
+
+__attribute__((noinline)) void PlaySound(int sound)
 {
     last_sound = sound;
 }

@@ -4,6 +4,10 @@ typedef struct {
 } Player;
 
 void PlaySound(int sound);
+int IsAlive(Player *p);
+void Damage(Player *p, int amount);
+int Clamp(int value, int low, int high);
+int NextSlot(int slot);
 
 #ifndef DECOMPILED
 
