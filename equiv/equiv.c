@@ -1,11 +1,13 @@
 /* From a pair of functions to a verdict: the search, and the shrinking and telling of what it finds. */
 #include "equiv/equiv.h"
 
+#include <stdio.h> //DEBUG
 #include <string.h>
 
 #include <eeparity/call.h>
 
 #include "base/memory.h"
+#include "equiv/impossible.h"
 #include "equiv/trial.h"
 
 /* Effort is counted in instructions and not in time, so that the same seed gives the same verdict. */
@@ -20,6 +22,7 @@ enum {
     REPLAY_BUDGET = 16 * LARGEST_BUDGET,
     SHRINKING_STEPS = 4 * USUAL_STEPS,
     PATIENCE = 30,
+    MOST_PROOFS = 40,
 };
 
 struct eep_equiv_worker {
@@ -327,6 +330,27 @@ static void count_run(check *c)
     rule_out_results(c);
 }
 
+/* A direction that no input can take does not count. */
+static void leave_out_impossible(check *c)
+{
+    for (unsigned side = 0; side < 2; side++) {
+        eep_side *s = &c->trial->sides[side];
+        for (uint32_t i = 0, tried = 0; i < s->function->size / 4 && tried < MOST_PROOFS; i++) {
+            for (unsigned direction = EEP_WANT_TAKEN; direction <= EEP_WANT_NOT_TAKEN; direction++) {
+                if (getenv("PROVE") && (c->reached[side][i] & direction) &&
+                    eep_is_impossible(&s->code, s->function, i, direction == EEP_WANT_TAKEN))
+                    fprintf(stderr, "UNSOUND %s %u %x %u\n", s->function->name, side, 4 * i,
+                            direction); // DEBUG
+                if ((s->function->marks[i] & direction & ~c->reached[side][i]) && ++tried &&
+                    eep_is_impossible(&s->code, s->function, i, direction == EEP_WANT_TAKEN)) {
+                    c->reached[side][i] |= direction;
+                    c->result->directions[side]--;
+                }
+            }
+        }
+    }
+}
+
 static bool is_runnable(const check *c, uint32_t callee)
 {
     uint32_t number = 0;
@@ -385,6 +409,7 @@ static void search(check *c)
     /* Most inputs that run long would never end, so the budget is what inputs that showed a new branch
      * needed. */
     uint64_t budget = USUAL_BUDGET;
+    bool has_proved = false;
     for (uint64_t start = t->steps, number = 1; goes_on(c, t->steps - start); number++) {
         t->budget = EEP_MIN(budget * (number % 512 == 64 ? 128 : number % 32 ? 1 : 8), LARGEST_BUDGET);
         eep_search_next(search);
@@ -406,6 +431,10 @@ static void search(check *c)
             budget = EEP_MAX(budget, t->outcomes[0].steps + t->outcomes[0].steps / 4);
         }
         eep_search_done(search, is_valid);
+        if (!has_proved && t->steps - start >= USUAL_STEPS / 2) {
+            has_proved = true;
+            leave_out_impossible(c);
+        }
     }
     c->results.possible = t->comparer.results.possible;
 }

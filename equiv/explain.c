@@ -239,8 +239,9 @@ void eep_explain_input(const eep_trial *t, eep_buffer *out)
             eep_buffer_puts(out, shown++ ? "           " : "input:     ");
             eep_name_input(in, &in->list[i], out);
             eep_buffer_puts(out, " = ");
-            if (v->target && value == v->target) {
-                eep_buffer_puts(out, "a pointer");
+            if (value >> 32 == 0 && eep_block_owner(in, (uint32_t)value) == i) {
+                eep_buffer_printf(out, value % 16 ? "a pointer, %u past a multiple of 16" : "a pointer",
+                                  (unsigned)(value % 16));
             } else {
                 eep_show_value(in, value, v->size, v->type == EEP_VARIABLE_FLOAT && v->size >= 4, out);
             }

@@ -86,6 +86,22 @@ static void assume(const eep_inputs *in, const eep_input *input, eep_variable *v
     eep_buffer_free(&path);
 }
 
+/* What is assumed of `a0->0x8` holds only while a0 points to the start of its block. */
+static bool has_assumed_field(const eep_inputs *in, const eep_input *input)
+{
+    eep_buffer path = {0};
+    bool found = false;
+    for (size_t i = 0; i < in->hints->assumption_count && !found; i++) {
+        if (!i) {
+            eep_name_input(in, input, &path);
+            eep_buffer_puts(&path, "->");
+        }
+        found = strncmp(in->hints->assumptions[i].path, path.data, path.size) == 0;
+    }
+    eep_buffer_free(&path);
+    return found;
+}
+
 static const eep_preset *preset_for(const eep_inputs *in, eep_input_key key)
 {
     for (size_t i = 0; i < in->preset_count; i++) {
@@ -110,6 +126,7 @@ static void give_block(eep_inputs *in, unsigned variable)
     unsigned parent = eep_parent_of(in, &in->list[variable]);
     v->depth = parent ? eep_search_variable(in->search, parent)->depth + 1 : 0;
     v->type = EEP_VARIABLE_POINTER;
+    v->stays = has_assumed_field(in, &in->list[variable]);
 }
 
 static void place_in_cell(eep_inputs *in, eep_input_key key, eep_variable *v)
@@ -204,7 +221,7 @@ void eep_learn_wide(eep_inputs *in, unsigned variable)
 void eep_learn_narrow(eep_inputs *in, unsigned variable, unsigned size, bool is_signed)
 {
     eep_variable *v = eep_search_variable(in->search, variable);
-    if (v->fills_cell && !in->list[variable].has_known_width) {
+    if (v->fills_cell && !in->list[variable].is_declared) {
         in->list[variable].has_known_width = true;
         v->size = 4;
         if (size < 4 && !v->bounded) {

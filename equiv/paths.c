@@ -7,7 +7,8 @@
 #include <eeparity/fpu.h>
 
 enum {
-    LONGEST_PATH = 32
+    LONGEST_PATH = 32,
+    LARGEST_BARE_SYMBOL = 0x1000,
 };
 
 unsigned eep_block_owner(const eep_inputs *in, uint32_t address)
@@ -38,15 +39,33 @@ void eep_name_register(unsigned index, eep_buffer *out)
 
 static void name_offset(const eep_inputs *in, unsigned pointer, uint32_t address, eep_buffer *out)
 {
-    uint32_t target = eep_search_variable(in->search, pointer)->target;
+    const eep_variable *v = eep_search_variable(in->search, pointer);
+    uint8_t known = 0;
+    uint32_t value = (uint32_t)(eep_search_cell(in->search, v->cell, &known) >> 8 * v->offset);
+    uint32_t target = !v->stays && eep_block_owner(in, value) == pointer ? value : v->target;
     eep_buffer_printf(out, "->%s0x%" PRIx32, address < target ? "-" : "",
                       address < target ? target - address : address - target);
 }
 
+/* Symbol files give most variables neither a type nor a size. */
+static const eep_symbol *symbol_before(const eep_program *program, uint32_t address)
+{
+    size_t end = 0;
+    const eep_symbol *symbols = eep_program_symbols(program, &end);
+    for (size_t start = 0; start < end;) {
+        size_t middle = (start + end) / 2;
+        *(symbols[middle].address <= address ? &start : &end) = middle + (symbols[middle].address <= address);
+    }
+    const eep_symbol *last = end ? &symbols[end - 1] : NULL,
+                     *holder = eep_program_symbol_at(program, address);
+    bool is_bare = last && last->type == EEP_SYMBOL_OTHER &&
+                   address - last->address < (last->size ? last->size : LARGEST_BARE_SYMBOL);
+    return is_bare && !(holder && holder->size) ? last : holder;
+}
+
 static void name_address(const eep_inputs *in, uint32_t address, eep_buffer *out)
 {
-    const eep_symbol *symbol =
-        eep_is_in_pool(in, address) ? NULL : eep_program_symbol_at(in->program, address);
+    const eep_symbol *symbol = eep_is_in_pool(in, address) ? NULL : symbol_before(in->program, address);
     if (!symbol) {
         eep_buffer_printf(out, "0x%08" PRIx32, address);
     } else if (address == symbol->address) {

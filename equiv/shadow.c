@@ -81,6 +81,22 @@ static void learn_wide(eep_side *s, const eep_shadow *a)
     }
 }
 
+/* 32-bit arithmetic is undefined on an operand that is not sign-extended. */
+static void learn_from_word_arithmetic(eep_side *s, const eep_effects *e)
+{
+    const uint64_t functions =
+        0x0000000F0F0000CC; /* srl, sra, their variable forms, mult, div, add and sub */
+    bool is_of_words =
+        e->word >> 26 ? e->word >> 26 == 9 && field_signed(e->word) : functions >> e->word % 64 & 1;
+    bool is_move = e->read_count == 2 && (!e->reads[0] || !e->reads[1]);
+    for (unsigned i = 0; i < e->read_count && is_of_words && !is_move; i++) {
+        const eep_shadow *operand = &s->registers[e->reads[i]].shadow;
+        if (operand->flags & EEP_IS_FRESH) {
+            eep_learn_narrow(s->inputs, operand->sources[0].variable, 4, true);
+        }
+    }
+}
+
 /* Only a 64-bit value meets a mask that has bits of its own in the upper word. */
 static void learn_from_masks(eep_side *s, const eep_effects *e)
 {
@@ -169,6 +185,7 @@ eep_shadow eep_shadow_of_result(eep_side *s, const eep_effects *e)
     if (e->word >> 26 == 0x11) {
         return of_float_unit(s, e, a, b);
     }
+    learn_from_word_arithmetic(s, e);
     if (is_shift(e->word)) {
         return of_shift(s, e, a, b);
     }

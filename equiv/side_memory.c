@@ -109,8 +109,10 @@ static bool learn_from_bad_address(eep_side *s, const eep_shadow *base)
             return false;
         }
         in->list[wrong].is_never_pointer = true;
-        eep_search_variable(in->search, wrong)->type = EEP_VARIABLE_INTEGER;
-        eep_search_variable(in->search, wrong)->target = 0;
+        eep_variable *v = eep_search_variable(in->search, wrong);
+        v->type = EEP_VARIABLE_INTEGER;
+        v->target = 0;
+        v->stays = false;
         eep_search_set(in->search, wrong, 1);
         return true;
     }
@@ -395,7 +397,7 @@ static void learn_from_spill(eep_side *s, uint32_t store, unsigned variable, uns
     const uint32_t all_but_rt = 0xFFE0FFFF, from_store_to_load = 0x20000000;
     if (size == 8) {
         eep_learn_wide(s->inputs, variable);
-    } else if (!s->inputs->list[variable].has_known_width) {
+    } else if (!eep_search_variable(s->inputs->search, variable)->bounded) {
         bool is_signed = false;
         for (uint32_t pc = r->address; pc - r->address < r->size && size < 4; pc += 4) {
             is_signed |=

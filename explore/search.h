@@ -33,6 +33,7 @@ typedef struct {
     bool has_usual;
     uint64_t usual;  /* what it holds unless the search changes it */
     uint32_t target; /* of a pointer: the memory that is its own, or 0 */
+    bool stays;      /* of a pointer: it is null or its target, and nothing else */
     unsigned depth;  /* of a pointer: through how many others it is reached */
 } eep_variable;
 

@@ -70,6 +70,9 @@ double eep_distance(const eep_comparison *c)
 /* A range may be written signed or unsigned. */
 bool eep_is_within_bounds(const eep_variable *v, uint64_t bits)
 {
+    if (v->stays && (uint32_t)bits && (uint32_t)bits != v->target) {
+        return false;
+    }
     if (!v->bounded) {
         return true;
     }
@@ -190,6 +193,9 @@ static uint64_t new_pointer(eep_search *s, const eep_variable *v)
 
 static uint64_t new_within_bounds(eep_search *s, const eep_variable *v)
 {
+    if (v->stays) {
+        return v->target;
+    }
     if (v->type == EEP_VARIABLE_FLOAT) {
         double share =
             one_in(s, 4) ? (double)eep_random_below(s, 2) : (double)eep_random_below(s, 1 << 30) / (1 << 30);
@@ -215,7 +221,7 @@ uint64_t eep_new_value(eep_search *s, const eep_variable *v)
 
 uint64_t eep_plain_value(const eep_variable *v)
 {
-    uint64_t value = v->has_usual && (v->usual || !v->target) ? v->usual : v->target;
+    uint64_t value = v->has_usual && !v->stays && (v->usual || !v->target) ? v->usual : v->target;
     return eep_is_within_bounds(v, value)  ? value
            : v->type == EEP_VARIABLE_FLOAT ? eep_bits_of(v->size, v->min)
                                            : (uint64_t)v->least;
