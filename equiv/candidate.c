@@ -359,6 +359,12 @@ static bool load(eep_loader *loader, const char *name, const void *bytes, size_t
 eep_candidate *eep_candidate_open(const eep_program *original, const char *original_path, const char *path,
                                   const eep_renaming *renamings, eep_error *err)
 {
+    if (eep_program_entry(original) >= EEP_RAM_SIZE) {
+        eep_fail(err, EEP_BAD_INPUT,
+                 "%s starts at 0x%08x, beyond the console's 32 MB; link it at an address such as 0x100000",
+                 eep_file_name(original_path), (unsigned)eep_program_entry(original));
+        return NULL;
+    }
     eep_loader loader = {.candidate = eep_alloc(1, sizeof(eep_candidate)), .renamings = renamings};
     loader.candidate->original = original;
     loader.items = eep_grow(NULL, &loader.item_capacity, 1, sizeof *loader.items);

@@ -332,12 +332,13 @@ void eep_find_constant_statics(eep_loader *loader)
     for (size_t i = 0; i < loader->item_count; i++) {
         eep_item *item = &loader->items[i];
         if (item->part.kind != EEP_PART_VARIABLE || !item->bytes || item->symbol->binding != STB_LOCAL ||
-            uses[i] & STORED || item->problem) {
+            uses[i] & STORED || (item->problem && !item->first_choice)) {
             continue;
         }
         item->is_fixed = item->section->flags & SHF_MIPS_GPREL;
         if (!uses[i] && !item->part.original) {
             item->part.kind = EEP_PART_CONSTANT;
+            item->problem = NULL; /* which of its namesakes it is does not matter */
         }
     }
     free(uses);

@@ -252,8 +252,10 @@ static void compare_word(pairing *p, eep_difference_kind kind, uint32_t event, u
         return;
     }
     stored->compared_at = event + 1;
-    uint32_t initial =
-        w[0].bytes == w[1].bytes ? 0 : eep_side_initial_word(p->c->sides[EEP_ORIGINAL], address);
+    uint32_t initial = w[0].bytes == w[1].bytes ? 0
+                                                : eep_side_initial_word(p->c->sides[EEP_ORIGINAL], address,
+                                                                        p->outcomes[0]->changer &&
+                                                                            event >= p->outcomes[0]->changer);
     compare_values(p, (eep_behaviour_difference){.kind = kind,
                                                  .event = event,
                                                  .place = address,
@@ -271,6 +273,7 @@ static void compare_memory(pairing *p)
     p->c->stamp++;
     for (uint32_t event = 0; event <= events; event++) {
         size_t from[2] = {done[0], done[1]};
+        p->c->stamp += event && event == p->outcomes[0]->changer; /* what was stored is gone */
         for (unsigned i = 0; i < 2; i++) {
             const eep_outcome *o = p->outcomes[i];
             for (size_t end = event < events ? o->events[event].store_count : o->store_count; done[i] < end;

@@ -23,6 +23,7 @@ typedef struct {
     uint8_t bytes; /* a bit for each that differs */
     bool is_weak;  /* it may mean nothing */
     bool needs_overlap;
+    uint32_t changer; /* the event that has to change memory for it, from 1; or 0 */
     uint16_t flags[2];
     uint32_t pcs[2];
     uint64_t values[2];

@@ -1,52 +1,10 @@
-/* From a pair of functions to a verdict: the search, and the shrinking and telling of what it finds. */
-#include "equiv/equiv.h"
-
-#include <stdio.h> //DEBUG
-#include <string.h>
+/* From a pair of functions to a verdict: the search, and what it concludes. */
+#include "equiv/function_check.h"
 
 #include <eeparity/call.h>
 
 #include "base/memory.h"
 #include "equiv/impossible.h"
-#include "equiv/trial.h"
-
-/* Effort is counted in instructions and not in time, so that the same seed gives the same verdict. */
-enum {
-    USUAL_STEPS = 2000000,
-    STEPS_WHILE_INCOMPLETE = 4 * USUAL_STEPS,
-    RUNS_FOR_A_FUNCTION = 10000,
-    RUNS_FOR_A_DIRECTION = 200,
-    FEWEST_RUNS = 16,
-    USUAL_BUDGET = 1500,
-    LARGEST_BUDGET = 400000,
-    REPLAY_BUDGET = 16 * LARGEST_BUDGET,
-    SHRINKING_STEPS = 4 * USUAL_STEPS,
-    PATIENCE = 30,
-    MOST_PROOFS = 40,
-};
-
-struct eep_equiv_worker {
-    eep_trial trial;
-    eep_inputs inputs;
-    uint32_t pool, pool_size;
-};
-
-/* One function's check. */
-typedef struct {
-    eep_equiv_worker *worker;
-    eep_trial *trial;
-    const eep_hints *hints;
-    const eep_equiv_options *options;
-    eep_equiv_result *result;
-    eep_result_registers results;
-    eep_register_set likely_results; /* of the possible ones, those that the candidate alone shows */
-    uint64_t agreeing_results;       /* the runs in which they were the same */
-    uint8_t *reached[2];
-    eep_buffer inputs[EEP_FINDING_COUNT]; /* the first of each finding */
-    uint32_t unrunnable;                  /* the callee of that finding */
-    bool unrunnable_is_weak;
-    eep_index runnable;
-} check;
 
 static eep_hook_action go_on(eep_machine *m, void *data)
 {
@@ -113,13 +71,13 @@ void eep_equiv_result_free(eep_equiv_result *result)
     eep_buffer_free(&result->input);
 }
 
-static void use_fpu(check *c, eep_fpu_model model)
+void eep_use_fpu(eep_function_check *c, eep_fpu_model model)
 {
     eep_machine_set_fpu(c->trial->sides[0].machine, model);
     eep_machine_set_fpu(c->trial->sides[1].machine, model);
 }
 
-static void start_afresh(check *c)
+void eep_start_afresh(eep_function_check *c)
 {
     eep_equiv_worker *w = c->worker;
     eep_inputs_free(&w->inputs);
@@ -137,7 +95,7 @@ static void start_afresh(check *c)
 
 /* ---- Whether there is a result ---- */
 
-static void find_results(check *c)
+static void find_results(eep_function_check *c)
 {
     const eep_register_set usual = REG_BIT(REG_V0) | REG_BIT(REG_F0);
     eep_side *sides = c->trial->sides;
@@ -164,7 +122,7 @@ static void find_results(check *c)
 
 /* A function that has a result always sets it, and without optimization does so itself unless a callee has.
  */
-static void rule_out_results(check *c)
+static void rule_out_results(eep_function_check *c)
 {
     eep_result_registers *results = &c->trial->comparer.results;
     for (unsigned side = 0; side < 2 && results->possible; side++) {
@@ -179,122 +137,9 @@ static void rule_out_results(check *c)
     }
 }
 
-/* ---- Replaying ---- */
-
-static bool load_input(check *c, const char *word, unsigned *conclusions)
-{
-    start_afresh(c);
-    eep_search_be_plain(c->worker->inputs.search, true);
-    bool ok = eep_read_input(c->trial, word, conclusions);
-    c->trial->comparer.results.certain |= *conclusions & EEP_CONCLUDED_RESULT ? c->likely_results : 0;
-    c->trial->budget = *conclusions & EEP_CONCLUDED_UNRUNNABLE ? LARGEST_BUDGET / 16 : REPLAY_BUDGET;
-    return ok;
-}
-
-typedef struct {
-    check *c;
-    eep_finding finding;
-    uint64_t deadline;
-} shrinking;
-
-static bool still_holds(void *data)
-{
-    const shrinking *s = data;
-    return s->c->trial->steps < s->deadline && eep_try_input(s->c->trial) == s->finding;
-}
-
-/* Replaces the word with that of a plainer input which gives the same finding. */
-static void shrink(check *c, eep_buffer *word)
-{
-    eep_trial *t = c->trial;
-    unsigned conclusions = 0;
-    load_input(c, word->data, &conclusions);
-    uint64_t before = t->steps;
-    shrinking s = {c, eep_try_input(t), 0};
-    s.deadline = t->steps + SHRINKING_STEPS;
-    t->budget = EEP_MIN(t->budget, t->steps - before + USUAL_BUDGET);
-    if (s.finding > EEP_FINDING_SAME) {
-        eep_search_shrink(c->worker->inputs.search, still_holds, &s);
-        eep_buffer_clear(word);
-        eep_write_input(t, conclusions, false, word);
-    }
-}
-
-/* The reason is the first difference, unless running callees has turned that into another. */
-static void take_down(const eep_trial *t, const eep_behaviour_difference *d, unsigned round, void *data)
-{
-    check *c = data;
-    eep_equiv_result *r = c->result;
-    bool keeps_first = round && t->difference.kind <= EEP_DIFFERENCE_ARGUMENT && !t->difference.is_weak;
-    eep_buffer_clear(&r->input);
-    if (keeps_first) {
-        eep_buffer_puts(&r->input, "then:      ");
-        eep_explain_difference(t, d, &r->input);
-        eep_buffer_puts(&r->input, "\n");
-        return;
-    }
-    eep_buffer_clear(&r->reason);
-    eep_buffer_clear(&r->details);
-    eep_explain_difference(t, d, &r->reason);
-    eep_explain_instructions(t, d, &r->details);
-}
-
-static void add_remark(check *c, eep_finding finding, bool differs)
-{
-    static const char *const remarks[EEP_FINDING_COUNT] = {
-        [EEP_FINDING_UNRUNNABLE] = " (the callee could not be run to see whether that matters)",
-        [EEP_FINDING_IDLE_ARGUMENT] = " (running the callee showed no effect of that)",
-        [EEP_FINDING_POSSIBLE_V0] = " (it may be no result: --signature would say)",
-        [EEP_FINDING_POSSIBLE_F0] = " (it may be no result: --signature would say)",
-        [EEP_FINDING_WEAK] = " (which may mean nothing)",
-    };
-    eep_buffer_puts(&c->result->reason, remarks[finding] ? remarks[finding] : "");
-    if (differs && c->options->fpu == EEP_FPU_CONSOLE) {
-        use_fpu(c, EEP_FPU_MANUAL);
-        if (eep_try_input(c->trial) == EEP_FINDING_SAME) {
-            eep_buffer_puts(&c->result->reason,
-                            " (only under --fpu console, where the order of a product's operands matters)");
-        }
-        use_fpu(c, EEP_FPU_CONSOLE);
-    }
-}
-
-/* Runs the input from its word alone, as a user's replay does, and fills in the result from that. Returns
- * false if it shows nothing. */
-static bool tell(check *c, const char *word)
-{
-    eep_trial *t = c->trial;
-    eep_equiv_result *r = c->result;
-    unsigned conclusions = 0;
-    load_input(c, word, &conclusions);
-    t->witness = take_down;
-    t->witness_data = c;
-    eep_finding finding = eep_try_input(t);
-    t->witness = NULL;
-    if (finding <= EEP_FINDING_SAME) {
-        eep_equiv_result_free(r);
-        return false;
-    }
-    eep_buffer_puts(&r->details, eep_buffer_text(&r->input));
-    eep_buffer_clear(&r->input);
-    eep_explain_input(t, &r->details);
-    eep_write_input(t, conclusions, true, &r->input);
-    bool differs = finding == EEP_FINDING_DIFFERENCE ||
-                   (finding == EEP_FINDING_UNRUNNABLE && (conclusions & EEP_CONCLUDED_UNRUNNABLE));
-    /* A shrunk input lies at the edge of what counts as a hang, if the candidate is merely slow on it. */
-    if (differs && t->outcomes[EEP_CANDIDATE].ending == EEP_ENDING_HANG) {
-        t->patience *= 16;
-        differs = eep_try_input(t) == finding;
-        eep_buffer_puts(&r->reason, differs ? "" : " (it ends if given longer)");
-    }
-    add_remark(c, finding, differs);
-    r->verdict = differs ? EEP_EQUIV_DIFFERS : EEP_EQUIV_INCONCLUSIVE;
-    return true;
-}
-
 /* ---- The search ---- */
 
-static void add_constants(check *c, const eep_side *s)
+static void add_constants(eep_function_check *c, const eep_side *s)
 {
     uint32_t upper[32] = {0};
     for (uint32_t pc = s->function->address; pc - s->function->address < s->function->size; pc += 4) {
@@ -313,7 +158,7 @@ static void add_constants(check *c, const eep_side *s)
     }
 }
 
-static void count_run(check *c)
+static void count_run(eep_function_check *c)
 {
     eep_equiv_result *r = c->result;
     r->runs++;
@@ -331,16 +176,12 @@ static void count_run(check *c)
 }
 
 /* A direction that no input can take does not count. */
-static void leave_out_impossible(check *c)
+static void leave_out_impossible(eep_function_check *c)
 {
     for (unsigned side = 0; side < 2; side++) {
         eep_side *s = &c->trial->sides[side];
         for (uint32_t i = 0, tried = 0; i < s->function->size / 4 && tried < MOST_PROOFS; i++) {
             for (unsigned direction = EEP_WANT_TAKEN; direction <= EEP_WANT_NOT_TAKEN; direction++) {
-                if (getenv("PROVE") && (c->reached[side][i] & direction) &&
-                    eep_is_impossible(&s->code, s->function, i, direction == EEP_WANT_TAKEN))
-                    fprintf(stderr, "UNSOUND %s %u %x %u\n", s->function->name, side, 4 * i,
-                            direction); // DEBUG
                 if ((s->function->marks[i] & direction & ~c->reached[side][i]) && ++tried &&
                     eep_is_impossible(&s->code, s->function, i, direction == EEP_WANT_TAKEN)) {
                     c->reached[side][i] |= direction;
@@ -351,14 +192,14 @@ static void leave_out_impossible(check *c)
     }
 }
 
-static bool is_runnable(const check *c, uint32_t callee)
+static bool is_runnable(const eep_function_check *c, uint32_t callee)
 {
     uint32_t number = 0;
     return eep_index_find(&c->runnable, callee, &number);
 }
 
 /* Calls that differ by inlining are expected, so one that cannot be checked counts only if none ever can. */
-static void remember(check *c, eep_finding finding)
+static void remember(eep_function_check *c, eep_finding finding)
 {
     const eep_trial *t = c->trial;
     if (finding == EEP_FINDING_UNRUNNABLE) {
@@ -386,7 +227,7 @@ static bool has_coverage(const eep_equiv_result *r, double share)
            r->reached[1] >= share * r->directions[1] - 1e-9 && r->runs >= FEWEST_RUNS;
 }
 
-static bool goes_on(const check *c, uint64_t steps)
+static bool goes_on(const eep_function_check *c, uint64_t steps)
 {
     const eep_equiv_result *r = c->result;
     uint64_t effort = c->options->effort;
@@ -398,10 +239,10 @@ static bool goes_on(const check *c, uint64_t steps)
                         : steps < effort * STEPS_WHILE_INCOMPLETE);
 }
 
-static void search(check *c)
+static void search(eep_function_check *c)
 {
     eep_trial *t = c->trial;
-    start_afresh(c);
+    eep_start_afresh(c);
     eep_search *search = c->worker->inputs.search;
     add_constants(c, &t->sides[0]);
     add_constants(c, &t->sides[1]);
@@ -440,7 +281,7 @@ static void search(check *c)
 }
 
 /* Draws what conclusions many inputs allow, and tells of the first finding that is left. */
-static bool tell_findings(check *c)
+static bool tell_findings(eep_function_check *c)
 {
     for (eep_finding f = EEP_FINDING_DIFFERENCE; f < EEP_FINDING_COUNT; f++) {
         eep_buffer *word = &c->inputs[f];
@@ -456,8 +297,8 @@ static bool tell_findings(check *c)
                              ? EEP_CONCLUDED_RESULT
                              : 0;
         char *found = eep_strdup(word->data);
-        shrink(c, word);
-        if (!tell(c, word->data) && !tell(c, found)) {
+        eep_shrink_input(c, word);
+        if (!eep_tell_finding(c, word->data) && !eep_tell_finding(c, found)) {
             c->result->verdict = EEP_EQUIV_INCONCLUSIVE;
             eep_buffer_puts(&c->result->reason,
                             "a difference showed once, but not when its input was run again");
@@ -468,7 +309,7 @@ static bool tell_findings(check *c)
     return false;
 }
 
-static void conclude(check *c)
+static void conclude(eep_function_check *c)
 {
     eep_equiv_result *r = c->result;
     if (tell_findings(c)) {
@@ -489,24 +330,28 @@ static void conclude(check *c)
     eep_explain_unreached(&c->trial->sides[1], c->reached[1], &r->details);
 }
 
-static void replay(check *c)
+static void replay(eep_function_check *c)
 {
     unsigned conclusions = 0;
     eep_equiv_result *r = c->result;
-    r->runs = 1;
-    if (!load_input(c, c->options->input, &conclusions)) {
+
+    if (!eep_load_input(c, c->options->input, &conclusions)) {
         r->verdict = EEP_EQUIV_ERROR;
         eep_buffer_puts(&r->reason, "--input takes the word that a replay command gives it");
-    } else if (!tell(c, c->options->input)) {
+    } else if (!eep_tell_finding(c, c->options->input)) {
         r->verdict = EEP_EQUIV_INCONCLUSIVE;
         eep_buffer_puts(&r->reason, "this input shows no difference");
+    }
+    if (r->verdict != EEP_EQUIV_ERROR) {
+        count_run(c);
     }
 }
 
 void eep_equiv_check(eep_equiv_worker *w, const eep_pair *pair, const eep_hints *hints,
                      const eep_equiv_options *options, eep_equiv_result *result)
 {
-    check c = {.worker = w, .trial = &w->trial, .hints = hints, .options = options, .result = result};
+    eep_function_check c = {
+        .worker = w, .trial = &w->trial, .hints = hints, .options = options, .result = result};
     eep_side *sides = w->trial.sides;
     *result = (eep_equiv_result){.verdict = pair->problem ? EEP_EQUIV_ERROR : EEP_EQUIV_IDENTICAL};
     if (pair->problem || pair->identical) {
@@ -531,7 +376,7 @@ void eep_equiv_check(eep_equiv_worker *w, const eep_pair *pair, const eep_hints 
             result->directions[i] += (unsigned)__builtin_popcount(sides[i].function->marks[k] & EEP_WANTS);
         }
     }
-    use_fpu(&c, options->fpu);
+    eep_use_fpu(&c, options->fpu);
     find_results(&c);
     if (options->input) {
         replay(&c);

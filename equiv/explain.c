@@ -185,6 +185,11 @@ void eep_explain_difference(const eep_trial *t, const eep_behaviour_difference *
         break;
     }
     eep_buffer_puts(out, d->needs_overlap ? ", when two pointers lead to the same memory" : "");
+    if (d->changer) {
+        eep_buffer_puts(out, ", if the ");
+        name_event(t, EEP_ORIGINAL, d->changer - 1, out);
+        eep_buffer_puts(out, " changes memory");
+    }
     uint32_t private_variable = t->outcomes[EEP_CANDIDATE].private_variable;
     if (private_variable) {
         eep_buffer_printf(out, "; the candidate uses %s, for which the original has no name",
@@ -233,7 +238,10 @@ void eep_explain_input(const eep_trial *t, eep_buffer *out)
         for (unsigned i = 1; i <= in->numbers.count; i++) {
             const eep_variable *v = eep_search_variable(in->search, i);
             uint64_t value = eep_search_value(in->search, i);
-            if ((in->list[i].key.kind > EEP_INPUT_STACK) != pass) {
+            eep_input_key key = in->list[i].key;
+            bool is_changed = key.kind == EEP_INPUT_MEMORY && key.nth;
+            if ((key.kind > EEP_INPUT_STACK) != pass || key.kind == EEP_INPUT_CHANGER ||
+                (is_changed && !t->difference.changer)) {
                 continue;
             }
             eep_buffer_puts(out, shown++ ? "           " : "input:     ");
@@ -246,7 +254,9 @@ void eep_explain_input(const eep_trial *t, eep_buffer *out)
                 eep_show_value(in, value, v->size, v->type == EEP_VARIABLE_FLOAT && v->size >= 4, out);
             }
             eep_buffer_puts(out, v->size == 1 ? " (a byte)" : v->size == 2 ? " (2 bytes)" : "");
-            eep_buffer_puts(out, v->has_usual && value == v->usual ? ", as in the executable\n" : "\n");
+            eep_buffer_puts(out, is_changed                          ? ", after the call\n"
+                                 : v->has_usual && value == v->usual ? ", as in the executable\n"
+                                                                     : "\n");
         }
     }
 }

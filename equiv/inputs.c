@@ -4,6 +4,10 @@
 
 #include "base/memory.h"
 
+enum {
+    MOST_CHANGER = 24
+};
+
 void eep_inputs_free(eep_inputs *in)
 {
     eep_search_destroy(in->search);
@@ -80,6 +84,10 @@ static void assume(const eep_inputs *in, const eep_input *input, eep_variable *v
             v->max = a->max;
             v->least = a->least;
             v->most = a->most;
+            v->size = v->fills_cell && v->type != EEP_VARIABLE_FLOAT &&
+                              (a->least < INT32_MIN || a->most > UINT32_MAX)
+                          ? 8
+                          : v->size;
             __atomic_store_n(a->used, true, __ATOMIC_RELAXED);
         }
     }
@@ -150,6 +158,10 @@ unsigned eep_add_input(eep_inputs *in, eep_input input, eep_variable v)
     if (input.site && v.size == 4 && *loads_pointers(in, input.site)) {
         v.type = EEP_VARIABLE_POINTER;
     }
+    if (input.key.kind == EEP_INPUT_CHANGER) {
+        v.bounded = true;
+        v.most = MOST_CHANGER;
+    }
     const eep_c_type *type = declared_type(in, input.key);
     if (type) {
         declare(type, &input, &v);
@@ -218,14 +230,17 @@ void eep_learn_wide(eep_inputs *in, unsigned variable)
     }
 }
 
-void eep_learn_narrow(eep_inputs *in, unsigned variable, unsigned size, bool is_signed)
+bool eep_learn_narrow(eep_inputs *in, unsigned variable, unsigned size, bool is_signed)
 {
     eep_variable *v = eep_search_variable(in->search, variable);
-    if (v->fills_cell && !in->list[variable].is_declared) {
-        in->list[variable].has_known_width = true;
-        v->size = 4;
-        if (size < 4 && !v->bounded) {
-            bound(v, size, is_signed);
-        }
+    bool was_wide = v->size == 8;
+    if (!v->fills_cell || in->list[variable].is_declared) {
+        return false;
     }
+    in->list[variable].has_known_width = true;
+    v->size = 4;
+    if (size < 4 && !v->bounded) {
+        bound(v, size, is_signed);
+    }
+    return was_wide;
 }

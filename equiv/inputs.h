@@ -14,7 +14,8 @@ typedef enum {
     EEP_INPUT_STACK,        /* `detail` is the offset of its slot */
     EEP_INPUT_ANSWER,       /* of the `nth` call to `address`, in register `detail` */
     EEP_INPUT_DEVICE,       /* the `nth` read of `address` */
-    EEP_INPUT_MEMORY,       /* at the original's `address` */
+    EEP_INPUT_CHANGER,      /* which call changes all memory, from 1 */
+    EEP_INPUT_MEMORY,       /* at the original's `address`; after that call, `nth` is 1 */
     EEP_INPUT_OUTPUT, /* of the `nth` call to `address`, behind argument `detail` / 256 at offset `detail` %
                          256 */
 } eep_input_kind;
@@ -87,7 +88,9 @@ unsigned eep_register_input(eep_inputs *in, eep_input_key key);
 bool eep_learn_pointer(eep_inputs *in, unsigned variable);
 void eep_learn_type(eep_inputs *in, unsigned variable, eep_variable_type type);
 void eep_learn_wide(eep_inputs *in, unsigned variable);
-void eep_learn_narrow(eep_inputs *in, unsigned variable, unsigned size, bool is_signed);
+
+/* Returns whether it was taken to be wide, so that its value has changed. */
+bool eep_learn_narrow(eep_inputs *in, unsigned variable, unsigned size, bool is_signed);
 
 static inline uint32_t eep_block_address(uint32_t pool, unsigned block)
 {

@@ -114,6 +114,7 @@ typedef struct {
     eep_register_set not_preserved;
     eep_event events[EEP_MOST_EVENTS];
     size_t event_count;
+    uint32_t changer; /* the event that changed all memory, from 1; or 0 */
     eep_seen_word *stores, *captured;
     size_t store_count, store_capacity, captured_count, captured_capacity;
     eep_reach reaches[EEP_MOST_ANCHORS];
@@ -123,9 +124,9 @@ typedef struct {
     eep_pairs overlapping;      /* pointers that led to one word, which is written */
     eep_pairs compared;         /* with each other */
     bool indexed_into_variable; /* an index led to a word that is also used by name, and is written */
-    bool faulted_on_rubbish;
-    bool may_have_overrun;     /* an array in the frame */
-    uint32_t private_variable; /* the address of one that it used and the original does not have, or 0 */
+    bool fault_is_doubtful;     /* it comes of rubbish, or of how the frame is laid out */
+    bool may_have_overrun;      /* an array in the frame */
+    uint32_t private_variable;  /* the address of one that it used and the original does not have, or 0 */
 } eep_outcome;
 
 static inline unsigned eep_argument_register(unsigned index)

@@ -89,7 +89,7 @@ static void name_step(const eep_inputs *in, const eep_input *input, eep_buffer *
         name_offset(in, eep_parent_of(in, input), key.address, out);
     }
     eep_buffer_puts(out, key.kind == EEP_INPUT_ANSWER || key.kind == EEP_INPUT_OUTPUT ? "()" : "");
-    if (key.nth) {
+    if (key.nth && key.kind != EEP_INPUT_MEMORY) {
         eep_buffer_printf(out, "#%u", key.nth + 1U);
     }
     if (key.kind == EEP_INPUT_OUTPUT) {
@@ -142,7 +142,7 @@ void eep_show_value(const eep_inputs *in, uint64_t value, unsigned size, bool is
         eep_name_memory(in, (uint32_t)value, out);
     } else {
         const eep_symbol *symbol = is_word ? eep_program_symbol_at(in->program, (uint32_t)value) : NULL;
-        eep_buffer_printf(out, "0x%08" PRIx64, value);
+        eep_buffer_printf(out, "0x%0*" PRIx64, size == 8 && !is_word ? 16 : 8, value);
         if (symbol && (symbol->address == value || symbol->type == EEP_SYMBOL_OBJECT)) {
             eep_buffer_puts(out, " (&");
             eep_name_memory(in, (uint32_t)value, out);

@@ -82,17 +82,22 @@ static void learn_wide(eep_side *s, const eep_shadow *a)
 }
 
 /* 32-bit arithmetic is undefined on an operand that is not sign-extended. */
-static void learn_from_word_arithmetic(eep_side *s, const eep_effects *e)
+static void learn_from_arithmetic(eep_side *s, const eep_effects *e)
 {
     const uint64_t functions =
         0x0000000F0F0000CC; /* srl, sra, their variable forms, mult, div, add and sub */
     bool is_of_words =
         e->word >> 26 ? e->word >> 26 == 9 && field_signed(e->word) : functions >> e->word % 64 & 1;
     bool is_move = e->read_count == 2 && (!e->reads[0] || !e->reads[1]);
+    bool is_long_sum = e->word >> 26 == 0 && e->word % 64 >= 0x2C && e->word % 64 <= 0x2F;
+    for (unsigned i = 0; i < e->read_count && is_long_sum && !is_move; i++) {
+        learn_wide(s, &s->registers[e->reads[i]].shadow);
+    }
     for (unsigned i = 0; i < e->read_count && is_of_words && !is_move; i++) {
         const eep_shadow *operand = &s->registers[e->reads[i]].shadow;
-        if (operand->flags & EEP_IS_FRESH) {
-            eep_learn_narrow(s->inputs, operand->sources[0].variable, 4, true);
+        if ((operand->flags & EEP_IS_FRESH) &&
+            eep_learn_narrow(s->inputs, operand->sources[0].variable, 4, true)) {
+            eep_side_end(s, EEP_ENDING_VOID);
         }
     }
 }
@@ -137,7 +142,7 @@ static eep_shadow of_shift(eep_side *s, const eep_effects *e, const eep_shadow *
     bool is_left = function % 4 == 0;
     int amount = e->read_count == 2 ? (int)(eep_machine_reg(s->machine, e->reads[1]) % 64)
                                     : (int)field_shift(e->word) + (function >= 0x3C ? 32 : 0);
-    if (!is_left && function > 7) {
+    if ((!is_left && function > 7) || (function == 0 && !amount)) { /* the second cuts it to 32 bits */
         learn_wide(s, a);
     }
     if (!amount && e->read_count == 1) {
@@ -185,7 +190,7 @@ eep_shadow eep_shadow_of_result(eep_side *s, const eep_effects *e)
     if (e->word >> 26 == 0x11) {
         return of_float_unit(s, e, a, b);
     }
-    learn_from_word_arithmetic(s, e);
+    learn_from_arithmetic(s, e);
     if (is_shift(e->word)) {
         return of_shift(s, e, a, b);
     }

@@ -365,8 +365,8 @@ void eep_side_run(eep_side *s, const eep_conditions *conditions, uint64_t budget
     o->steps = STEPS_FOR_A_RUN;
     o->not_preserved = o->event_count = o->store_count = o->captured_count = o->reach_count = 0;
     o->overlapping.count = o->compared.count = 0;
-    o->indexed_into_variable = o->faulted_on_rubbish = false;
-    o->faulty_pointer = o->private_variable = 0;
+    o->indexed_into_variable = o->fault_is_doubtful = false;
+    o->changer = o->faulty_pointer = o->private_variable = 0;
     o->branched_on_rubbish = o->made_nan = o->may_have_overrun = false;
 
     uint64_t before[REG_PRODUCT];

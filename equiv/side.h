@@ -44,7 +44,7 @@ typedef struct {
     uint32_t address, original; /* the second is 0 in the frame, and if the original has no such word */
     uint32_t initial, store_pc;
     uint8_t present, written; /* a bit for each byte */
-    bool may_vary, is_unlogged;
+    bool may_vary, is_unlogged, is_after_change;
     bool is_used_by_name, is_indexed;
     uint16_t pointers[2]; /* the first two through which it was reached */
     eep_shadow shadow;
@@ -84,6 +84,7 @@ typedef struct {
     uint32_t real[EEP_MOST_REAL]; /* the callees that are run, besides the small ones */
     size_t real_count;
     eep_value_mapping mapping;
+    bool calls_change_nothing;
     bool other_rubbish, is_quiet; /* a quiet run reports nothing to the search */
 } eep_conditions;
 
@@ -164,10 +165,21 @@ eep_shadow eep_shadow_of_both(const eep_shadow *a, const eep_shadow *b);
 /* A number is the origin of pointers if it could be an address. */
 uint32_t eep_origin_of_constant(uint32_t value);
 
-/* side_memory.c */
+/* side_addresses.c */
+
+uint32_t eep_unmirrored(uint32_t address);
+bool eep_is_pointer(const eep_side *s, eep_source source);
 
 /* Whether the address may be used; if not the run has ended. This is where a variable becomes a pointer. */
 bool eep_side_check_address(eep_side *s, const eep_shadow *base, uint32_t address, bool is_code);
+
+/* Notes in the outcome what could make a difference meaningless: an overrun, or pointers that overlap. */
+void eep_side_note_access(eep_side *s, const eep_effects *e, uint32_t address);
+
+/* side_memory.c */
+
+/* The word that holds `address`. */
+eep_word *eep_side_word(eep_side *s, uint32_t address);
 
 /* Prepares for a load or a store, and returns the shadow of what is loaded. */
 eep_shadow eep_side_access(eep_side *s, const eep_effects *e);
@@ -181,8 +193,9 @@ void eep_side_log_stores(eep_side *s);
 /* Adds to the outcome what the frame holds from `address` on. Returns its place, as eep_event has it. */
 uint32_t eep_side_capture(eep_side *s, uint32_t address, unsigned stride);
 
-/* What a word held before either side ran. For the original's side, after its run. */
-uint32_t eep_side_initial_word(eep_side *s, uint32_t address);
+/* What a word held before either side ran, or after the call that changed it. For the original's side, after
+ * its run. */
+uint32_t eep_side_initial_word(eep_side *s, uint32_t address, bool is_after_change);
 
 /* side_calls.c */
 

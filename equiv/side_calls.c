@@ -33,6 +33,16 @@ static eep_event *add_event(eep_side *s, eep_event_kind kind, uint32_t target, u
     return event;
 }
 
+/* One call of a run may change all memory, which shows a value that one side keeps across it. */
+static void maybe_change_memory(eep_side *s)
+{
+    unsigned variable = eep_register_input(s->inputs, (eep_input_key){.kind = EEP_INPUT_CHANGER});
+    if (variable && eep_search_value(s->inputs->search, variable) == s->outcome->event_count &&
+        !s->conditions->calls_change_nothing) {
+        s->outcome->changer = (uint32_t)s->outcome->event_count;
+    }
+}
+
 /* Logs the arguments, and leaves answers and rubbish in the registers. */
 static void answer(eep_side *s, eep_event *event, eep_register_set spoils)
 {
@@ -209,6 +219,7 @@ void eep_side_call(eep_side *s, uint32_t from, uint32_t address, bool is_jump)
             event->callee = original;
             event->is_indirect = s->branch.is_by_register;
             answer(s, event, spoils);
+            maybe_change_memory(s);
         }
         if (!comes_back || (original && !original->returns)) {
             eep_side_end(s, EEP_ENDING_EXIT);

@@ -8,18 +8,10 @@
 #include "emu/system.h"
 
 enum {
-    STACK_ARGUMENT_BYTES = 512,
-    /* The candidate may go a little further than the original before that counts against it. */
-    POOL_MARGIN = 256,
     ORIGINAL_WORDS = EEP_WORD_SLOTS / 8,
     CANDIDATE_WORDS = EEP_WORD_SLOTS / 2,
     OUTPUT_BYTES = 248,
 };
-
-static uint32_t unmirrored(uint32_t address)
-{
-    return address >> 29 == 1 && address % 0x10000000 < EEP_RAM_SIZE ? address % EEP_RAM_SIZE : address;
-}
 
 static bool is_memory(uint32_t address)
 {
@@ -76,7 +68,7 @@ static void place_word(eep_side *s, eep_word *w)
     w->may_vary = w->original && eep_candidate_may_vary(s->candidate, w->original);
 }
 
-static eep_word *word_at(eep_side *s, uint32_t address)
+eep_word *eep_side_word(eep_side *s, uint32_t address)
 {
     eep_word *w = slot_of(s, address & ~3U);
     if (w->stamp != s->stamp) {
@@ -86,137 +78,18 @@ static eep_word *word_at(eep_side *s, uint32_t address)
             eep_side_end(s, EEP_ENDING_HANG);
         }
     }
+    if (s->outcome->changer && w->may_vary && !w->is_after_change) {
+        if (w->present) {
+            eep_machine_store32(s->machine, w->address, w->initial);
+        }
+        *w = (eep_word){.stamp = s->stamp,
+                        .address = w->address,
+                        .original = w->original,
+                        .initial = w->initial,
+                        .may_vary = true,
+                        .is_after_change = true};
+    }
     return w;
-}
-
-/* ---- Addresses ---- */
-
-static bool is_pointer(const eep_side *s, eep_source source)
-{
-    return source.variable && source.adds && !source.shift &&
-           eep_search_variable(s->inputs->search, source.variable)->type == EEP_VARIABLE_POINTER;
-}
-
-/* Of two numbers that make an address, the one that came first is tried as the pointer. If that was wrong,
- * the sum of two pointers shows it later. */
-static bool learn_from_bad_address(eep_side *s, const eep_shadow *base)
-{
-    eep_inputs *in = s->inputs;
-    const eep_source *sources = base->sources;
-    if (is_pointer(s, sources[0]) && is_pointer(s, sources[1])) {
-        unsigned wrong = sources[in->list[sources[0].variable].is_surely_pointer].variable;
-        if (in->list[wrong].is_surely_pointer) {
-            return false;
-        }
-        in->list[wrong].is_never_pointer = true;
-        eep_variable *v = eep_search_variable(in->search, wrong);
-        v->type = EEP_VARIABLE_INTEGER;
-        v->target = 0;
-        v->stays = false;
-        eep_search_set(in->search, wrong, 1);
-        return true;
-    }
-    if (base->origin > EEP_ORIGIN_ANY || is_pointer(s, sources[0]) || is_pointer(s, sources[1])) {
-        return false;
-    }
-    for (unsigned i = 0; i < 2; i++) {
-        eep_source source = sources[i ^ (sources[1].variable && sources[1].variable < sources[0].variable)];
-        if (source.variable && source.adds && !source.shift && eep_learn_pointer(in, source.variable)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_allowed(const eep_side *s, const eep_shadow *base, uint32_t address, bool is_code)
-{
-    uint32_t margin = s->which == EEP_ORIGINAL ? POOL_MARGIN : 0;
-    bool is_in_pool =
-        eep_is_in_pool(s->inputs, address - margin) && eep_is_in_pool(s->inputs, address + margin);
-    uint32_t sp = (uint32_t)eep_machine_reg(s->machine, REG_SP);
-    bool is_in_frame = !is_code && eep_is_in_stack(s, address) && address + 64 >= sp &&
-                       address < s->stack_top + STACK_ARGUMENT_BYTES;
-    bool has_addend = (base->sources[0].adds && !base->sources[0].shift) ||
-                      (base->sources[1].adds && !base->sources[1].shift);
-    bool is_elsewhere =
-        !eep_is_in_pool(s->inputs, address) && !eep_is_in_stack(s, address) &&
-        (eep_origin_of_constant(address) || (address >> 30 == 2 && !base->sources[0].variable));
-    switch (base->origin) {
-    case EEP_ORIGIN_POOL:
-        return is_in_pool;
-    case EEP_ORIGIN_FRAME:
-        return is_in_frame;
-    case EEP_ORIGIN_NONE:
-        return is_in_pool || is_in_frame || (is_elsewhere && !has_addend && !(base->flags & EEP_IS_RUBBISH));
-    case EEP_ORIGIN_ANY:
-        return is_in_pool || is_in_frame || is_elsewhere;
-    default:
-        return is_elsewhere;
-    }
-}
-
-bool eep_side_check_address(eep_side *s, const eep_shadow *base, uint32_t address, bool is_code)
-{
-    bool has_one_pointer = is_pointer(s, base->sources[0]) && !base->sources[1].adds;
-    if (is_allowed(s, base, unmirrored(address), is_code)) {
-        if (has_one_pointer) {
-            s->inputs->list[base->sources[0].variable].is_surely_pointer = true;
-        }
-        return true;
-    }
-    if (learn_from_bad_address(s, base)) {
-        eep_side_end(s, EEP_ENDING_VOID);
-    } else {
-        s->outcome->faulty_pointer = is_pointer(s, base->sources[0]) ? base->sources[0].variable : 0;
-        s->outcome->faulted_on_rubbish = base->flags & EEP_IS_RUBBISH;
-        eep_side_fault(s, "%s 0x%08" PRIx32, is_code ? "jumps to" : "uses the address", address);
-    }
-    return false;
-}
-
-static void note_reach(eep_side *s, uint32_t anchor, uint32_t address, bool is_indexed)
-{
-    eep_outcome *o = s->outcome;
-    size_t i = 0;
-    while (i < o->reach_count && o->reaches[i].anchor != anchor) {
-        i++;
-    }
-    if (i == o->reach_count && i < EEP_MOST_ANCHORS) {
-        o->reaches[o->reach_count++] = (eep_reach){anchor, address, address, false};
-    }
-    if (i < EEP_MOST_ANCHORS) {
-        o->reaches[i].lowest = EEP_MIN(o->reaches[i].lowest, address);
-        o->reaches[i].highest = EEP_MAX(o->reaches[i].highest, address);
-        o->reaches[i].is_indexed |= is_indexed;
-    }
-}
-
-/* The frame's layout is not known. A word that is read as a variable of its own, and is also reached by an
- * index or a loop, may well be the neighbour of an array. */
-static void note_frame_access(eep_side *s, const eep_effects *e, const eep_shadow *base, uint32_t address)
-{
-    eep_word *w = word_at(s, address);
-    bool is_by_name =
-        field_rs(e->word) == REG_SP || (field_rs(e->word) == REG_FP && !(base->flags & EEP_IS_STEPPED));
-    w->is_used_by_name |= is_by_name && !(e->row->traits & STORE);
-    w->is_indexed |= !is_by_name && (base->flags & EEP_IS_STEPPED);
-    s->outcome->may_have_overrun |= w->is_used_by_name && w->is_indexed;
-}
-
-static void note_overlap(eep_side *s, const eep_shadow *base, uint32_t address, bool is_store)
-{
-    eep_word *w = word_at(s, address);
-    eep_outcome *o = s->outcome;
-    if (base->origin > EEP_ORIGIN_FRAME) {
-        *(base->sources[0].variable ? &w->is_indexed : &w->is_used_by_name) = true;
-        o->indexed_into_variable |= w->is_indexed && w->is_used_by_name && (is_store || w->written);
-    } else if (base->origin == EEP_ORIGIN_POOL && is_pointer(s, base->sources[0])) {
-        uint16_t pointer = base->sources[0].variable;
-        w->pointers[w->pointers[0] && w->pointers[0] != pointer] = pointer;
-        if (w->pointers[1] && (is_store || w->written)) {
-            eep_add_pair(&o->overlapping, w->pointers[0], w->pointers[1]);
-        }
-    }
 }
 
 /* ---- Loads ---- */
@@ -233,7 +106,7 @@ static uint8_t bytes_within(uint32_t word, uint32_t address, unsigned size)
 static void supply(eep_side *s, uint32_t address, unsigned size, uint64_t value, bool is_there_already)
 {
     for (uint32_t at = address & ~3U; at < address + size; at += 4) {
-        eep_word *w = word_at(s, at);
+        eep_word *w = eep_side_word(s, at);
         uint8_t lacking = bytes_within(at, address, size) & ~w->present;
         w->present |= lacking;
         if (lacking == 0xF && !is_there_already) {
@@ -278,15 +151,18 @@ static unsigned memory_variable(eep_side *s, eep_input input, bool is_float)
 static eep_shadow load_from_outside(eep_side *s, const eep_shadow *base, uint32_t address, unsigned size,
                                     bool is_float)
 {
-    const eep_word *w = word_at(s, address);
+    const eep_word *w = eep_side_word(s, address);
     uint32_t original = w->original + address % 4;
     /* A small variable of a linked candidate may share its word with one that has moved by another amount. */
     const eep_part *part =
         size < 4 && s->which == EEP_CANDIDATE ? eep_candidate_part_at(s->candidate, address) : NULL;
     original = part && part->original ? address - part->address + part->original : original;
-    eep_input input = {.key = {.kind = EEP_INPUT_MEMORY, .address = original, .size = size & 15},
+    eep_input input = {.key = {.kind = EEP_INPUT_MEMORY,
+                               .address = original,
+                               .nth = s->outcome->changer != 0,
+                               .size = size & 15},
                        .site = s->pc + s->which,
-                       .parent = is_pointer(s, base->sources[0]) ? base->sources[0].variable : 0};
+                       .parent = eep_is_pointer(s, base->sources[0]) ? base->sources[0].variable : 0};
     unsigned variable = w->may_vary && original % size == 0 ? memory_variable(s, input, is_float) : 0;
     eep_shadow shadow = eep_shadow_of_both(base, &s->registers[0].shadow);
     bool is_usual = true;
@@ -367,9 +243,10 @@ static eep_shadow reload(eep_side *s, const eep_word *w, unsigned size)
 static eep_shadow load(eep_side *s, const eep_effects *e, const eep_shadow *base, uint32_t address,
                        unsigned size)
 {
-    const eep_word *w = word_at(s, address);
+    const eep_word *w = eep_side_word(s, address);
     uint8_t bytes = bytes_within(w->address, address, size);
-    bool is_written = (w->written & bytes) == bytes && (size < 8 || word_at(s, address + 4)->written == 0xF);
+    bool is_written =
+        (w->written & bytes) == bytes && (size < 8 || eep_side_word(s, address + 4)->written == 0xF);
     if (is_written) {
         return reload(s, w, size);
     }
@@ -403,7 +280,9 @@ static void learn_from_spill(eep_side *s, uint32_t store, unsigned variable, uns
             is_signed |=
                 ((eep_machine_load32(s->machine, pc) ^ (store - from_store_to_load)) & all_but_rt) == 0;
         }
-        eep_learn_narrow(s->inputs, variable, size, is_signed);
+        if (eep_learn_narrow(s->inputs, variable, size, is_signed)) {
+            eep_side_end(s, EEP_ENDING_VOID);
+        }
     }
 }
 
@@ -414,14 +293,16 @@ static void store(eep_side *s, const eep_effects *e, const eep_shadow *base, uin
         !(e->row->traits & PARTIAL)) {
         learn_from_spill(s, e->word, shadow.sources[0].variable, size);
     }
+    if ((shadow.flags & EEP_IS_EXACT) && size == 8 && !eep_is_in_stack(s, address)) {
+        eep_learn_wide(s->inputs, shadow.sources[0].variable);
+    }
     shadow.flags &= ~(EEP_IS_FRESH | (size < 4 ? EEP_IS_EXACT : 0));
     shadow.flags |= (e->word >> 26 == 0x39 ? EEP_IS_FLOAT : 0) | (base->flags & EEP_IS_RUBBISH);
-    bool is_computed = e->reads[e->read_count - 1] != REG_SP && e->reads[e->read_count - 1] != REG_FP;
+
     for (uint32_t at = address & ~3U; at < address + size; at += 4) {
-        eep_word *w = word_at(s, at);
-        bool is_saved = w->written && (w->shadow.flags & EEP_IS_SAVED) && !w->original;
-        if ((is_saved && is_computed) || (!w->written && is_code(s, w))) {
-            eep_side_fault(s, "overwrites %s", is_saved ? "a saved register" : "code");
+        eep_word *w = eep_side_word(s, at);
+        if (!w->written && is_code(s, w)) {
+            eep_side_fault(s, "overwrites code");
             return;
         }
         uint8_t bytes = bytes_within(at, address, size);
@@ -448,29 +329,16 @@ eep_shadow eep_side_access(eep_side *s, const eep_effects *e)
     if (e->row->operands[1] != MEMORY || !eep_side_check_address(s, base, address, false)) {
         return loaded;
     }
-    address = unmirrored(address);
+    address = eep_unmirrored(address);
     if (address % size && !(e->row->traits & PARTIAL) && size < 16) {
-        s->outcome->faulty_pointer = is_pointer(s, base->sources[0]) ? base->sources[0].variable : 0;
+        s->outcome->faulty_pointer = eep_is_pointer(s, base->sources[0]) ? base->sources[0].variable : 0;
         eep_side_fault(s, "uses the misaligned address 0x%08" PRIx32, address);
     }
     if (s->has_ended || !is_memory(address)) {
         return loaded;
     }
-    if (base->origin > EEP_ORIGIN_FRAME) {
-        uint32_t anchor = base->origin + (base->flags & EEP_IS_UPPER ? (uint32_t)field_signed(e->word) : 0);
-        if (anchor != address || base->sources[0].variable) {
-            note_reach(s, anchor, address, base->sources[0].variable != 0);
-        }
-    }
+    eep_side_note_access(s, e, address);
     uint32_t start = address & ~(size - 1);
-    for (uint32_t at = start; at < start + size; at += 4) {
-        if (base->origin == EEP_ORIGIN_FRAME) {
-            note_frame_access(s, e, base, at);
-        } else {
-            note_overlap(s, base, at, e->row->traits & STORE);
-        }
-    }
-
     if (e->row->traits & STORE) {
         bool is_left = e->row->kind == OP_SWL || e->row->kind == OP_SDL;
         bool is_right = e->row->kind == OP_SWR || e->row->kind == OP_SDR;
@@ -560,9 +428,10 @@ uint32_t eep_side_capture(eep_side *s, uint32_t address, unsigned stride)
     return (uint32_t)first + 1;
 }
 
-uint32_t eep_side_initial_word(eep_side *s, uint32_t address)
+uint32_t eep_side_initial_word(eep_side *s, uint32_t address, bool is_after_change)
 {
-    eep_input input = {.key = {.kind = EEP_INPUT_MEMORY, .address = address, .size = 4}};
+    eep_input input = {
+        .key = {.kind = EEP_INPUT_MEMORY, .address = address, .nth = is_after_change, .size = 4}};
     bool may_vary = eep_is_in_pool(s->inputs, address) || eep_candidate_may_vary(s->candidate, address);
     unsigned variable = may_vary ? memory_variable(s, input, false) : 0;
     return variable ? (uint32_t)eep_search_value(s->inputs->search, variable) : first_value(s, address);

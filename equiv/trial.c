@@ -166,7 +166,7 @@ static eep_finding try_once(eep_trial *t, uint64_t budget, eep_behaviour_differe
     if (best) {
         *first = *best;
         first->needs_overlap = worst != OVERLAP_NONE;
-        first->is_weak |= worst == OVERLAP_DOUBTFUL || candidate->faulted_on_rubbish ||
+        first->is_weak |= worst == OVERLAP_DOUBTFUL || candidate->fault_is_doubtful ||
                           candidate->private_variable ||
                           (original->may_have_overrun != candidate->may_have_overrun) ||
                           (!original->reach_count && eep_has_strayed(&t->sides[EEP_CANDIDATE], candidate));
@@ -174,6 +174,31 @@ static eep_finding try_once(eep_trial *t, uint64_t budget, eep_behaviour_differe
     return t->conditions.inputs->exhausted ? EEP_FINDING_NONE
            : best                          ? EEP_FINDING_DIFFERENCE
                                            : EEP_FINDING_SAME;
+}
+
+/* Finds out whether a difference comes only of the call that changes memory. */
+static eep_finding try_with_changer(eep_trial *t, uint64_t budget, eep_behaviour_difference *d)
+{
+    eep_finding finding = try_once(t, budget, d);
+    uint32_t changer = t->outcomes[EEP_ORIGINAL].changer;
+    if (finding != EEP_FINDING_DIFFERENCE || !changer) {
+        return finding;
+    }
+    eep_behaviour_difference with_change = *d;
+    t->conditions.calls_change_nothing = true;
+    finding = try_once(t, budget, d);
+    t->conditions.calls_change_nothing = false;
+    /* A register that may be no result differs with or without it. */
+    bool is_another = finding == EEP_FINDING_DIFFERENCE && d->is_weak && !with_change.is_weak;
+    if (finding == EEP_FINDING_DIFFERENCE && !is_another) {
+        return finding;
+    }
+    if (with_change.is_weak || try_once(t, budget, d) != EEP_FINDING_DIFFERENCE) {
+        return EEP_FINDING_NONE;
+    }
+    d->changer = changer;
+    d->is_weak = true;
+    return EEP_FINDING_DIFFERENCE;
 }
 
 static bool calls(const eep_routine *caller, const eep_routine *callee)
@@ -222,7 +247,8 @@ static bool run_callees(eep_trial *t, uint32_t event)
 
 static eep_finding finding_of(const eep_behaviour_difference *d, const eep_result_registers *results)
 {
-    bool is_possible = d->kind == EEP_DIFFERENCE_RESULT && !(results->certain & REG_BIT(d->place));
+    bool is_possible =
+        !d->changer && d->kind == EEP_DIFFERENCE_RESULT && !(results->certain & REG_BIT(d->place));
     return !d->is_weak   ? EEP_FINDING_DIFFERENCE
            : is_possible ? (d->place == REG_V0 ? EEP_FINDING_POSSIBLE_V0 : EEP_FINDING_POSSIBLE_F0)
                          : EEP_FINDING_WEAK;
@@ -238,7 +264,7 @@ static eep_finding try_with_callees(eep_trial *t)
     t->callee = 0;
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
         eep_behaviour_difference d;
-        finding = try_once(t, round ? 4 * t->budget : t->budget, &d);
+        finding = try_with_changer(t, round ? 4 * t->budget : t->budget, &d);
         if (finding != EEP_FINDING_DIFFERENCE) {
             break;
         }
@@ -250,7 +276,8 @@ static eep_finding try_with_callees(eep_trial *t)
             t->witness(t, &d, round, t->witness_data);
         }
         finding = finding_of(&d, &t->comparer.results);
-        if (!is_about_calls(&d) || !run_callees(t, d.event)) {
+        if (d.changer ? !run_callees(t, d.changer - 1) : !is_about_calls(&d) || !run_callees(t, d.event)) {
+            finding = d.changer && round ? EEP_FINDING_NONE : finding;
             break;
         }
         t->callee = conditions->real[usual];
@@ -260,7 +287,8 @@ static eep_finding try_with_callees(eep_trial *t)
     bool is_of_argument =
         t->callee && t->difference.kind == EEP_DIFFERENCE_ARGUMENT && !t->difference.is_weak;
     if (!(t->is_searching && t->callees_ran && finding != EEP_FINDING_DIFFERENCE &&
-          finding != EEP_FINDING_WEAK && !is_of_argument && conditions->real_count < EEP_MOST_REAL / 2)) {
+          finding != EEP_FINDING_WEAK && !is_of_argument && !t->difference.changer &&
+          conditions->real_count < EEP_MOST_REAL / 2)) {
         conditions->real_count = usual;
     }
     return t->callee && finding == EEP_FINDING_NONE && candidate_ended ? EEP_FINDING_UNRUNNABLE

@@ -107,6 +107,12 @@ class Verdicts(GameTest):
         self.eeparity(*command, "--assume", "a0=0..8", status=1)
         self.eeparity(*command, "--assume", "Clamp: a0=0..7", status=1)
 
+    def test_an_assumption_on_a_field_holds_wherever_the_pointer_leads(self):
+        command = [*BOTH, "--function", "Damage", "--assume", "a1=5", "--min-coverage", 0,
+                   "--signature", "void Damage()"]
+        self.eeparity(*command, "--assume", "a0->8=6..9")
+        self.eeparity(*command, "--assume", "a0->8=5..9", status=1)
+
     def test_a_signature_gives_the_width_of_an_argument(self):
         self.compile(GAME / "item.c", "masked.o", "-O2", "-DMASKED")
         command = ["equiv", "game.elf", "masked.o", "--function", "Discount"]

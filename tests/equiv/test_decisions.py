@@ -37,6 +37,9 @@ FAULTS = {
     "inlining": "result in v0: original 1, candidate 2",
     "hardware": "call 1: original write to hardware at 0x10009010, candidate write to hardware at 0x10009020",
     "endless": "only the candidate does not end",
+    "truncation": "a0->0x4: original 0, candidate -1",
+    "kept_across_call": "result in v0: original -3, candidate 0",
+    "tests_twice": "result in v0: original 6, candidate 7",
     "padding": "a0->0x4: original 1, candidate -1",
 }
 

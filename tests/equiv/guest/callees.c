@@ -28,6 +28,12 @@ void measure(const int *what, int *width)
     *width = sink * 2;
 }
 
+void wound(int *fields)
+{
+    note(1);
+    fields[1] -= 3;
+}
+
 void spin(int n)
 {
     for (int i = 0; i != 0x7FFFFFFF; i++) {

@@ -25,6 +25,7 @@ void log_text(const char *text);
 int roll(int sides);
 void measure(const int *what, int *width);
 void spin(int n);
+void wound(actor *a);
 
 int boundary(int a, int b)
 {
@@ -178,6 +179,29 @@ int endless(unsigned n)
         steps++;
     }
     return steps;
+}
+
+void truncation(long long *out, long long x)
+{
+    *out = OR_ELSE(x, (int)x);
+}
+
+int kept_across_call(actor *a)
+{
+    int before = a->health;
+    wound(a);
+    return OR_ELSE(a->health, before) + before;
+}
+
+/* Unoptimized, the second test is made although it cannot fail. */
+int tests_twice(unsigned n)
+{
+    if (n > 9) {
+        if (n > 4) {
+            return OR_ELSE(6, 7);
+        }
+    }
+    return 1;
 }
 
 void padding(actor *out, int health)
