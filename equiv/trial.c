@@ -324,10 +324,10 @@ eep_finding eep_try_input(eep_trial *t)
         return finding;
     }
     eep_finding other = t->sides[0].is_linked ? finding : EEP_FINDING_NONE;
-    for (unsigned i = EEP_VALUES_OF_CANDIDATE; i > EEP_VALUES_AS_THEY_ARE && other > EEP_FINDING_SAME; i--) {
+    for (unsigned i = EEP_VALUES_OF_CANDIDATE; i > EEP_VALUES_AS_THEY_ARE && other == finding; i--) {
         t->conditions.mapping = i;
         other = try_with_callees(t);
     }
     t->conditions.mapping = EEP_VALUES_AS_THEY_ARE;
-    return other;
+    return other == finding || other == EEP_FINDING_SAME ? other : EEP_FINDING_NONE;
 }

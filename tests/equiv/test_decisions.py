@@ -111,6 +111,13 @@ class ShiftedN32(DecisionTest):
         plain = self.compile("subjects", "plain.o", "-O0")
         self.assert_all_agree(self.link("shifted.elf", 0x110000, "callees.o", plain))
 
+    def test_what_may_be_no_result_is_no_difference(self):
+        for level in ("-O0", "-O1", "-Os"):
+            shifted = self.link("moved.elf", 0x110000, "callees.o", self.compile("subjects", "other.o", level))
+            done = subprocess.run([PROGRAM, "equiv", "game.elf", shifted, "--function", "reseed", "--json"],
+                                  cwd=self.dir, capture_output=True, text=True, check=False)
+            self.assertIn(json.loads(done.stdout)["functions"][0]["verdict"], ("agrees", "identical", "inconclusive"))
+
     def test_each_fault_is_named(self):
         faulty = self.compile("subjects", "faulty.o", "-O1", "-DFAULTY")
         self.assert_all_differ(self.link("faulty.elf", 0x110000, "callees.o", faulty))

@@ -214,3 +214,26 @@ void padding(actor *out, int health)
     made.hit = 0;
     *out = made;
 }
+
+typedef struct {
+    int before[8];
+    unsigned short seed[3], multiplier[3], addend;
+} generator;
+
+static generator first_generator = {.addend = 1};
+generator *current_generator = &first_generator;
+
+void set_seed(generator *g, long seed)
+{
+    g->seed[0] = 0x330E;
+    g->seed[1] = (unsigned short)seed;
+    g->seed[2] = (unsigned short)((unsigned long)seed >> 16);
+    g->multiplier[0] = 0xE66D;
+    g->addend = 11;
+}
+
+/* Nothing calls it, so nothing tells that what it leaves in $v0 is no result. */
+void reseed(long seed)
+{
+    set_seed(current_generator, seed);
+}
