@@ -6,8 +6,9 @@
 #include "ref/hack/tables.h"
 
 enum {
-    MAX_SEEDS = 200, /* a lake, which has the fewest rooms, shows everything within a handful */
-    MAX_HANGS = 2,   /* the game can hang on a seed by itself, but hardly ever does */
+    MAX_SEEDS = 200,   /* a lake, which has the fewest rooms, shows everything within a handful */
+    MAX_HANGS = 2,     /* the game can hang on a seed by itself, but hardly ever does */
+    FEWEST_LEVELS = 2, /* of any dungeon in the game */
     FOOT_SIZE = 0x10,
     SECOND_TABLE_SERVER = 2,
 };
@@ -21,21 +22,6 @@ typedef struct {
     eep_hack_model statue;
 } sightings;
 
-/* On entry to DUNGEON::MakeRoom(floor, room, table, count). */
-static eep_hook_action note_table(eep_machine *m, void *data)
-{
-    sightings *seen = data;
-    unsigned size = eep_machine_load8(m, eep_hack_argument(m, 2) + FOOT_SIZE);
-    if (size >= EEP_HACK_ROOM_SIZES) {
-        eep_machine_fail(m, "DUNGEON::MakeRoom was given a room of size %u, not 0 to 2", size);
-    } else if (!seen->tables[size].seen) {
-        seen->tables[size].address = eep_hack_argument(m, 3);
-        seen->tables[size].count = eep_hack_argument(m, 4);
-        seen->tables[size].seen = true;
-    }
-    return EEP_HOOK_CONTINUE;
-}
-
 /* What is still to be seen, or NULL. */
 static const char *lacking(const sightings *seen)
 {
@@ -48,25 +34,42 @@ static const char *lacking(const sightings *seen)
     return seen->has_statue ? NULL : "a statue room with a model";
 }
 
+/* On entry to DUNGEON::MakeRoom(floor, room, table, count). */
+static eep_hook_action note_table(eep_machine *m, void *data)
+{
+    sightings *seen = data;
+    unsigned size = eep_machine_load8(m, eep_hack_argument(m, 2) + FOOT_SIZE);
+    if (size >= EEP_HACK_ROOM_SIZES) {
+        eep_machine_fail(m, "DUNGEON::MakeRoom was given a room of size %u, not 0 to 2", size);
+    } else if (!seen->tables[size].seen) {
+        seen->tables[size].address = eep_hack_argument(m, 3);
+        seen->tables[size].count = eep_hack_argument(m, 4);
+        seen->tables[size].seen = true;
+    }
+    return lacking(seen) ? EEP_HOOK_CONTINUE : EEP_HOOK_FINISH;
+}
+
 static void try_seed(eep_hack_game *game, eep_machine *m, const eep_hack_dungeon_input *input,
                      sightings *seen)
 {
     eep_hack_dungeon_run run = {0};
     eep_machine_reset(m);
-    const char *statue = eep_hack_call_dungeon(game, m, input, &run) ? eep_hack_statue_model(&run, m) : NULL;
-    if (statue && !seen->has_statue) {
+    bool ran = eep_hack_call_dungeon(game, m, input, &run);
+    const char *statue = ran && !seen->has_statue ? eep_hack_statue_model(&run, m) : NULL;
+    if (statue) {
         seen->statue = eep_hack_model_named(&game->pool, run.scene, statue);
         seen->has_statue = true;
     }
     eep_hack_pool_free(&run.pool);
 }
 
+/* Adds to `seen` what it lacks, and the large rooms' table anew: only that depends on volume and server. */
 static bool watch(eep_hack_game *game, eep_machine *m, int type, int volume, int server, sightings *seen,
                   eep_error *err)
 {
-    *seen = (sightings){0};
+    seen->tables[EEP_HACK_LARGE].seen = false;
     eep_hack_dungeon_input input = {
-        .type = type, .levels = 5, .rooms = 11, .server = server, .volume = volume};
+        .type = type, .levels = FEWEST_LEVELS, .rooms = 11, .server = server, .volume = volume};
     unsigned hangs = 0;
     for (unsigned tries = 0; lacking(seen); tries++) {
         if (tries == MAX_SEEDS) {
@@ -107,6 +110,7 @@ static bool learn_type(eep_hack_game *game, eep_machine *m, int type, sightings 
 {
     eep_hack_dungeon_type *learnt = &game->tables.dungeon_types[type];
     int volume = game->tables.volume;
+    *seen = (sightings){0};
     if (!watch(game, m, type, volume, 0, seen, err)) {
         return false;
     }
