@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <png.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -73,10 +74,11 @@ void eep_picture_text(eep_picture *picture, int x, int y, const char *text, uint
 
 void eep_picture_paste(eep_picture *picture, int x, int y, const eep_picture *part)
 {
-    for (int64_t row = 0; row < part->height; row++) {
-        for (int64_t column = 0; column < part->width; column++) {
-            fill(picture, x + column, y + row, 1, 1, part->pixels[row * part->width + column]);
-        }
+    int64_t left = EEP_MAX(x, 0), right = EEP_MIN((int64_t)x + part->width, picture->width);
+    int64_t bottom = EEP_MIN((int64_t)y + part->height, picture->height);
+    for (int64_t row = EEP_MAX(y, 0); row < bottom && left < right; row++) {
+        memcpy(&picture->pixels[row * picture->width + left],
+               &part->pixels[(row - y) * part->width + left - x], (size_t)(right - left) * sizeof(uint32_t));
     }
 }
 
@@ -92,7 +94,8 @@ bool eep_picture_png(const eep_picture *picture, eep_buffer *out)
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)picture->width,
                        .height = (png_uint_32)picture->height,
-                       .format = PNG_FORMAT_RGB};
+                       .format = PNG_FORMAT_RGB,
+                       .flags = PNG_IMAGE_FLAG_FAST}; /* no filters, which flat colours do not need */
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     void *file = eep_alloc(size, 1);
     bool written = png_image_write_to_memory(&image, file, &size, 0, rgb, 0, NULL);

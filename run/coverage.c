@@ -34,27 +34,27 @@ static uint32_t word_at(const function *f, size_t index)
     return b[0] | b[1] << 8 | b[2] << 16 | (uint32_t)b[3] << 24;
 }
 
-static bool is_named(uint32_t word, const char *mnemonic)
+static bool is_named(const char *name, const char *mnemonic)
 {
-    const char *name = eep_mnemonic(word);
     return name && strcmp(name, mnemonic) == 0;
 }
 
 /* Whether what follows the delay slot is not reached from here: `j`, `jr`, and `b` in its disguises. */
 static bool never_falls_through(uint32_t word)
 {
-    bool may_be_b = is_named(word, "beq") || is_named(word, "beql") || is_named(word, "bgez");
-    return is_named(word, "j") || is_named(word, "jr") || (may_be_b && !eep_is_conditional_branch(word));
+    const char *name = eep_mnemonic(word);
+    bool may_be_b = is_named(name, "beq") || is_named(name, "beql") || is_named(name, "bgez");
+    return is_named(name, "j") || is_named(name, "jr") || (may_be_b && !eep_is_conditional_branch(word));
 }
 
 /* Where a direct jump, call or branch leads; 0 for any other instruction. */
 static uint32_t destination(const function *f, size_t index)
 {
     uint32_t word = word_at(f, index), next = f->symbol->address + 4 * (uint32_t)index + 4;
-    if (is_named(word, "j") || is_named(word, "jal")) {
+    const char *name = eep_mnemonic(word);
+    if (is_named(name, "j") || is_named(name, "jal")) {
         return (next & 0xF0000000) | (word & 0x03FFFFFF) << 2;
     }
-    const char *name = eep_mnemonic(word);
     bool is_branch = name && name[0] == 'b' && strcmp(name, "break") != 0;
     return is_branch ? next + 4 * (uint32_t)(int16_t)word : 0;
 }
@@ -130,9 +130,8 @@ static void classify(function *f)
         }
     }
     for (size_t i = 0; i < f->length; i++) {
-        bool cut_off =
-            i >= 2 && (never_falls_through(word_at(f, i - 2)) || f->flags[i - 1] == EEP_FLAG_PADDING);
-        if (word_at(f, i) == 0 && cut_off && !is_label[i]) {
+        if (word_at(f, i) == 0 && !is_label[i] && i >= 2 &&
+            (never_falls_through(word_at(f, i - 2)) || f->flags[i - 1] == EEP_FLAG_PADDING)) {
             f->flags[i] = EEP_FLAG_PADDING;
         } else if (eep_is_conditional_branch(word_at(f, i))) {
             f->flags[i] = EEP_FLAG_BRANCH;

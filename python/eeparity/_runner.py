@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib.util
 import os
 import sys
@@ -18,7 +19,11 @@ def _import_package() -> None:
     spec = importlib.util.spec_from_file_location("eeparity", os.path.join(folder, "__init__.py"))
     assert spec and spec.loader
     sys.modules["eeparity"] = package = importlib.util.module_from_spec(spec)
+    # What imports make lives to the end, so searching it for garbage would only slow each start and exit.
+    gc.disable()
     spec.loader.exec_module(package)
+    gc.freeze()
+    gc.enable()
 
 
 def _run_command(file: str, words: list[str]) -> int:

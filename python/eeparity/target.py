@@ -18,7 +18,6 @@ import inspect
 import json
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -192,6 +191,8 @@ class Target:
 
         The results are kept only if `--db` is given. Raises `Error` if the check cannot start.
         """
+        import tempfile
+
         from ._binding import Binding
 
         if _sources.running:
