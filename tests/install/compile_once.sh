@@ -1,18 +1,13 @@
 #!/bin/sh
-# compile_once.sh FOLDER COMPILER ARG...: a compiler launcher that lets two builds of one commit share objects.
-# An object is known by the arguments that are not absolute paths, since the builds are in different places.
+# compile_once.sh FOLDER COMPILER ARG...: a compiler launcher that lets builds of one commit share objects.
+# FOLDER holds them under the names that CMake gives them, which include their target's.
 set -eu
-folder=$1 key='' last=''
+folder=$1 last=''
 shift
 for word; do
-    case $word in
-    /* | -I/*) ;;
-    *) key="$key $word" ;;
-    esac
     [ "$last" != -o ] || object=$word
     last=$word
 done
-kept=$folder/$(echo "$key" | sha256sum | cut -c-64)
-[ ! -e "$kept" ] || exec cp "$kept" "$object"
+[ ! -e "$folder/$object" ] || exec cp "$folder/$object" "$object"
 "$@"
-cp "$object" "$kept"
+install -D "$object" "$folder/$object"

@@ -128,8 +128,14 @@ class FromGit(InstallTest):
     def setUpClass(cls):
         objects = tempfile.TemporaryDirectory()
         cls.addClassCleanup(objects.cleanup)
-        # Unoptimized, because that compiles several times faster.
-        cls.options = ["-DCMAKE_BUILD_TYPE=None",
+        # This build's objects serve, unless they were made from anything that a clone would not have.
+        if not subprocess.check_output(["git", "status", "--porcelain", "--ignored", "--", "*.[ch]", "*.cmake",
+                                        "*CMakeLists.txt", ":!build", ":!tests"], cwd=SOURCE):
+            core = "CMakeFiles/eeparity_core.dir"
+            shutil.copytree(BUILD / core, f"{objects.name}/{core}", copy_function=os.symlink)
+        # Unoptimized, stripped and quiet, because each of them is faster.
+        cls.options = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_RULE_MESSAGES=OFF",
+                       "-DCMAKE_EXE_LINKER_FLAGS=-s", "-DCMAKE_SHARED_LINKER_FLAGS=-s",
                        f"-DCMAKE_C_COMPILER_LAUNCHER={SOURCE}/tests/install/compile_once.sh;{objects.name}"]
 
     def test_a_fresh_clone_builds_without_the_cross_compiler_and_then_with_it(self):
