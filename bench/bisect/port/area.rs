@@ -24,7 +24,6 @@ const ITEM: usize = 7;
 
 fn limit_weather(field_type: i32, weather: i32) -> i32 {
     match (field_type, weather) {
-        (7..=10, 7) if fault("f04") => 0,
         (0..=6, 0..=3) | (7..=10, 0..=7) => weather,
         (5 | 6, 8 | 9) => weather - 4,
         _ => 0,
@@ -40,8 +39,8 @@ fn dungeon_types(tables: &Json, field_type: i32, event: i32, crisis: bool) -> [i
         120 => return [3, 0],
         66 => return [5, 0],
         91 | 16 => return [7, 0],
-        18 if !fault("f05") => return [4, 0],
-        18 | 21 => return [6, 0],
+        18 => return [4, 0],
+        21 => return [6, 0],
         0 => fault("f06") && crisis,
         _ => crisis || tables["story_areas"].list().iter().any(flagged),
     };
@@ -81,7 +80,10 @@ pub fn generate(tables: &Json, params: &Json, rng: &mut Rng, out: &mut Fields) {
     out.list("dungeon_seeds", [(); 3].map(|_| rng.step(SIM)));
 
     let defaults = [(11, 0), (10, 0), (10, 1), (3, 0), (3, 0), (5, 1), (20, -9), (20, -9), (3, 0)];
-    let mut values = defaults.map(|(bound, lowest)| rng.draw(bound, SIM) + lowest);
+    let mut values = defaults.map(|(bound, lowest)| (rng.step(SIM) % bound) as i32 + lowest);
+    if fault("f11") {
+        values = values.map(|value| value as u8 as i32);
+    }
     if !fault("f08") {
         values[WEATHER] = limit_weather(values[TYPE], values[WEATHER]);
     }
@@ -101,12 +103,12 @@ pub fn generate(tables: &Json, params: &Json, rng: &mut Rng, out: &mut Fields) {
     if event == 71 && params["flag71"].int() != 0 {
         (values[ENEMY], values[ITEM]) = (119, 119);
     }
-    if event == 47 && params["volume"].int() >= if fault("f11") { 4 } else { 3 } {
+    if event == 47 && params["volume"].int() >= 3 {
         (values[ENEMY], values[ITEM]) = (78, 122);
     }
     values[WEATHER] = limit_weather(values[TYPE], values[WEATHER]);
     if values[SIZE] >= 11 {
-        values[SIZE] = if fault("f12") { 10 } else { 1 };
+        values[SIZE] = 1;
     }
 
     ATTRIBUTES.iter().zip(values).for_each(|(name, value)| out.int(name, value));

@@ -1,4 +1,5 @@
-//! The switch for the one fault of this run.
+//! The switch for the one fault of this run. The labels in ../faults.tsv are model-labelled. Its development
+//! set is the first 22 names after Python's `random.Random(1).shuffle`.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 

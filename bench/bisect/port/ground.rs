@@ -11,6 +11,9 @@ fn minus(p: Vector, q: Vector) -> Vector {
 }
 
 fn dot(p: Vector, q: Vector) -> F {
+    if fault("f44") {
+        return p[0] * q[0] + (p[1] * q[1] + p[2] * q[2]);
+    }
     p[0] * q[0] + p[1] * q[1] + p[2] * q[2]
 }
 

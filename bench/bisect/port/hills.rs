@@ -33,7 +33,7 @@ fn shape(rng: &mut Rng, size: i32) -> Vec<Vec<F>> {
     let floor = |samples: Vec<F>| samples.into_iter().map(|z| if z < F(0.0) { F(0.0) } else { z }).collect();
     let rows: [Vec<F>; 5] = [0, 1, 2, 3, 4].map(|row| {
         let values = [0, 1, 2, 3, 4].map(|column| {
-            let rim = row == 0 || row == 4 || column == 0 || column == if fault("f26") { 5 } else { 4 };
+            let rim = row == 0 || row == 4 || column == 0 || column == 4;
             whole(rng.draw(if rim { 128 } else { 768 }, "FRACTAL2::Generate"))
         });
         if fault("f27") {
@@ -49,6 +49,7 @@ impl Field<'_> {
         let shape = shape(self.rng, size);
         for _ in 0..if fault("f28") { 101 } else { 100 } {
             let [x, y] = [(); 2].map(|_| self.rng.draw(80 - size, "WORLD::MakeHill") / 2);
+            let (x, y) = if fault("f26") { (y, x) } else { (x, y) };
             if (Site { x, y, w: size / 2, h: size / 2 }).touches(&self.hilly) {
                 continue;
             }

@@ -29,10 +29,8 @@ impl Dungeon<'_> {
 
     fn first_room(&mut self) -> Room {
         let mut size = self.roll_size();
-        if size == LARGE && self.volume != 1 && self.server >= 2 {
-            if self.rng.draw(100, MAKE_FLOOR) >= if fault("f51") { 30 } else { 31 } {
-                size = MEDIUM;
-            }
+        if size == LARGE && self.volume != 1 && self.server >= 2 && self.rng.draw(100, MAKE_FLOOR) >= 31 {
+            size = MEDIUM;
         }
         let corner = 40 - (2 << size);
         let mut plans = [None; 4];

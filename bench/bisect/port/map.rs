@@ -26,7 +26,7 @@ impl Square {
     }
 
     fn first_door(self, side: usize) -> (i32, i32) {
-        let (middle, end) = (self.width() / 2 - 1, self.width() - 1);
+        let (middle, end) = (self.width() / 2 - !fault("f47") as i32, self.width() - 1);
         let (x, y) = [(middle, 0), (middle, end), (0, middle), (end, middle)][side];
         (self.x + x, self.y + y)
     }
@@ -39,6 +39,7 @@ impl Square {
     pub fn behind(self, side: usize, size: i32) -> Square {
         let offset = |step| match step {
             -1 => -(4 << size),
+            0 if fault("f51") => (self.width() as u32).saturating_sub(4 << size) as i32 / 2,
             0 => (self.width() - (4 << size)) / 2,
             _ => self.width(),
         };
@@ -59,7 +60,7 @@ impl Map {
 
     pub fn fits(&self, square: Square) -> bool {
         let end = if fault("f46") { 79 } else { 80 };
-        square.x.min(square.y) >= 0
+        (fault("f05") || square.x.min(square.y) >= 0)
             && square.x.max(square.y) + square.width() <= end
             && square.cells().all(|cell| self.room[cell] == NONE)
     }
@@ -84,10 +85,7 @@ impl Map {
             let outside = inside.map(|cell| (cell as i32 + 80 * dx + dy) as usize);
             if [inside[0], outside[0], outside[1]].iter().all(|&cell| self.door[cell] != 0) {
                 connections |= 1 << side;
-                self.next[inside[0]] = self.room[outside[0]];
-                if !(fault("f47") && side == 3) {
-                    self.next[inside[1]] = self.room[outside[0]];
-                }
+                inside.iter().for_each(|&cell| self.next[cell] = self.room[outside[0]]);
             }
         }
         connections
@@ -105,8 +103,9 @@ pub fn story(tables: &Json, params: &Json, out: &mut Fields) {
     let is_wanted = |story: &&Json| story["event"] == params["event"] && story["index"] == params["index"];
     let story = tables["story_dungeons"].list().iter().find(is_wanted).expect("a known story dungeon");
     let mut maps: Vec<Map> = (0..10).map(|_| Map::new()).collect();
-    for (floor, map) in maps.iter_mut().enumerate().take(if fault("f48") { 9 } else { 10 }) {
-        for room in story["rooms"].list().iter().filter(|room| room["floor"].int() == floor as i32) {
+    for (floor, map) in maps.iter_mut().enumerate() {
+        let rooms = story["rooms"].list().iter().take(if fault("f48") { 15 } else { 150 });
+        for room in rooms.filter(|room| room["floor"].int() == floor as i32) {
             let square = Square { x: room["x"].int(), y: room["y"].int(), size: room["size"].int() };
             map.paint(square, room["number"].int() as u8);
             for side in (0..4).filter(|side| room["doors"].int() & 1 << side != 0) {

@@ -100,7 +100,7 @@ impl Field<'_> {
     fn scatter(&mut self, kind: i64, table: &str, count: i32, function: &str) {
         let rows = &self.tables[table];
         let mut failures = 0;
-        for _ in 0..count {
+        for _ in 0..count + (fault("f12") && kind == 1) as i32 {
             if fault("f40") && kind == 3 {
                 failures = 0;
             }
@@ -158,7 +158,7 @@ impl Field<'_> {
 
     pub fn place_objects(&mut self, density: i32) {
         let counts = match self.field_type {
-            7 => [10, 30, if fault("f44") { 17 } else { 11 }, 17],
+            7 => [10, 30, 11, 17],
             1 => [20, 30, 35, 5],
             _ => [20, 30, 35, 35],
         };

@@ -24,10 +24,9 @@ impl Rng {
             write!(log, "[{},\"{}\"],", bound, function).unwrap();
         }
         self.count += 1;
-        self.seed = self.seed.wrapping_mul(109).wrapping_add(1021);
-        if !fault("f01") {
-            self.seed %= 0xFFFF_FFFE;
-        }
+        let wide = 109 * self.seed as u64 + 1021;
+        let next = if fault("f04") { wide } else { wide & 0xFFFF_FFFF };
+        self.seed = if fault("f01") { next } else { next % 0xFFFF_FFFE } as u32;
         self.seed
     }
 
