@@ -4,7 +4,7 @@
 #ifndef EEP_BISECT_SITE_STATS_H
 #define EEP_BISECT_SITE_STATS_H
 
-#include "bisect/observer.h"
+#include "run/observer.h"
 
 enum {
     EEP_SITE_STATS_RUNS = 7

@@ -1,6 +1,6 @@
 /* Traces the original, by watching its RNG's words in memory. */
-#ifndef EEP_BISECT_OBSERVER_H
-#define EEP_BISECT_OBSERVER_H
+#ifndef EEP_RUN_OBSERVER_H
+#define EEP_RUN_OBSERVER_H
 
 #include "diff/trace.h"
 #include "run/worker.h"

@@ -1,4 +1,4 @@
-#include "bisect/observer.h"
+#include "run/observer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
