@@ -128,6 +128,7 @@ bool eep_guest_store_part(eep_machine *m, uint32_t address, uint32_t size, eep_q
     if (eep_stack_is_spent(m)) {
         return eep_machine_fail(m, "the stack is full");
     }
+    memcpy(&m->overwritten, &m->memory[offset], size);
     memcpy(eep_prepare_write(m, offset, size), &value, size);
     note_access(m, address, offset, size, EEP_ACCESS_WRITE);
     return true;
@@ -154,4 +155,9 @@ bool eep_takes_fast_path(const eep_machine *m, const eep_instruction *instructio
     }
     return !((state_of_pages(m, offset, size) & PAGE_CODE) && eep_holds_translated_code(m, offset, size)) &&
            !is_watched(m, offset, size, EEP_ACCESS_WRITE) && !eep_stack_is_spent(m);
+}
+
+eep_quad eep_machine_overwritten(const eep_machine *m)
+{
+    return m->overwritten;
 }

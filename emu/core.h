@@ -71,6 +71,7 @@ enum {
     MARK_HOOKED = 8,
     MARK_TRANSLATED = 16,
     MARK_OVERRIDDEN = 32, /* see eep_machine_override */
+    MARK_SUBSTITUTED = 64,
 };
 
 /* One operation of translated code. */
@@ -202,6 +203,7 @@ struct eep_machine {
     eep_activity activity;
     eep_outer_call *outer; /* what a call from a hook has to put back */
     eep_hit hit;
+    eep_quad overwritten; /* by the last store that the stepper made */
 
     atomic_bool interrupted;
     bool in_syscall;
@@ -223,6 +225,8 @@ struct eep_machine {
     eep_handle last_handle;
     eep_tracer *tracer;
     void *tracer_data;
+    eep_substitute *substitute;
+    void *substitute_data;
     eep_syscall_handler *syscall;
     void *syscall_data;
     eep_unemulated_handler *unemulated;

@@ -59,6 +59,19 @@ void eep_machine_override(eep_machine *m, uint32_t address, eep_hook *hook, void
     }
 }
 
+void eep_machine_substitute(eep_machine *m, uint32_t address, eep_substitute *substitute, void *data)
+{
+    uint8_t *mark = marks_at(m, address);
+    if (*mark & MARK_TRANSLATED) {
+        eep_drop_translations(m);
+    }
+    *mark = substitute ? *mark | MARK_SUBSTITUTED : *mark & ~MARK_SUBSTITUTED;
+    if (substitute) {
+        m->substitute = substitute;
+        m->substitute_data = data;
+    }
+}
+
 /* They are all at one offset. */
 static void remove_hooks(eep_machine *m, size_t start, size_t end)
 {

@@ -15,6 +15,15 @@ bool eep_machine_is_hooked(const eep_machine *m, uint32_t address);
  * the stubs that a binding sets later. */
 void eep_machine_override(eep_machine *m, uint32_t address, eep_hook *hook, void *data);
 
+/* Runs in place of the instruction `word` at the machine's pc. */
+typedef void eep_substitute(eep_machine *m, uint32_t word, void *data);
+
+/* A machine has one substitute at a time, for any number of addresses. NULL puts the instruction back. */
+void eep_machine_substitute(eep_machine *m, uint32_t address, eep_substitute *substitute, void *data);
+
+/* In a watch of a store: the bytes that were there before. */
+eep_quad eep_machine_overwritten(const eep_machine *m);
+
 /* From now on no call has a larger budget than this, whatever it asks for. 0 ends that. */
 void eep_machine_limit_budget(eep_machine *m, uint64_t most);
 

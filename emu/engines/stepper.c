@@ -102,7 +102,11 @@ static void step(eep_machine *m, uint32_t offset)
     bool in_slot = earlier.flow != FLOW_NONE;
     m->branch.flow = FLOW_NONE;
     m->next_pc = in_slot ? earlier.target : m->pc + 4;
-    instruction->execute(m, word);
+    if (m->marks[offset / 4] & MARK_SUBSTITUTED) {
+        m->substitute(m, word, m->substitute_data);
+    } else {
+        instruction->execute(m, word);
+    }
     if (m->failed) {
         m->branch = earlier;
         m->now.touch_count = 0;

@@ -83,7 +83,7 @@ static decoded decode(translation *t, uint32_t pc)
         depend_on(t->m, pc);
         result.instruction = eep_decode_cached(t->m, word_at(t->m, offset));
     }
-    if (result.instruction) {
+    if (result.instruction && !(*marks_at(t->m, pc) & MARK_SUBSTITUTED)) {
         result.kind = eep_prepare_op(&result.op, result.instruction, word_at(t->m, offset), t->m->model);
         if (t->m->read_watch_count && result.instruction->traits >> BYTES_SHIFT) {
             result.kind = OP_ACCESS;
