@@ -12,7 +12,7 @@ build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu 
 test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make qemu-user python3-pip python3-venv
     python3-unicorn)
 lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck)
-bench_packages=(libcmocka-dev qemu-user python3-unicorn newlib-source gcc-12-source)
+bench_packages=(libcmocka-dev qemu-user python3-unicorn newlib-source gcc-12-source rustc)
 fuzz_packages=(libcmocka-dev clang libclang-rt-dev)
 
 usage() {
@@ -22,9 +22,10 @@ usage: ./x build              build into build/
        ./x test [CTEST-ARG...]      run the tests, e.g. ./x test -R fpu
        ./x sanitize [CTEST-ARG...]  run them under AddressSanitizer and UndefinedBehaviorSanitizer
        ./x lint [FILE...]     formatters, linters, and the compiler with warnings as errors
-       ./x bench              run both benchmarks
+       ./x bench              run every benchmark
        ./x bench speed [ARG...]  measure the interpreter's speed
        ./x bench equiv [ARG...]  measure how well equiv judges newlib's functions
+       ./x bench bisect [ARG...]  measure how well bisect explains planted faults
        ./x fuzz [SECONDS [TARGET...]]  fuzz the parsers; without SECONDS, a short seeded pass
 END
 }
@@ -126,7 +127,8 @@ lint() {
 
 bench() {
     case ${1-} in
-    "") bench speed && echo && bench equiv ;;
+    "") bench speed && echo && bench equiv && echo && bench bisect ;;
+    bisect) python3 -B "$root/bench/bisect/measure.py" --build "$build" "${@:2}" ;;
     equiv) python3 -B "$root/bench/equiv/measure.py" --build "$build" "${@:2}" ;;
     speed) python3 "$root/bench/bench.py" --build "$build" "${@:2}" ;;
     *) bench speed "$@" ;;

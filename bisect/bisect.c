@@ -1,4 +1,4 @@
-/* Runs both sides, then tries the explanations in order of how much each proves. */
+/* The steps of a bisection: look at the case, rule out left-over state, shrink it, and experiment. */
 #include "bisect/bisect.h"
 
 #include <inttypes.h>
@@ -6,25 +6,18 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "bisect/diagnose.h"
+#include "bisect/variants.h"
+#include "run/cases.h"
+#include "run/left_over.h"
 
 enum {
-    FEWEST_ROUNDINGS = 16
+    PROBES = 8 /* batches of other cases, after each of which a port must still pass this one */
 };
 
-typedef struct {
-    const eep_sides *sides;
-    const eep_resolved_case *resolved;
-    const eep_field_def *defs;
-    eep_snapshot *original, *port;
-    eep_trace *port_trace;
-    eep_observer *observer; /* NULL where the original cannot be run */
-    eep_recording recording;
-    eep_writes *writes;
-    const eep_differences *differences;
-    eep_bisection *out;
-} inquiry;
+static const double shrinking_share = 0.1; /* of the time */
 
 const char *eep_cause_name(eep_cause cause)
 {
@@ -40,6 +33,9 @@ const char *eep_cause_name(eep_cause cause)
         [EEP_CAUSE_FLOAT_ROUNDING] = "float rounding",
         [EEP_CAUSE_TRANSPOSED] = "transposed",
         [EEP_CAUSE_SHIFTED] = "shifted",
+        [EEP_CAUSE_CHANGED_INSTRUCTION] = "changed instruction",
+        [EEP_CAUSE_MISSING_CALL] = "missing call",
+        [EEP_CAUSE_LEFT_OVER] = "state left over",
     };
     return names[cause];
 }
@@ -59,389 +55,146 @@ void eep_blame(eep_diagnosis *diagnosis, const char *function)
     snprintf(diagnosis->function, sizeof diagnosis->function, "%s", function ? function : "");
 }
 
-/* Tracing */
+/* State left over */
 
-static const char *stack_of(const void *data, size_t index)
+static bool blame_left_over(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out)
 {
-    const inquiry *q = data;
-    return eep_observer_site(q->observer, q->recording.places[index].site);
+    if (!worker->process || !eep_blame_left_over(worker, resolved, true, &out->result)) {
+        return false;
+    }
+    eep_blame(&out->diagnosis, NULL);
+    return eep_diagnose(&out->diagnosis, EEP_CAUSE_LEFT_OVER, "The result depends on an earlier case: %s",
+                        out->result.summary);
 }
 
-static void trace_original(inquiry *q)
+/* For a case that a fresh port passes. */
+static void probe_for_left_over(eep_worker *worker, const eep_resolved_case *resolved, double deadline,
+                                eep_bisection *out)
 {
-    eep_bisection *out = q->out;
-    eep_error err;
-    if (q->sides->digests || !eep_sides_has_original(q->sides, q->resolved->kind)) {
-        eep_buffer_printf(&out->notes, "%s, so there are no draws to compare and no instruction to name.\n",
-                          q->sides->digests ? "Recorded results stand for the original"
-                                            : "This target has no original to run");
-        return;
-    }
-    q->observer = eep_observer_create(q->sides, q->resolved, &err);
-    if (!q->observer) {
-        eep_buffer_printf(&out->notes, "The original cannot be traced: %s.\n", err.message);
-        return;
-    }
-    q->writes = eep_writes_watch(q->observer, q->defs, q->differences, q->original, q->port);
-    q->recording = eep_observer_run(q->observer, 0, 0);
-    eep_writes_stop(q->writes);
-    const char *blindness = eep_observer_blindness(q->observer);
-    out->original_traced = !blindness && q->recording.finished;
-    if (out->original_traced) {
-        eep_rnglog_of_trace(&out->original_log, q->recording.trace, stack_of, q);
-    } else {
-        eep_buffer_printf(&out->notes, "The original's draws cannot be traced: %s.\n",
-                          blindness ? blindness : "there are too many");
-    }
-}
-
-/* A field that holds the original's number of draws holds the port's too. */
-static void note_draw_count(inquiry *q)
-{
-    int64_t draws = (int64_t)q->out->original_log.count;
-    for (size_t i = 0; i < q->differences->count; i++) {
-        const eep_field *original = eep_snapshot_find(q->original, q->differences->items[i].field);
-        const eep_field *port = eep_snapshot_find(q->port, q->differences->items[i].field);
-        if (draws && eep_field_count(original) == 1 && eep_field_count(port) == 1 &&
-            eep_field_int(original, 0) == draws) {
-            eep_buffer_printf(&q->out->notes,
-                              "Going by %s, the port made %" PRId64 " draws and the original %" PRId64 ".\n",
-                              original->name, eep_field_int(port, 0), draws);
+    eep_snapshot *fresh = eep_snapshot_create();
+    eep_snapshot_copy(fresh, worker->port);
+    bool agrees = true;
+    for (uint64_t n = 0; agrees && n < PROBES && eep_seconds(CLOCK_MONOTONIC) < deadline; n++) {
+        eep_cases cases = {.sides = worker->sides};
+        eep_error unused;
+        eep_cases_add_pick(&cases, worker, 1, n, &unused);
+        for (const char *text = NULL; (text = eep_cases_next(&cases, text));) {
+            eep_worker_feed_port(worker, text, &unused);
         }
+        eep_cases_free(&cases);
+        eep_worker_run_port(worker, resolved, NULL, worker->port);
+        agrees = eep_answers_agree(worker->sides, fresh, worker->port);
+    }
+    eep_snapshot_destroy(fresh);
+    if (!agrees) {
+        blame_left_over(worker, resolved, out);
     }
 }
 
-static void take_port_trace(inquiry *q)
-{
-    eep_bisection *out = q->out;
-    /* Only a port that answers in JSON can say that it made no draws; others then show none. */
-    out->port_traced = q->port_trace->given || (out->original_traced && out->original_log.count == 0);
-    if (out->port_traced) {
-        eep_rnglog_of_trace(&out->port_log, q->port_trace, NULL, NULL);
-    } else if (out->original_traced) {
-        note_draw_count(q);
-        eep_buffer_puts(&out->notes,
-                        "The port gave no trace. With its draws, bisect would name the first that "
-                        "differs, and any that is missing, extra or changed.\n");
-    }
-    if (q->port_trace->overflowed) {
-        eep_buffer_printf(&out->notes, "Only the port's first %d draws were kept.\n", EEP_TRACE_LIMIT);
-    }
-}
+/* Experiments */
 
-/* Values */
-
-/* Whether the port has this element's value somewhere else, as it would if it only put it in the wrong place.
- */
-static bool is_misplaced(const eep_field *port, eep_element element)
+/* Whether the function draws in the original, and never in the port. */
+static bool is_absent(const eep_bisection *b, const eep_program *program, uint32_t function)
 {
-    for (size_t i = 0; i < port->count; i++) {
-        if (eep_field_int(port, i) == eep_field_int(element.field, element.index)) {
-            return true;
+    char name[EEP_TRACE_NAME_LIMIT + 1];
+    eep_function_name(program, function, name);
+    for (size_t i = 0; b->port_traced && i < b->draws.function_count; i++) {
+        if (strcmp(b->draws.functions[i].name, name) == 0) {
+            return b->draws.functions[i].b == 0;
         }
     }
     return false;
 }
 
-/* Describes the element's writer and blames it, or for a miscalculated float whatever computed that. */
-static bool blame_writer(inquiry *q, eep_element element)
+static eep_cause cause_of(const eep_edit *edit, const eep_bisection *b, const eep_program *program)
 {
-    if (!element.field) {
-        return false;
+    static const eep_cause causes[] = {
+        [EEP_EDIT_MODEL] = EEP_CAUSE_FLOAT_ROUNDING,
+        [EEP_EDIT_MODEL_OF_CALLS] = EEP_CAUSE_FLOAT_ROUNDING,
+        [EEP_EDIT_MODEL_OF_ALL] = EEP_CAUSE_FLOAT_ROUNDING,
+        [EEP_EDIT_REWIND] = EEP_CAUSE_REWOUND_RNG,
+        [EEP_EDIT_BOUND] = EEP_CAUSE_CHANGED_DRAW,
+        [EEP_EDIT_DRAW_BEFORE] = EEP_CAUSE_EXTRA_DRAW,
+        [EEP_EDIT_DRAW_AFTER] = EEP_CAUSE_EXTRA_DRAW,
+        [EEP_EDIT_DRAW_LATE] = EEP_CAUSE_REORDERED_DRAWS,
+    };
+    if (edit->kind == EEP_EDIT_SKIP) {
+        return edit->end == b->rng.function                         ? EEP_CAUSE_MISSING_DRAW
+               : !edit->only_if && is_absent(b, program, edit->end) ? EEP_CAUSE_MISSING_STAGE
+                                                                    : EEP_CAUSE_MISSING_CALL;
     }
-    eep_writer *writer = &q->out->writer;
-    eep_writes_describe(q->writes, element, writer);
-    if (!writer->store.pc) { /* stores wrote parts of it, but none gave it the value that was read */
-        *writer = (eep_writer){0};
-        return false;
-    }
-    const eep_field *port = eep_snapshot_find(q->port, element.field->name);
-    bool miscalculated = writer->computed.pc && (eep_elements_are_near(element.field, port, element.index) ||
-                                                 !is_misplaced(port, element));
-    eep_blame(&q->out->diagnosis, miscalculated ? writer->computed.function : writer->author);
-    return true;
+    return causes[edit->kind];
 }
 
-/* Where values are only misplaced, one that was never filled in would lead to whatever cleared it. */
-static bool blame_first_writer(inquiry *q)
+/* A name that a look at the case has proven stays, unless an edit has a more exact one. */
+static void adopt_experiment(const eep_program *program, eep_bisection *out)
 {
-    eep_cause cause = q->out->diagnosis.cause;
-    bool misplaced = cause == EEP_CAUSE_TRANSPOSED || cause == EEP_CAUSE_SHIFTED;
-    return q->writes && blame_writer(q, eep_writes_first(q->writes, misplaced));
-}
-
-static bool blame_earliest_writer(inquiry *q, size_t before)
-{
-    return q->writes && blame_writer(q, eep_writes_earliest(q->writes, before));
-}
-
-static bool all_are_floats(const eep_field_def *defs, const eep_differences *differences)
-{
-    for (size_t i = 0; i < differences->count; i++) {
-        const eep_field_def *def = eep_field_def_find(defs, differences->items[i].field);
-        if (def && def->type != EEP_F32) {
-            return false;
+    const eep_experiment *e = &out->experiment;
+    eep_diagnosis *d = &out->diagnosis;
+    bool was_unknown = d->cause == EEP_CAUSE_UNKNOWN;
+    if (e->is_shown) {
+        const eep_edit *edit = e->fits->edits;
+        eep_cause cause = cause_of(edit, out, program);
+        eep_buffer text = {0};
+        eep_edits_phrase(e->fits, program, out->rng, &text);
+        eep_diagnose(d,
+                     cause         ? cause
+                     : was_unknown ? EEP_CAUSE_CHANGED_INSTRUCTION
+                                   : d->cause,
+                     "The port behaves as if %s.", text.data);
+        eep_buffer_free(&text);
+        if (edit->kind != EEP_EDIT_MODEL_OF_ALL) {
+            eep_function_name(program, cause == EEP_CAUSE_MISSING_STAGE ? edit->end : edit->pc, d->function);
         }
+    } else if (was_unknown && (e->fit_count || e->lead || (e->last && !*d->function))) {
+        eep_function_name(program,
+                          e->fit_count ? e->fits->edits->pc
+                          : e->lead    ? e->lead
+                                       : e->last,
+                          d->function);
     }
-    return true;
+    if (!e->fit_count && e->tried) {
+        eep_buffer_printf(&out->notes,
+                          "None of %" PRIu64 " edits of the original gives the port's result.%s\n", e->tried,
+                          e->ran_out ? " A longer --time-limit tries more." : "");
+    }
 }
 
-/* Whether, in the first field that differs, `other` has nearly all the port's roundings. Two models that
- * differ from a third by one unit agree with each other by chance only half the time. */
-static bool has_ports_roundings(const inquiry *q, const eep_snapshot *other)
+void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep_bisect_options *options,
+                eep_bisection *out)
 {
-    const char *name = q->differences->items[0].field;
-    const eep_field *original = eep_snapshot_find(q->original, name);
-    const eep_field *port = eep_snapshot_find(q->port, name);
-    const eep_field *candidate = eep_snapshot_find(other, name);
-    size_t near = 0;
-    size_t fixed = 0;
-    for (size_t i = 0; original && port && candidate && i < original->count; i++) {
-        if (eep_elements_are_near(original, port, i)) {
-            near++;
-            fixed += !eep_elements_differ(candidate, port, i);
+    eep_look_at_case(worker, resolved, out);
+    bool answered = worker->port->outcome == EEP_OK;
+    double start = eep_seconds(CLOCK_MONOTONIC);
+    if ((out->diagnosis.cause && blame_left_over(worker, resolved, out)) || options->seconds <= 0 ||
+        !worker->sides->has_disc) {
+        return;
+    }
+    if (!out->diagnosis.cause) {
+        if (worker->process && out->result.verdict == EEP_MATCHED) {
+            probe_for_left_over(worker, resolved, start + shrinking_share * options->seconds, out);
         }
+        return;
     }
-    return near >= FEWEST_ROUNDINGS && 10 * fixed >= 9 * near;
-}
-
-/* What of the port's the original gives under the model; NULL for nothing. A port may use it only in part. */
-static const char *model_explains(const inquiry *q, eep_fpu_model model)
-{
-    const eep_field_def *defs = q->defs;
-    eep_sides sides = *q->sides;
-    sides.setup.fpu = model;
-    eep_worker *worker = eep_worker_create(&sides);
-    eep_snapshot *other = eep_snapshot_create();
-    eep_differences left = {0};
-    eep_worker_run_original(worker, q->resolved, other);
-    bool ran = other->outcome == EEP_OK;
-    eep_compare(defs, &sides.filter, false, other, q->port, &left);
-    const char *what = NULL;
-    if (left.count == 0) {
-        what = "the port's whole result";
-    } else if (has_ports_roundings(q, other)) {
-        what = "the port's roundings in the first field that differs";
-    } else if (all_are_floats(defs, &left) && !all_are_floats(defs, q->differences)) {
-        what = "all the port's integers";
+    eep_resolved_case smaller;
+    if (options->shrink &&
+        eep_shrink(worker, resolved, start + shrinking_share * options->seconds, &smaller)) {
+        out->shrunk = eep_alloc(1, sizeof *out->shrunk);
+        eep_look_at_case(worker, &smaller, out->shrunk);
     }
-    eep_differences_free(&left);
-    eep_snapshot_destroy(other);
-    eep_worker_destroy(worker);
-    return ran ? what : NULL;
-}
-
-static bool diagnose_floats(inquiry *q)
-{
-    static const eep_fpu_model models[] = {EEP_FPU_IEEE, EEP_FPU_MANUAL, EEP_FPU_CONSOLE};
-    eep_fpu_model own = q->sides->setup.fpu;
-    bool is_field = eep_field_def_find(q->defs, q->differences->items[0].field) != NULL;
-    for (size_t i = 0; q->observer && is_field && i < EEP_COUNT(models); i++) {
-        const char *what = models[i] == own ? NULL : model_explains(q, models[i]);
-        if (what) {
-            return eep_diagnose(
-                &q->out->diagnosis, EEP_CAUSE_FLOAT_ROUNDING,
-                "With %s floats in place of %s, the original gives %s.%s", eep_fpu_name(models[i]),
-                eep_fpu_name(own), what,
-                models[i] == EEP_FPU_IEEE ? " Host floats round to nearest, and the EE toward zero." : "");
-        }
+    if (answered && eep_worker_observer(worker, resolved->kind)) {
+        out->experiment =
+            eep_run_experiment(worker, out->shrunk ? &smaller : resolved, resolved, options, start);
+        adopt_experiment(worker->sides->opened.program, out);
     }
-    return false;
-}
-
-/* Finds a cause that the values prove whatever the draws do. */
-static bool diagnose_values(inquiry *q)
-{
-    if (q->differences->count == 0 || q->port->outcome != EEP_OK) {
-        return false;
-    }
-    return diagnose_floats(q) || eep_diagnose_shape(q->defs, q->differences->items[0].field, q->original,
-                                                    q->port, &q->out->diagnosis);
-}
-
-static bool differs_by_rounding(const inquiry *q)
-{
-    const eep_difference *first = q->differences->items;
-    const eep_field *original = eep_snapshot_find(q->original, first->field);
-    const eep_field *port = eep_snapshot_find(q->port, first->field);
-    return original && port && eep_elements_are_near(original, port, first->index);
-}
-
-static const char *last_bits_hint(const inquiry *q)
-{
-    return differs_by_rounding(q)
-               ? " Only its last bits differ, and no one float model explains them: compare "
-                 "the order of the operations, and look for host arithmetic among them."
-               : "";
-}
-
-/* Draws */
-
-static eep_agreement agreement_of(const inquiry *q)
-{
-    for (size_t i = 0; i < q->differences->count; i++) {
-        const eep_field_def *def = eep_field_def_find(q->defs, q->differences->items[i].field);
-        if (!def || !def->scalar) {
-            return EEP_VALUES_DIFFER;
-        }
-    }
-    return q->differences->count ? EEP_ONLY_SCALARS_DIFFER : EEP_VALUES_AGREE;
-}
-
-/* The draw after which the port's RNG was in this state before, or EEP_NOWHERE. */
-static size_t earlier_state(const eep_trace *trace, size_t index)
-{
-    for (size_t i = 0; i < index; i++) {
-        if (trace->draws[i].has_state && trace->draws[i].state == trace->draws[index].state) {
-            return i;
-        }
-    }
-    return EEP_NOWHERE;
-}
-
-static eep_edit diagnose_state(const inquiry *q, size_t at, eep_diagnosis *d)
-{
-    size_t earlier = earlier_state(q->port_trace, at);
-    eep_blame(d, eep_rnglog_function(&q->out->original_log, at));
-    if (earlier != EEP_NOWHERE) {
-        eep_diagnose(d, EEP_CAUSE_REWOUND_RNG,
-                     "The port's RNG goes back: its state is that of draw %zu again.", earlier);
-    } else {
-        eep_diagnose(d, EEP_CAUSE_WRONG_STATE,
-                     "The bounds agree, but the port's RNG is in another state: check %s.",
-                     at ? "what sets it, and any step that is not traced" : "its seed and its formula");
-    }
-    return (eep_edit){.cause = d->cause, .at = at, .by_state = true};
-}
-
-static eep_edit diagnose_draws(const inquiry *q, eep_diagnosis *d)
-{
-    const eep_rnglog *a = &q->out->original_log;
-    const eep_rnglog *b = &q->out->port_log;
-    if (!q->out->original_traced || !q->out->port_traced) {
-        return (eep_edit){.at = EEP_NOWHERE};
-    }
-    size_t at = eep_logs_diverge(a, b);
-    size_t state_at = q->differences->count ? eep_logs_states_part(a, b, at) : EEP_NOWHERE;
-    if (state_at != EEP_NOWHERE) {
-        return diagnose_state(q, state_at, d);
-    }
-    if (at == EEP_NOWHERE) {
-        return (eep_edit){.at = EEP_NOWHERE};
-    }
-    eep_site_stats stats = eep_site_stats_learn(q->observer, &q->recording);
-    eep_divergence divergence = {.a = a,
-                                 .b = b,
-                                 .stats = &stats,
-                                 .values = agreement_of(q),
-                                 .port_failed = q->port->outcome != EEP_OK};
-    eep_edit edit = eep_diagnose_draws(&divergence, d);
-    eep_site_stats_free(&stats);
-    return edit;
-}
-
-/* Putting it together */
-
-static void explain_with_diverged_draws(inquiry *q, const eep_edit *edit, const eep_diagnosis *by_draws)
-{
-    eep_diagnosis *d = &q->out->diagnosis;
-    if (diagnose_values(q)) {
-        if (!blame_earliest_writer(q, edit->at) &&
-            (d->cause == EEP_CAUSE_FLOAT_ROUNDING || !blame_first_writer(q))) {
-            eep_blame(d, by_draws->function);
-        }
-    } else if (edit->may_follow && blame_earliest_writer(q, edit->at)) {
-        eep_diagnose(d, EEP_CAUSE_UNKNOWN,
-                     "%s is already wrong before the draws diverge, and may be why they do.%s",
-                     q->out->writer.element, last_bits_hint(q));
-    } else {
-        bool narrowed = edit->in_a_run && blame_earliest_writer(q, edit->at + 1) && q->out->writer.draws;
-        *d = *by_draws;
-        if (narrowed) {
-            eep_diagnose(d, d->cause, "%s %s is already wrong after draw %zu, so look there or just before.",
-                         by_draws->explanation, q->out->writer.element, q->out->writer.draws - 1);
-        }
-    }
-}
-
-static void explain_by_values(inquiry *q)
-{
-    eep_bisection *out = q->out;
-    bool draws_agree = out->original_traced && out->port_traced;
-    if (diagnose_values(q)) {
-        blame_first_writer(q);
-    } else if (q->port->outcome != EEP_OK) {
-        eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "The port gave no result.");
-    } else if (!eep_snapshot_find(q->port, q->differences->items[0].field) &&
-               eep_field_def_find(q->defs, q->differences->items[0].field)) {
-        eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "The port leaves out %s; --ignore would allow that.",
-                     q->differences->items[0].field);
-    } else {
-        /* Without the draws, what went wrong first is a better lead than what is listed first. */
-        bool blamed = (!draws_agree && blame_earliest_writer(q, SIZE_MAX)) || blame_first_writer(q);
-        if (!blamed && q->writes) {
-            eep_buffer_puts(&out->notes,
-                            "No instruction can be named: the values that differ are the RNG's, or are "
-                            "worked out by the target and not copied from the original's memory.\n");
-        }
-        eep_diagnose(&out->diagnosis, EEP_CAUSE_UNKNOWN, "%s%s differs.%s",
-                     draws_agree ? "The draws agree, but " : "",
-                     blamed ? out->writer.element : q->differences->items[0].field, last_bits_hint(q));
-    }
-}
-
-static bool is_filtered(const eep_filter *filter)
-{
-    return (filter->only && *filter->only) || (filter->ignore && *filter->ignore);
-}
-
-static void investigate(inquiry *q)
-{
-    eep_bisection *out = q->out;
-    if (is_filtered(&q->sides->filter)) {
-        eep_buffer_puts(&out->notes, "Fields left out by --only or --ignore were not compared.\n");
-    }
-    trace_original(q);
-    take_port_trace(q);
-    eep_diagnosis by_draws = {0};
-    eep_edit edit = diagnose_draws(q, &by_draws);
-    out->draws = eep_logs_compare_from(&out->original_log, &out->port_log, edit.at, edit.skip_a, edit.skip_b);
-    out->draws.states_differ = edit.by_state;
-    if (edit.at != EEP_NOWHERE && q->differences->count == 0 && is_filtered(&q->sides->filter)) {
-        eep_buffer_puts(&out->notes, "The draws diverge, but no field that was compared depends on that.\n");
-    } else if (edit.at != EEP_NOWHERE) {
-        explain_with_diverged_draws(q, &edit, &by_draws);
-    } else if (q->differences->count) {
-        explain_by_values(q);
-    }
-}
-
-void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out)
-{
-    inquiry q = {.sides = worker->sides,
-                 .resolved = resolved,
-                 .original = eep_snapshot_create(),
-                 .port = eep_snapshot_create(),
-                 .port_trace = eep_trace_create(),
-                 .differences = &out->result.differences,
-                 .out = out};
-    eep_check_case_traced(worker, resolved, q.port_trace, q.original, q.port, &out->result);
-    if (out->result.verdict == EEP_ERROR || out->result.verdict == EEP_SKIPPED) {
-        out->draws = eep_logs_compare_from(&out->original_log, &out->port_log, EEP_NOWHERE, 0, 0);
-    } else {
-        q.defs = eep_field_defs(resolved->kind->fields, q.original);
-        investigate(&q);
-    }
-    eep_recording_free(&q.recording);
-    eep_observer_destroy(q.observer);
-    eep_writes_destroy(q.writes);
-    eep_trace_destroy(q.port_trace);
-    eep_snapshot_destroy(q.port);
-    eep_snapshot_destroy(q.original);
 }
 
 void eep_bisection_free(eep_bisection *bisection)
 {
+    if (bisection->shrunk) {
+        eep_bisection_free(bisection->shrunk);
+        free(bisection->shrunk);
+    }
     eep_result_free(&bisection->result);
     eep_log_diff_free(&bisection->draws);
     eep_rnglog_free(&bisection->original_log);

@@ -2,8 +2,8 @@
 #ifndef EEP_BISECT_BISECT_H
 #define EEP_BISECT_BISECT_H
 
+#include "bisect/experiment.h"
 #include "diff/align_logs.h"
-#include "run/worker.h"
 
 typedef enum {
     EEP_CAUSE_NONE,
@@ -18,6 +18,9 @@ typedef enum {
     EEP_CAUSE_FLOAT_ROUNDING,
     EEP_CAUSE_TRANSPOSED,
     EEP_CAUSE_SHIFTED,
+    EEP_CAUSE_CHANGED_INSTRUCTION,
+    EEP_CAUSE_MISSING_CALL,
+    EEP_CAUSE_LEFT_OVER,
 } eep_cause;
 
 /* Its fixed phrase; NULL for none. */
@@ -26,7 +29,7 @@ const char *eep_cause_name(eep_cause cause);
 typedef struct {
     eep_cause cause;
     char function[EEP_TRACE_NAME_LIMIT + 1]; /* the one to look at, or "" */
-    char explanation[1024];
+    char explanation[2048];
 } eep_diagnosis;
 
 /* One instruction of the original, as it ran. */
@@ -47,18 +50,22 @@ typedef struct {
     eep_instruction computed;              /* for a float, the arithmetic whose result was copied there */
 } eep_writer;
 
-typedef struct {
+typedef struct eep_bisection {
     eep_result result; /* as `check` has it */
     bool original_traced, port_traced;
     eep_rnglog original_log, port_log;
     eep_log_diff draws; /* `first` is EEP_NOWHERE unless both are traced */
     eep_writer writer;
     eep_diagnosis diagnosis;
+    struct eep_bisection *shrunk; /* the first look at a smaller case, or NULL */
+    eep_experiment experiment;    /* on that, if there is one */
+    eep_rng_place rng;
     eep_buffer notes; /* one a line */
 } eep_bisection;
 
 /* Fills a zeroed bisection, which must then stay where it is until it is freed. */
-void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out);
+void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep_bisect_options *options,
+                eep_bisection *out);
 void eep_bisection_free(eep_bisection *bisection);
 
 /* `context` draws are shown on either side of the first that differs. */

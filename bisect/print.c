@@ -3,12 +3,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <eeparity/debug.h>
+
 #include "base/memory.h"
 #include "base/text.h"
 #include "bisect/bisect.h"
+#include "emu/instructions/disasm.h"
 
 enum {
     DIFFERENCES_SHOWN = 3,
+    FITS_SHOWN = 5,
     FUNCTIONS_SHOWN = 20,
 };
 
@@ -43,10 +47,13 @@ static void print_verdict(const eep_bisection *b, const eep_sides *sides, eep_bu
     if (result->verdict == EEP_HELD) {
         eep_buffer_puts(out, "  its invariants hold; nothing was compared\n");
     } else if (result->verdict == EEP_MATCHED && b->diagnosis.cause) {
-        eep_buffer_puts(out, "  every field is equal, but the draws are not\n");
+        eep_buffer_puts(out, b->diagnosis.cause == EEP_CAUSE_LEFT_OVER
+                                 ? "  a freshly started port matches\n"
+                                 : "  every field is equal, but the draws are not\n");
     }
     for (size_t i = 0; i < result->differences.count && i < DIFFERENCES_SHOWN; i++) {
-        add_line(out, "  ", result->differences.items[i].text);
+        size_t n = i == 0 ? result->earliest : i - (i <= result->earliest);
+        add_line(out, "  ", result->differences.items[n].text);
     }
     if (result->differences.count > DIFFERENCES_SHOWN) {
         eep_buffer_printf(out, "  and %zu more\n", result->differences.count - DIFFERENCES_SHOWN);
@@ -59,6 +66,38 @@ static void print_verdict(const eep_bisection *b, const eep_sides *sides, eep_bu
     if (result->port_errors) {
         add_line(out, "\nThe end of the port's standard error:\n", result->port_errors);
     }
+}
+
+static void print_fits(const eep_bisection *b, const eep_sides *sides, eep_buffer *out)
+{
+    const eep_experiment *e = &b->experiment;
+    if (!e->fit_count) {
+        return;
+    }
+    if (!e->is_shown) {
+        eep_buffer_puts(out, "  It may be chance, but the port behaves here as if ");
+        eep_edits_phrase(e->fits, sides->opened.program, b->rng, out);
+        eep_buffer_puts(out, ".\n");
+    }
+    eep_buffer_printf(out,
+                      "  So edited, the original gives the port's whole result on %zu of %zu failing cases",
+                      e->explained, e->failing);
+    eep_buffer_printf(out, e->passing ? ", and on all %zu that pass.\n" : ".\n", e->passing);
+    for (size_t i = 1; i < EEP_MIN(e->fit_count, FITS_SHOWN); i++) {
+        eep_buffer_puts(out, i == 1 ? "  So it does if\n    " : "    ");
+        eep_edits_phrase(&e->fits[i], sides->opened.program, b->rng, out);
+        eep_buffer_puts(out, "\n");
+    }
+    if (e->fits_found > FITS_SHOWN) {
+        eep_buffer_printf(out, "    and with %zu more edits\n", e->fits_found - FITS_SHOWN);
+    }
+}
+
+static void print_shrunk(const eep_bisection *b, eep_buffer *out)
+{
+    const eep_result *small = &b->shrunk->result;
+    eep_buffer_printf(out, "\nA simpler case that fails in the same way:\n  %s\n  %s\n", small->text,
+                      b->shrunk->diagnosis.explanation);
 }
 
 static void print_writer(const eep_bisection *b, eep_buffer *out)
@@ -105,6 +144,10 @@ void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides,
                                                           : ", in ",
                           d->function, d->explanation);
     }
+    print_fits(bisection, sides, &text);
+    if (bisection->shrunk) {
+        print_shrunk(bisection, &text);
+    }
     if (bisection->writer.store.pc) {
         print_writer(bisection, &text);
     }
@@ -144,6 +187,51 @@ static json_t *writer_json(const eep_writer *w)
     return object;
 }
 
+static json_t *edit_json(const eep_edit *edit, const eep_program *program)
+{
+    eep_instruction place = {0};
+    char pc[11];
+    snprintf(pc, sizeof pc, "0x%08" PRIx32, edit->pc);
+    eep_function_name(program, edit->pc, place.function);
+    eep_instruction_text(program, edit->pc, edit->word, place.text, sizeof place.text);
+    eep_buffer edited = {0};
+    if (edit->kind == EEP_EDIT_WORD && !edit->only_if) {
+        eep_disassemble(&edited, program, edit->pc, edit->with);
+    } else {
+        eep_edit_predicate(edit, program, &edited);
+    }
+    bool has_place = edit->kind != EEP_EDIT_MODEL_OF_ALL;
+    json_t *object =
+        json_pack("{s:o, s:o, s:o, s:o}", "pc", text_or_null(has_place ? pc : NULL), "function",
+                  text_or_null(has_place ? place.function : NULL), "original",
+                  text_or_null(edit->word ? place.text : NULL), "edited", eep_json_text(edited.data));
+    eep_buffer_free(&edited);
+    return object;
+}
+
+static json_t *edits_json(const eep_experiment *e, const eep_program *program)
+{
+    json_t *array = json_array();
+    for (const eep_edit_set *fit = e->fits; fit < e->fits + e->fit_count; fit++) {
+        json_t *others = json_array();
+        for (size_t i = 1; i < fit->count; i++) {
+            json_array_append_new(others, edit_json(&fit->edits[i], program));
+        }
+        json_t *first = edit_json(fit->edits, program);
+        json_object_set_new(first, "with", others);
+        json_array_append_new(array, first);
+    }
+    return array;
+}
+
+static json_t *experiment_json(const eep_experiment *e)
+{
+    return e->tried ? json_pack("{s:I, s:b, s:I, s:I, s:I}", "tried", (json_int_t)e->tried, "timed_out",
+                                e->ran_out, "passing", (json_int_t)e->passing, "failing",
+                                (json_int_t)e->failing, "explained", (json_int_t)e->explained)
+                    : json_null();
+}
+
 static json_t *notes_json(const eep_buffer *notes)
 {
     json_t *array = json_array();
@@ -175,10 +263,14 @@ json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *side
         {"function", text_or_null(d->function)},
         {"explanation", text_or_null(d->explanation)},
         {"first_draw", eep_index_json(bisection->draws.first)},
-        {"first_field", eep_json_text(result->differences.count ? result->differences.items[0].field : NULL)},
+        {"first_field",
+         eep_json_text(result->differences.count ? result->differences.items[result->earliest].field : NULL)},
         {"differences", differences},
         {"message", eep_json_text(result->message)},
         {"writer", writer_json(&bisection->writer)},
+        {"edits", edits_json(&bisection->experiment, sides->opened.program)},
+        {"experiment", experiment_json(&bisection->experiment)},
+        {"shrunk", bisection->shrunk ? eep_bisection_json(bisection->shrunk, sides, context) : json_null()},
         {"notes", notes_json(&bisection->notes)},
     };
     json_t *object = json_object();

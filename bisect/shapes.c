@@ -6,7 +6,6 @@
 #include "bisect/diagnose.h"
 
 enum {
-    NEAR_ULPS = 256,
     FEWEST_SHIFTED = 3, /* differences that a shift must explain, to be more than an accident */
     PROBES = 16,
 };
@@ -18,18 +17,6 @@ static bool equal(const eep_field *a, size_t i, const eep_field *b, size_t j)
     }
     return a->type == EEP_TEXT ? strcmp(eep_field_text(a, i), eep_field_text(b, j)) == 0
                                : eep_field_int(a, i) == eep_field_int(b, j);
-}
-
-bool eep_elements_differ(const eep_field *a, const eep_field *b, size_t index)
-{
-    return !equal(a, index, b, index);
-}
-
-bool eep_elements_are_near(const eep_field *original, const eep_field *port, size_t index)
-{
-    uint64_t ulps = (uint64_t)eep_field_int(original, index) - (uint64_t)eep_field_int(port, index);
-    return original->type == EEP_F32 && index < EEP_MIN(original->count, port->count) && ulps != 0 &&
-           ulps + NEAR_ULPS <= 2 * (uint64_t)NEAR_ULPS;
 }
 
 /* Whether each plane of `rows` by `columns` has its axes exchanged. */

@@ -233,6 +233,16 @@ bool eep_process_verify(const eep_port_spec *spec, eep_error *err)
     return loaded;
 }
 
+bool eep_process_is_used(const eep_port_process *port)
+{
+    return port->child.pid != 0;
+}
+
+void eep_process_restart(eep_port_process *port)
+{
+    eep_child_stop(&port->child, time_to_exit);
+}
+
 void eep_process_heed(eep_port_process *port, const _Atomic bool *abandon)
 {
     port->abandon = abandon;

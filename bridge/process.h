@@ -31,6 +31,12 @@ void eep_process_destroy(eep_port_process *port);
 void eep_process_run(eep_port_process *port, const eep_resolved_case *resolved, eep_trace *trace,
                      eep_snapshot *out);
 
+/* Whether the process has answered a case, and so may remember it. */
+bool eep_process_is_used(const eep_port_process *port);
+
+/* Ends the process, so that the next case starts another. */
+void eep_process_restart(eep_port_process *port);
+
 /* Once *abandon is set, a case fails at once and does not wait for its reply. */
 void eep_process_heed(eep_port_process *port, const _Atomic bool *abandon);
 

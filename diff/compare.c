@@ -26,6 +26,11 @@ static bool any_names(const char *const *patterns, const char *field)
     return false;
 }
 
+bool eep_filter_is_set(const eep_filter *filter)
+{
+    return (filter->only && *filter->only) || (filter->ignore && *filter->ignore);
+}
+
 bool eep_filter_admits(const eep_filter *filter, const char *field)
 {
     return !filter || ((!filter->only || !*filter->only || any_names(filter->only, field)) &&
@@ -88,6 +93,19 @@ static bool elements_equal(const eep_field *a, const eep_field *b, size_t i)
     }
     int64_t value = eep_field_int(a, i);
     return value == eep_field_int(b, i) && (value >= 0 || (a->type == EEP_U64) == (b->type == EEP_U64));
+}
+
+bool eep_elements_differ(const eep_field *a, const eep_field *b, size_t index)
+{
+    return index >= a->count || index >= b->count || !elements_equal(a, b, index);
+}
+
+bool eep_elements_are_near(const eep_field *original, const eep_field *port, size_t index)
+{
+    const uint64_t near_ulps = 256;
+    uint64_t ulps = (uint64_t)eep_field_int(original, index) - (uint64_t)eep_field_int(port, index);
+    return original->type == EEP_F32 && index < EEP_MIN(original->count, port->count) && ulps != 0 &&
+           ulps + near_ulps <= 2 * near_ulps;
 }
 
 static bool stored_alike(const eep_field *a, const eep_field *b)

@@ -12,6 +12,7 @@ typedef struct {
 } eep_filter;
 
 bool eep_filter_names(const char *pattern, const char *field);
+bool eep_filter_is_set(const eep_filter *filter);
 bool eep_filter_admits(const eep_filter *filter, const char *field);
 
 #define EEP_NO_INDEX SIZE_MAX
@@ -39,6 +40,12 @@ void eep_differences_free(eep_differences *list);
 
 /* Appends the name of a field's element, by its flat index: "heights[12][40]". */
 void eep_element_name(const eep_field_def *def, size_t i, eep_buffer *text);
+
+/* An element that only one side has differs. */
+bool eep_elements_differ(const eep_field *a, const eep_field *b, size_t index);
+
+/* Whether a float element differs, by no more than rounding does. */
+bool eep_elements_are_near(const eep_field *original, const eep_field *port, size_t index);
 
 /* False if one side has floats and the other integers, and both say which they have. */
 bool eep_compare_sorts(const eep_field_def *def, bool states_floats, const eep_field *port,

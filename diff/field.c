@@ -53,6 +53,9 @@ static uint8_t *extend(eep_field *field, size_t count)
 {
     size_t size = eep_type_size(field->type);
     size_t needed = (field->count + count) * size + 8;
+    if (field->owner->on_growth) {
+        field->owner->on_growth(field->owner->on_growth_data, field);
+    }
     if (needed > field->capacity) {
         field->data = eep_grow(field->data, &field->capacity, needed, 1);
     }

@@ -18,8 +18,17 @@ const char *eep_verdict_name(eep_verdict verdict)
     }
 }
 
+const char *eep_result_summary(const eep_result *result)
+{
+    if (result->summary) {
+        return result->summary;
+    }
+    return result->differences.count ? result->differences.items[result->earliest].text : result->message;
+}
+
 void eep_result_free(eep_result *result)
 {
+    free(result->summary);
     free(result->text);
     free(result->params);
     free(result->inputs);

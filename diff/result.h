@@ -35,11 +35,13 @@ typedef struct {
     eep_verdict verdict;
     bool port_faulted; /* it crashed, timed out, or gave no result for some other reason */
     /* Unless it matched or held: */
-    char *cause; /* what it is grouped by: the first field that differs, or a failure's first line */
-    eep_differences differences;
-    char *message;     /* of the side that hung or faulted, or NULL */
-    char *port_errors; /* the end of an outside port's standard error, or NULL */
-    uint64_t cost;     /* how much work the case is; a group's simplest case has the least */
+    char *cause; /* what it is grouped by: what differs first in time, or a failure's first line */
+    eep_differences differences; /* in the order of the fields */
+    size_t earliest;             /* the one that the original came to first */
+    char *summary;               /* in place of that one's text, or NULL */
+    char *message;               /* of the side that hung or faulted, or NULL */
+    char *port_errors;           /* the end of an outside port's standard error, or NULL */
+    uint64_t cost;               /* how much work the case is; a group's simplest case has the least */
     /* For the first few of a group: a PNG, and each side as `dump` prints its fields. Else empty. */
     eep_buffer picture, original_json, port_json;
 
@@ -51,6 +53,14 @@ typedef struct {
 /* Databases hold this text, and it is compared with theirs, so it cannot be reworded. */
 #define EEP_SKIP_EXCUSED "every field that could be checked is excused"
 #define EEP_SKIP_NO_RULE "there is no original, and no invariant applies"
+
+/* The cause of mismatches that a freshly started port does not have, and the start of their summary, which
+ * goes on with the earlier case if one is enough. Databases hold these too. */
+#define EEP_LEFT_OVER "state left over from an earlier case"
+#define EEP_LEFT_OVER_BY "a freshly started port answers otherwise; this answer comes after: "
+
+/* The line that stands for a result that is not a pass. */
+const char *eep_result_summary(const eep_result *result);
 
 void eep_result_free(eep_result *result);
 

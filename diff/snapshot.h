@@ -35,6 +35,9 @@ struct eep_snapshot {
     bool states_floats;  /* floats are EEP_F32, so an integer field is not the bits of one */
     eep_field_def *defs; /* the room for eep_field_defs */
     size_t def_capacity;
+    /* If set, is called before elements are added to a field. */
+    void (*on_growth)(void *data, const eep_field *field);
+    void *on_growth_data;
 };
 
 /* The bytes that one element takes in a field. */

@@ -68,6 +68,16 @@ static void add_claim(eep_store *store, int64_t run, const eep_group *group, con
 
 void eep_group_common(eep_store *store, int64_t run, const eep_group *group, eep_buffer *out)
 {
+    /* If every case failed, this group's inputs say only where the fault shows in this way. */
+    int64_t spared = eep_store_do(
+        store,
+        "SELECT (SELECT sum(cases) FROM inputs WHERE run = ?1 AND group_id = 0 AND kind = ?2 GROUP BY key"
+        " ORDER BY 1 DESC) - (SELECT sum(cases) FROM groups WHERE run = ?1 AND kind = ?2 AND"
+        " (verdict = ?3 OR ?3 = 'mismatched'))",
+        "iss", run, group->kind, eep_verdict_name(group->verdict));
+    if (spared <= 0) {
+        return;
+    }
     /* The narrowest claim comes first. */
     sqlite3_stmt *row = eep_store_query(
         store,

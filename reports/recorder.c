@@ -176,8 +176,7 @@ static void add_to_group(eep_recorder *r, const char *kind, eep_result *result)
         free(g->simplest);
         free(g->simplest_summary);
         g->simplest = eep_strdup(result->text);
-        g->simplest_summary =
-            eep_strdup(result->differences.count ? result->differences.items[0].text : result->message);
+        g->simplest_summary = eep_strdup(eep_result_summary(result));
         g->simplest_cost = result->cost;
     }
     if (result->verdict != EEP_SKIPPED && g->kept < EEP_KEPT_FAILURES) {

@@ -45,7 +45,7 @@ const char *const eep_store_schema[] = {
     "  run INTEGER NOT NULL REFERENCES runs,\n"
     "  verdict TEXT NOT NULL,          -- 'mismatched', 'error' or 'skipped'\n"
     "  kind TEXT NOT NULL,\n"
-    "  cause TEXT NOT NULL,            -- the first field that differs, or a failure's first line\n"
+    "  cause TEXT NOT NULL,            -- what differs first in time, or a failure's first line\n"
     "  cases INTEGER NOT NULL,         -- exact, however few `failures` keeps\n"
     "  simplest TEXT NOT NULL,         -- the case of least cost, then the first in text order\n"
     "  simplest_cost INTEGER NOT NULL,\n"

@@ -51,6 +51,19 @@ static bool note_later_success(eep_verdict verdict, const char *text, void *stor
     return true;
 }
 
+static bool has_left_over(eep_store *store, const eep_run *run)
+{
+    return eep_store_do(store, "SELECT count(*) FROM groups WHERE run = ? AND cause = ?", "is", run->id,
+                        EEP_LEFT_OVER) > 0;
+}
+
+/* A case that failed by an earlier case's state may pass only because that case did not come before it. */
+static bool may_hide_left_over(eep_store *store, const eep_run *earlier, const eep_run *later)
+{
+    return has_left_over(store, earlier) && (has_left_over(store, later) || !eep_run_complete(later) ||
+                                             strcmp(earlier->is.selection, later->is.selection) != 0);
+}
+
 static void sort_cases(eep_store *store, const eep_run *earlier, const eep_run *later, eep_since *since)
 {
     eep_store_do(
@@ -80,6 +93,13 @@ static void sort_cases(eep_store *store, const eep_run *earlier, const eep_run *
         " WHEN char(later) = 'm' OR (char(later) = 'h' AND ?) THEN ? ELSE ? END",
         "iiiii", (int64_t)EEP_CHANGE_UNCHANGED, (int64_t)EEP_CHANGE_NEW, (int64_t)held_is_fixed,
         (int64_t)EEP_CHANGE_FIXED, (int64_t)EEP_CHANGE_NOT_RERUN);
+    if (may_hide_left_over(store, earlier, later)) {
+        eep_store_do(
+            store,
+            "UPDATE changes SET change = ?1 WHERE change = ?2 AND case_text NOT IN (SELECT case_text"
+            " FROM failures f JOIN groups g ON g.id = f.group_id WHERE g.run = ?3 AND g.cause != ?4)",
+            "iiis", (int64_t)EEP_CHANGE_NOT_RERUN, (int64_t)EEP_CHANGE_FIXED, earlier->id, EEP_LEFT_OVER);
+    }
     for (int64_t change = 0; change < EEP_CHANGES; change++) {
         since->counts[change] =
             eep_store_do(store, "SELECT count(*) FROM changes WHERE change = ?", "i", change);
@@ -145,6 +165,10 @@ void eep_since_compute(eep_store *store, const eep_run *earlier, const eep_run *
                          .visit = visit_cases};
     sort_cases(store, earlier, later, since);
     eep_since_summarise(since, eep_run_complete(earlier));
+    if (may_hide_left_over(store, earlier, later)) {
+        eep_buffer_puts(&since->summary, "\n  mismatches by " EEP_LEFT_OVER " count as fixed only when the "
+                                         "same cases run again with none left");
+    }
     /* A case may be "fixed" only because another question was asked. */
     eep_since_note(since, "eeparity's version", was->version, is->version);
     eep_since_note(since, "target", was->target, is->target);

@@ -6,21 +6,31 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "reports/recorder.h"
+#include "run/left_over.h"
 #include "run/picture.h"
 
-/* A thread takes its batches in order, so a group's first few in the run are among each thread's first few.
- */
-static bool wants_sample(eep_worker *worker, const eep_resolved_case *resolved, const eep_result *result)
+/* Once there are too many groups, the rest share their notes. */
+static struct eep_group_notes *notes_of(eep_worker *worker, const eep_kind *kind, const char *cause)
 {
-    if (result->verdict != EEP_MISMATCHED || worker->groups.count == 2 * (size_t)EEP_KEPT_GROUPS) {
-        return false;
-    }
     char key[512];
-    snprintf(key, sizeof key, "%s %s", resolved->kind->name, result->cause);
-    size_t group = eep_names_add(&worker->groups, key);
-    worker->samples_made = eep_grow(worker->samples_made, &worker->samples_capacity, group + 1, 1);
-    uint8_t *made = &worker->samples_made[group];
-    return *made < EEP_KEPT_SAMPLES && ++*made;
+    snprintf(key, sizeof key, "%s %s", kind->name, cause);
+    bool fits = worker->groups.count < 2 * (size_t)EEP_KEPT_GROUPS ||
+                eep_names_find(&worker->groups, key) != EEP_NO_NAME;
+    size_t group = eep_names_add(&worker->groups, fits ? key : "");
+    worker->notes = eep_grow(worker->notes, &worker->notes_capacity, group + 1, sizeof *worker->notes);
+    return &worker->notes[group];
+}
+
+/* Starting a port takes time. So only a group's 1st, 2nd, 4th, 8th... mismatch is tried in a fresh one, until
+ * one of them proves to be left over. */
+static void recheck(eep_worker *worker, const eep_resolved_case *resolved, eep_result *result)
+{
+    struct eep_group_notes *notes = notes_of(worker, resolved->kind, result->cause);
+    uint64_t due = ++notes->rechecks_due;
+    if (notes->left_over || (due & (due - 1)) == 0) {
+        notes->left_over +=
+            eep_blame_left_over(worker, resolved, notes->left_over < EEP_KEPT_SAMPLES, result);
+    }
 }
 
 static void add_sample(const eep_worker *worker, const eep_resolved_case *resolved, eep_result *result)
@@ -74,7 +84,12 @@ static void check_case(eep_worker *worker, const char *text, eep_batch *batch)
         if (result->port_faulted) {
             batch->port_faulted_at = eep_seconds(CLOCK_MONOTONIC);
         }
-        if (wants_sample(worker, &resolved, result)) {
+        if (result->verdict == EEP_MISMATCHED && worker->process && !result->port_faulted) {
+            recheck(worker, &resolved, result);
+        }
+        /* A thread takes its batches in order, so a group's first few in the run are among each thread's. */
+        if (result->verdict == EEP_MISMATCHED &&
+            notes_of(worker, resolved.kind, result->cause)->samples++ < EEP_KEPT_SAMPLES) {
             add_sample(worker, &resolved, result);
         }
     }

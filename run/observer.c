@@ -4,7 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/index.h"
 #include "base/memory.h"
+#include "corpus/sample.h"
+#include "diff/align.h"
+#include "emu/system.h"
 
 enum {
     STACK_DEPTH = 16,
@@ -19,7 +23,6 @@ typedef struct {
 
 struct eep_observer {
     eep_worker *worker;
-    const eep_resolved_case *resolved;
     eep_machine *m;
     const eep_program *program;
     char blindness[256];
@@ -27,17 +30,19 @@ struct eep_observer {
     uint32_t state_address, state_size, counter_address; /* an address of 0 is one that the target lacks */
     const eep_symbol *function;
     unsigned bound_register;
+    bool has_states; /* beside a counter */
 
     eep_names sites, functions;
-    uint32_t last_stack[STACK_DEPTH];
-    size_t last_depth;
-    struct eep_draw_place last_place;
+    eep_index stacks;
+    struct eep_draw_place *places; /* for each of those */
+    size_t place_capacity;
+
+    const eep_trace *expected;
+    size_t expected_count;
 
     /* Of the run in progress */
     eep_recording recording;
-    uint32_t nudge;
-    size_t most;
-    uint32_t counter;
+    uint64_t start; /* the machine's count of instructions */
     uint64_t bound;
     bool has_drawn;   /* in this call of the RNG's function */
     uint32_t draw_pc; /* of the last draw, if that was inlined */
@@ -87,8 +92,9 @@ static frames frames_now(const eep_observer *o)
     frames f = {0};
     f.depth = eep_machine_stack(o->m, f.pcs, STACK_DEPTH);
     for (size_t i = f.depth; o->function && i-- > 0 && !f.in_function;) {
-        const eep_symbol *symbol = eep_program_symbol_at(o->program, f.pcs[i]);
-        f.in_function = symbol && symbol->address == o->function->address;
+        const eep_symbol *symbol = o->function->size ? NULL : eep_program_symbol_at(o->program, f.pcs[i]);
+        f.in_function = symbol ? symbol->address == o->function->address
+                               : f.pcs[i] - o->function->address < o->function->size;
         if (f.in_function && i + 1 < f.depth) {
             f.depth -= i + 1;
             memmove(f.pcs, f.pcs + i + 1, f.depth * sizeof *f.pcs);
@@ -97,30 +103,44 @@ static frames frames_now(const eep_observer *o)
     return f;
 }
 
+/* Naming a stack is slow, and a few stacks make all the draws. */
 static struct eep_draw_place place_of(eep_observer *o, const frames *f)
 {
-    if (f->depth != o->last_depth || memcmp(f->pcs, o->last_stack, f->depth * sizeof *f->pcs) != 0) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < f->depth; i++) {
+        hash = eep_mix(hash, f->pcs[i]);
+    }
+    size_t known = o->stacks.count;
+    size_t number = eep_index_add(&o->stacks, hash);
+    if (number == known) {
         char name[EEP_TRACE_NAME_LIMIT + 1];
         eep_buffer stack = {0};
         eep_function_name(o->program, f->pcs[0], name);
         eep_stack_text(o->program, f->pcs, f->depth, &stack);
-        o->last_place.site = (uint32_t)eep_names_add(&o->sites, eep_buffer_text(&stack));
-        o->last_place.function = (uint32_t)eep_names_add(&o->functions, name);
-        o->last_depth = f->depth;
-        memcpy(o->last_stack, f->pcs, sizeof f->pcs);
+        o->places = eep_grow(o->places, &o->place_capacity, known + 1, sizeof *o->places);
+        o->places[number].site = (uint32_t)eep_names_add(&o->sites, eep_buffer_text(&stack));
+        o->places[number].function = (uint32_t)eep_names_add(&o->functions, name);
         eep_buffer_free(&stack);
     }
-    return o->last_place;
+    return o->places[number];
 }
 
 static void record_draws(eep_observer *o, const frames *f, uint32_t count)
 {
     eep_recording *r = &o->recording;
     struct eep_draw_place place = place_of(o, f);
+    place.pc = f->pcs[0];
+    place.moment = eep_observer_moment(o);
     for (uint32_t i = 0; i < count && !r->trace->overflowed; i++) {
         eep_trace_draw(r->trace, f->in_function ? o->bound : 0, eep_names_at(&o->functions, place.function));
         r->places = eep_grow(r->places, &r->capacity, r->trace->count, sizeof *r->places);
-        r->places[r->trace->count - 1] = place;
+        size_t n = r->trace->count - 1;
+        r->places[n] = place;
+        if (n < o->expected_count &&
+            (n >= o->expected->count ||
+             !eep_tokens_agree(r->trace->draws[n].bound, o->expected->draws[n].bound))) {
+            eep_machine_fail(o->m, "an unexpected draw");
+        }
     }
     o->has_drawn = f->in_function;
     o->draw_pc = f->in_function ? 0 : f->pcs[0];
@@ -153,18 +173,24 @@ static void settle_state(eep_observer *o, uint32_t next_draw_pc)
 
 static void on_counter(eep_machine *m, uint32_t address, uint32_t size, void *data)
 {
-    (void)address;
-    (void)size;
     eep_observer *o = data;
-    uint32_t rise = eep_machine_load32(m, o->counter_address) - o->counter;
-    o->counter += rise;
+    uint32_t now = eep_machine_load32(m, o->counter_address);
+    uint32_t before = now;
+    eep_quad overwritten = eep_machine_overwritten(m);
+    for (uint32_t i = 0; i < sizeof before; i++) {
+        uint32_t at = (o->counter_address + i - address) % EEP_RAM_SIZE;
+        if (at < size) {
+            ((uint8_t *)&before)[i] = overwritten.u8[at];
+        }
+    }
+    uint32_t rise = now - before;
     if (rise == 0 || rise > MOST_STEPS_A_STORE) {
         return;
     }
     frames f = frames_now(o);
     settle_state(o, f.in_function ? 0 : f.pcs[0]);
     record_draws(o, &f, rise);
-    if (o->state_address && (f.in_function || o->unclaimed.pc)) {
+    if (o->has_states && (f.in_function || o->unclaimed.pc)) {
         eep_trace_state(o->recording.trace, read_state(o));
     }
     o->unclaimed.pc = 0;
@@ -191,24 +217,13 @@ static void on_state(eep_machine *m, uint32_t address, uint32_t size, void *data
     }
 }
 
-/* The host sets the counter between calls, and resets the machine, where no watch sees it. Whatever it did,
- * the guest then enters a function, so the counter is read anew at each. */
+/* A state that is stored in another function belongs to no draw of this one. */
 static eep_hook_action on_entry(eep_machine *m, void *data)
 {
+    (void)m;
     eep_observer *o = data;
-    if (o->nudge && o->state_address) {
-        uint64_t state = read_state(o) + o->nudge;
-        eep_machine_write(m, o->state_address, &state, EEP_MIN(o->state_size, 4));
-        o->nudge = 0;
-    }
-    if (o->counter_address) {
-        o->counter = eep_machine_load32(m, o->counter_address);
-    }
     settle_state(o, 0);
     o->draw_pc = o->unclaimed.pc = 0;
-    if (o->recording.trace->count > o->most) {
-        eep_machine_fail(m, "too many draws");
-    }
     return EEP_HOOK_CONTINUE;
 }
 
@@ -248,6 +263,8 @@ static void watch_rng(eep_observer *o, const eep_rng *rng)
     if (state) {
         o->state_address = state->address;
         o->state_size = rng->state_size ? rng->state_size : 4;
+    }
+    if (state && !counter) {
         eep_machine_watch(o->m, o->state_address, o->state_size, on_state, o);
     }
     if (counter) {
@@ -257,6 +274,16 @@ static void watch_rng(eep_observer *o, const eep_rng *rng)
     if (o->function) {
         eep_machine_hook(o->m, o->function->address, on_rng_entry, o);
     }
+}
+
+void eep_observer_add_states(eep_observer *observer)
+{
+    eep_observer *o = observer;
+    if (!o->state_address || !o->counter_address) {
+        return;
+    }
+    eep_machine_watch(o->m, o->state_address, o->state_size, on_state, o);
+    o->has_states = true;
     size_t count = 0;
     const eep_symbol *symbols = eep_program_symbols(o->program, &count);
     for (size_t i = 0; i < count; i++) {
@@ -266,12 +293,11 @@ static void watch_rng(eep_observer *o, const eep_rng *rng)
     }
 }
 
-eep_observer *eep_observer_create(const eep_sides *sides, const eep_resolved_case *resolved, eep_error *err)
+eep_observer *eep_observer_create(const eep_sides *sides, const eep_kind *kind, eep_error *err)
 {
     eep_observer *o = eep_alloc(1, sizeof *o);
     o->worker = eep_worker_create(sides);
-    o->resolved = resolved;
-    o->m = eep_worker_machine(o->worker, resolved->kind, err);
+    o->m = eep_worker_machine(o->worker, kind, err);
     if (!o->m) {
         eep_observer_destroy(o);
         return NULL;
@@ -287,21 +313,20 @@ void eep_observer_destroy(eep_observer *observer)
         eep_worker_destroy(observer->worker);
         eep_names_free(&observer->sites);
         eep_names_free(&observer->functions);
+        eep_index_free(&observer->stacks);
+        free(observer->places);
         free(observer);
     }
 }
 
-eep_recording eep_observer_run(eep_observer *observer, uint32_t nudge, size_t most)
+eep_recording eep_observer_run(eep_observer *observer, const eep_resolved_case *resolved, eep_snapshot *out)
 {
     observer->recording = (eep_recording){.trace = eep_trace_create()};
-    observer->nudge = nudge;
-    observer->most = nudge ? most : SIZE_MAX;
+    observer->start = eep_machine_instructions(observer->m);
     observer->draw_pc = observer->unclaimed.pc = 0;
-    eep_snapshot *snapshot = eep_snapshot_create();
-    eep_worker_run_original(observer->worker, observer->resolved, snapshot);
+    eep_worker_run_original(observer->worker, resolved, out);
     settle_state(observer, 0);
-    observer->recording.finished = snapshot->outcome == EEP_OK && !observer->recording.trace->overflowed;
-    eep_snapshot_destroy(snapshot);
+    observer->recording.finished = out->outcome == EEP_OK && !observer->recording.trace->overflowed;
     return observer->recording;
 }
 
@@ -322,6 +347,18 @@ const char *eep_observer_blindness(const eep_observer *observer)
     return *observer->blindness ? observer->blindness : NULL;
 }
 
+eep_rng_place eep_observer_rng(const eep_observer *observer)
+{
+    return (eep_rng_place){observer->state_address, observer->state_size, observer->counter_address,
+                           observer->function ? observer->function->address : 0, observer->bound_register};
+}
+
+void eep_observer_expect(eep_observer *observer, const eep_trace *expected, size_t count)
+{
+    observer->expected = expected;
+    observer->expected_count = count;
+}
+
 bool eep_observer_is_rng(const eep_observer *observer, uint32_t address)
 {
     return address && (address == observer->state_address || address == observer->counter_address);
@@ -332,9 +369,9 @@ size_t eep_observer_draws(const eep_observer *observer)
     return observer->recording.trace->count;
 }
 
-size_t eep_observer_site_count(const eep_observer *observer)
+uint64_t eep_observer_moment(const eep_observer *observer)
 {
-    return observer->sites.count;
+    return eep_machine_instructions(observer->m) - observer->start;
 }
 
 const char *eep_observer_site(const eep_observer *observer, uint32_t site)

@@ -11,33 +11,44 @@ typedef struct {
     struct eep_draw_place {
         uint32_t site;     /* the whole call stack */
         uint32_t function; /* the nearest caller outside the RNG's function */
+        uint32_t pc;       /* in that */
+        uint64_t moment;
     } * places;
     size_t capacity;
     bool finished; /* it ended well, and all its draws are here */
 } eep_recording;
 
-typedef struct eep_observer eep_observer;
-
-/* Has a machine of its own, as hooks cannot be taken off again. NULL if that cannot be made. */
-eep_observer *eep_observer_create(const eep_sides *sides, const eep_resolved_case *resolved, eep_error *err);
+/* Has a machine of its own, so that its hooks slow no other run. NULL if that cannot be made. */
+eep_observer *eep_observer_create(const eep_sides *sides, const eep_kind *kind, eep_error *err);
 void eep_observer_destroy(eep_observer *observer);
 eep_machine *eep_observer_machine(const eep_observer *observer);
+
+/* Makes it record the RNG's state after each draw, even where that slows it. */
+void eep_observer_add_states(eep_observer *observer);
 
 /* Why the observer sees no draws, or NULL if it does. */
 const char *eep_observer_blindness(const eep_observer *observer);
 
+/* Addresses; 0 for what the target does not name. */
+typedef struct {
+    uint32_t state, state_size, counter, function;
+    unsigned bound_register;
+} eep_rng_place;
+eep_rng_place eep_observer_rng(const eep_observer *observer);
+
+/* From now on, a run fails at a draw that is not as in `expected`, if it is among the first `count`. */
+void eep_observer_expect(eep_observer *observer, const eep_trace *expected, size_t count);
+
 /* Whether the RNG keeps its state or its count at this address. */
 bool eep_observer_is_rng(const eep_observer *observer, uint32_t address);
 
-/* Runs the case. A `nudge` other than 0 is added to the RNG's state as the guest starts, which shows what the
- * same code does with other numbers; such a run is abandoned once it has made `most` draws. */
-eep_recording eep_observer_run(eep_observer *observer, uint32_t nudge, size_t most);
+eep_recording eep_observer_run(eep_observer *observer, const eep_resolved_case *resolved, eep_snapshot *out);
 void eep_recording_free(eep_recording *recording);
 
-/* During a run: the draws so far. */
+/* During a run: the draws so far, and the moment, which is the count of instructions so far. */
 size_t eep_observer_draws(const eep_observer *observer);
+uint64_t eep_observer_moment(const eep_observer *observer);
 
-size_t eep_observer_site_count(const eep_observer *observer);
 const char *eep_observer_site(const eep_observer *observer, uint32_t site);
 
 /* Appends "f+0x10 <= g+0x2c", the innermost frame first. */

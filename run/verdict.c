@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "bridge/digests.h"
 #include "corpus/keys.h"
+#include "run/timeline.h"
 
 enum {
     FEW_VALUES = 256,
@@ -270,8 +271,8 @@ static void add_caveat(const eep_sides *sides, const eep_resolved_case *resolved
         return;
     }
     char *cause = eep_format("%s; %s", result->cause, caveat);
-    char *message = eep_format("%s\nnote: %s",
-                               result->message ? result->message : result->differences.items[0].text, caveat);
+    char *message =
+        eep_format("%s\nnote: %s", result->message ? result->message : eep_result_summary(result), caveat);
     free(result->cause);
     free(result->message);
     result->cause = cause;
@@ -285,8 +286,36 @@ void eep_check_case_traced(eep_worker *worker, const eep_resolved_case *resolved
     add_caveat(worker->sides, resolved, result);
 }
 
+/* One fault soon makes many fields differ, and which of them is listed first is chance. */
+static void name_what_differs_first(eep_worker *worker, const eep_resolved_case *resolved,
+                                    const eep_snapshot *original, const eep_snapshot *port,
+                                    eep_result *result)
+{
+    eep_observer *observer = eep_worker_observer(worker, resolved->kind);
+    if (!observer) {
+        return;
+    }
+    eep_trace *trace = eep_trace_create();
+    if (!eep_observer_blindness(observer)) {
+        eep_snapshot *again = eep_snapshot_create();
+        eep_worker_run_port(worker, resolved, trace, again);
+        trace->given &= again->outcome == EEP_OK;
+        eep_snapshot_destroy(again);
+    }
+    eep_timeline timeline = eep_timeline_of(observer, resolved, original, port, &result->differences, trace);
+    result->earliest = timeline.difference;
+    free(result->cause);
+    result->cause = eep_timeline_name(&timeline, &result->differences);
+    eep_recording_free(&timeline.recording);
+    eep_trace_destroy(trace);
+}
+
 void eep_check_case(eep_worker *worker, const eep_resolved_case *resolved, eep_snapshot *original,
                     eep_snapshot *port, eep_result *result)
 {
-    eep_check_case_traced(worker, resolved, NULL, original, port, result);
+    reach_verdict(worker, resolved, NULL, original, port, result);
+    if (result->verdict == EEP_MISMATCHED && port->outcome == EEP_OK) {
+        name_what_differs_first(worker, resolved, original, port, result);
+    }
+    add_caveat(worker->sides, resolved, result);
 }

@@ -7,6 +7,11 @@
 #include "bridge/digests.h"
 #include "bridge/process.h"
 #include "corpus/keys.h"
+#include "run/observer.h"
+
+enum {
+    HISTORY_BYTES = 1 << 18
+};
 
 eep_worker *eep_worker_create(const eep_sides *sides)
 {
@@ -16,6 +21,7 @@ eep_worker *eep_worker_create(const eep_sides *sides)
         worker->kind_count++;
     }
     worker->machines = eep_alloc(worker->kind_count, sizeof(void *));
+    worker->observers = eep_alloc(worker->kind_count, sizeof(void *));
     eep_port_spec port = eep_sides_port(sides);
     worker->process = eep_sides_has_outside_port(sides) ? eep_process_create(&port) : NULL;
     worker->original = eep_snapshot_create();
@@ -31,13 +37,16 @@ void eep_worker_destroy(eep_worker *worker)
     }
     for (size_t i = 0; i < worker->kind_count; i++) {
         eep_machine_destroy(worker->machines[i]);
+        eep_observer_destroy(worker->observers[i]);
     }
     eep_process_destroy(worker->process);
     eep_snapshot_destroy(worker->original);
     eep_snapshot_destroy(worker->port);
     eep_snapshot_destroy(worker->answer);
     eep_names_free(&worker->groups);
-    free(worker->samples_made);
+    free(worker->notes);
+    eep_buffer_free(&worker->history);
+    free(worker->observers);
     eep_buffer_free(&worker->failed_asks);
     free(worker->machines);
     free(worker);
@@ -106,6 +115,16 @@ eep_machine *eep_worker_machine(eep_worker *worker, const eep_kind *kind, eep_er
         }
     }
     return *m;
+}
+
+eep_observer *eep_worker_observer(eep_worker *worker, const eep_kind *kind)
+{
+    eep_observer **observer = &worker->observers[kind - worker->sides->target->kinds];
+    eep_error unused;
+    if (!*observer && !worker->sides->digests && eep_sides_has_original(worker->sides, kind)) {
+        *observer = eep_observer_create(worker->sides, kind, &unused);
+    }
+    return *observer;
 }
 
 static bool is_other_form(const eep_kind *kind, const eep_case *c)
@@ -231,6 +250,19 @@ void eep_worker_run_original(eep_worker *worker, const eep_resolved_case *resolv
     require_fields(resolved->kind, out);
 }
 
+static void add_to_history(eep_worker *worker, const char *text)
+{
+    eep_buffer *history = &worker->history;
+    if (!eep_process_is_used(worker->process)) {
+        eep_buffer_clear(history);
+    } else if (history->size > HISTORY_BYTES) {
+        const char *kept = strchr(history->data + HISTORY_BYTES / 2, '\0') + 1;
+        history->size -= (size_t)(kept - history->data);
+        memmove(history->data, kept, history->size);
+    }
+    eep_buffer_add(history, text, strlen(text) + 1);
+}
+
 void eep_worker_run_port(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
                          eep_snapshot *out)
 {
@@ -243,6 +275,7 @@ void eep_worker_run_port(eep_worker *worker, const eep_resolved_case *resolved, 
     }
     eep_snapshot_clear(out);
     if (worker->process) {
+        add_to_history(worker, resolved->text);
         eep_process_run(worker->process, resolved, trace, out);
     } else if (resolved->kind->port) {
         resolved->kind->port(sides->opened.game, &resolved->params, sides->setup.fpu, trace, out);

@@ -6,13 +6,17 @@
 #include "diff/result.h"
 #include "run/sides.h"
 
+typedef struct eep_observer eep_observer;
+
 struct eep_worker {
     const eep_sides *sides;
     size_t kind_count;
-    eep_machine **machines; /* by kind; NULL until first used */
-    bool covering;          /* machines that are made from now on record their coverage */
-    double gathered_at;     /* when that was last collected */
+    eep_machine **machines;   /* by kind; NULL until first used */
+    eep_observer **observers; /* the same */
+    bool covering;            /* machines that are made from now on record their coverage */
+    double gathered_at;       /* when that was last collected */
     eep_port_process *process;
+    eep_buffer history; /* the latest cases that the process has had, each followed by a NUL */
     eep_snapshot *original, *port;
 
     char asked[EEP_CASE_TEXT]; /* the case that `answer` is of */
@@ -20,9 +24,11 @@ struct eep_worker {
     eep_buffer failed_asks; /* the cases on which eep_worker_ask has failed, each followed by a NUL */
     eep_error halt;
 
-    eep_names groups;      /* of the mismatches that it has met */
-    uint8_t *samples_made; /* for each of those */
-    size_t samples_capacity;
+    eep_names groups; /* of the mismatches that it has met */
+    struct eep_group_notes {
+        uint64_t samples, rechecks_due, left_over;
+    } * notes; /* for each of those */
+    size_t notes_capacity;
 };
 
 /* The sides must outlive the worker. A shallow copy of open ones with another setup.fpu will do. */
@@ -51,6 +57,9 @@ eep_machine *eep_worker_peek(const eep_worker *worker, const eep_kind *kind);
 /* The kind's machine, made on first use. Hooks and watches put on it stay. */
 eep_machine *eep_worker_machine(eep_worker *worker, const eep_kind *kind, eep_error *err);
 
+/* The kind's observer, made on first use; NULL where the original cannot be run. */
+eep_observer *eep_worker_observer(eep_worker *worker, const eep_kind *kind);
+
 /* Makes a line that is one case canonical, and resolves it. If only the resolving fails, resolved->kind is
  * set. */
 bool eep_worker_prepare(eep_worker *worker, const char *line, eep_resolved_case *resolved, eep_error *err);
@@ -70,7 +79,8 @@ const char *eep_worker_port_version(const eep_worker *worker);
 void eep_check_case(eep_worker *worker, const eep_resolved_case *resolved, eep_snapshot *original,
                     eep_snapshot *port, eep_result *result);
 
-/* The same, with the port's draws recorded in `trace`. */
+/* The same without looking for what differs first, and with the port's draws in `trace`, which may be NULL.
+ */
 void eep_check_case_traced(eep_worker *worker, const eep_resolved_case *resolved, eep_trace *trace,
                            eep_snapshot *original, eep_snapshot *port, eep_result *result);
 

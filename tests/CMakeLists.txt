@@ -43,7 +43,7 @@ function(eep_add_test name choice)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment};${choice}" SKIP_RETURN_CODE 77
                        TIMEOUT 1200)
   # The slowest start first, even before ctest has timed them.
-  if(name MATCHES "^(install/install|python/target|bisect/catalogue|run/)")
+  if(name MATCHES "^(install/install|python/target|bisect/experiments|run/)")
     set_tests_properties(${name} PROPERTIES COST 100)
   endif()
 endfunction()

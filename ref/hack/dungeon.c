@@ -329,6 +329,7 @@ static void read_rooms(const eep_hack_dungeon_run *run, eep_machine *m, uint32_t
         uint32_t anm = anm_of(&run->at, m, slot);
         const eep_hack_model *model = anm ? model_of(run, m, anm) : NULL;
         eep_field_add_text(names, model ? model->name : "");
+        eep_field_note_source(names, 1, run->at.anms + 4 * slot, 4, 4);
     }
 }
 

@@ -37,7 +37,7 @@ class Replayed(CommandTest):
         return ["--port-cmd", shlex.join([sys.executable, "-S", str(SOURCE / "tests/support/replay_port.py"), "dump",
                                           "\n".join(lines)])]
 
-    def bisect(self, *statements, options=(), status=1):
+    def bisect(self, *statements, options=("--no-experiments",), status=1):
         return self.json("bisect", self.case, *self.port(*statements), *options, status=status)
 
     def expect(self, got, **wanted):
@@ -78,6 +78,12 @@ class Draws(Replayed):
                     first_field=None, verdict="mismatched")
         self.expect(self.bisect("draws.pop()"), cause="missing draw", first_draw=count - 1)
 
+    def test_the_draws_that_resolve_an_address_are_no_extra_draws(self):
+        count = len(self.replay("dungeon words=0,13,27"))
+        got = self.bisect("draws[:0] = [[None, 'SimGenerateCode']] * 5", status=0)
+        self.expect(got, cause=None, calls=[count, count])
+        self.assertIn("first 5 draws", got["notes"][0])
+
     def test_a_half_written_port_may_stop_drawing(self):
         self.replay(FIELD)
         got = self.bisect("del draws[7121:]", options=["--only", "init_draws"], status=0)
@@ -101,7 +107,7 @@ class Draws(Replayed):
             got = self.bisect(change, naming, SPOIL)
             self.expect(got, cause="missing stage", function="WORLD::SetCover", first_draw=covers[0])
             self.assertEqual(got["functions"][0], {"name": "WORLD::SetCover", "ref": len(covers), "port": 0})
-        self.assertRegex(self.eeparity("bisect", FIELD, *self.port(change), status=1).stdout,
+        self.assertRegex(self.eeparity("bisect", FIELD, *self.port(change), "--no-experiments", status=1).stdout,
                          r"difference\nWORLD::SetCover .* never ran in port")
 
     def test_many_times_the_draws_is_a_wrong_path(self):
@@ -110,7 +116,7 @@ class Draws(Replayed):
 
     def test_saved_traces_align_as_bisect_does(self):
         self.replay(DUNGEON)
-        got = self.bisect("del draws[1]", options=["--save-ref", "a.log", "--save-port", "b.log"])
+        got = self.bisect("del draws[1]", options=["--save-ref", "a.log", "--save-port", "b.log", "--no-experiments"])
         aligned = self.json("align", "a.log", "b.log", status=1)
         self.assertEqual((aligned["first_divergence"], aligned["functions"]), (1, got["functions"]))
 
@@ -163,7 +169,21 @@ class Values(Replayed):
         self.replay(FIELD)
         got = self.bisect("fields['covers.chip_x'][0] += 1")
         self.expect(got, cause="unknown", writer=None)
-        self.assertIn("No instruction can be named", got["notes"][0])
+        self.assertIn("worked out by the target", got["notes"][0])
+
+    def test_says_when_the_original_never_wrote_the_value(self):
+        self.replay(AREA)
+        fields = json.loads((self.dir / "dump").read_text())["fields"]
+        notes = [self.bisect(f"fields['{name}'] += 1")["notes"] for name, value in fields.items() if value == 0]
+        self.assertTrue(notes)
+        self.assertNotIn("worked out by the target", str(notes))
+
+    def test_the_earliest_difference_comes_first(self):
+        self.replay(DUNGEON)
+        got = self.bisect("fields['gimmicks.room'][0] += 1", "fields['rooms.row'][0] += 1",
+                          "fields['stairs.up'][-1] += 1")
+        self.expect(got, first_field="rooms.row")
+        self.assertEqual(got["writer"]["element"], "rooms.row[0][0]")
 
     def test_each_floor_of_a_map_transposed(self):
         self.replay(DUNGEON)
@@ -174,9 +194,9 @@ class Values(Replayed):
         for model in ["ieee", "console"]:
             self.replay(FIELD, "--fpu", model)
             for trace in ["", "del reply['draws']"]:
-                got = self.bisect(trace)
+                got = self.bisect(trace, options=[])
                 self.expect(got, cause="float rounding", first_field="heights")
-                self.assertIn(f"With {model} floats", got["explanation"])
+                self.assertIn(f"{model} floats", got["explanation"])
 
     def test_names_the_last_writer(self):
         self.replay(FIELD)
@@ -189,7 +209,7 @@ class Values(Replayed):
         self.assertIn(f"{heights[at]:x}", writer["operands"])
         self.assertRegex(writer["computed"]["instruction"], r"^m?add\.s")
         self.assertIn(writer["pc"][2:], self.eeparity("bisect", FIELD, *self.port(f"fields['heights'][{at}] ^= 1"),
-                                                      status=1).stdout)
+                                                      "--no-experiments", status=1).stdout)
 
 
 class Sides(Replayed):

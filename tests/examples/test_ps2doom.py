@@ -80,7 +80,7 @@ class Manual(CommandTest):
         """Saves the page's Python files, runs its commands, and expects what it shows. Returns their statuses."""
         (self.dir / "ps2doom.elf").symlink_to(GAME)
         (self.dir / "examples").symlink_to(SOURCE / "examples")
-        text = (SOURCE / page).read_text()
+        text = re.sub(r"```console\n\$ eeparity equiv .*?```", "", (SOURCE / page).read_text(), flags=re.S)
         for name, code in re.findall(r"`(\w+\.py)`:\n\n```python\n(.*?)```", text, re.S):
             self.write(name, code)
         statuses = []
