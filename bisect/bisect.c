@@ -60,6 +60,10 @@ void eep_blame(eep_diagnosis *diagnosis, const char *function)
 static bool blame_left_over(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out)
 {
     if (!worker->process || !eep_blame_left_over(worker, resolved, true, &out->result)) {
+        eep_buffer_puts(&out->notes,
+                        out->result.summary
+                            ? "Asked again, the port answered otherwise: it may depend on chance or time.\n"
+                            : "");
         return false;
     }
     eep_blame(&out->diagnosis, NULL);
@@ -92,6 +96,23 @@ static void probe_for_left_over(eep_worker *worker, const eep_resolved_case *res
 }
 
 /* Experiments */
+
+static bool repeats_its_draws(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out)
+{
+    size_t counts[2];
+    for (size_t i = 0; i < EEP_COUNT(counts); i++) {
+        eep_trace *trace = eep_trace_create();
+        eep_worker_run_port(worker, resolved, trace, worker->port);
+        counts[i] = trace->count;
+        eep_trace_destroy(trace);
+    }
+    if (counts[0] != counts[1]) {
+        eep_buffer_puts(&out->notes,
+                        "Asked again, the port reports more or fewer draws: is its list cleared for each "
+                        "case? The experiments went by its values alone.\n");
+    }
+    return counts[0] == counts[1];
+}
 
 /* Whether the function draws in the original, and never in the port. */
 static bool is_absent(const eep_bisection *b, const eep_program *program, uint32_t function)
@@ -176,15 +197,17 @@ void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep
         }
         return;
     }
+    eep_bisect_options how = *options;
+    how.ignores_draws = answered && !repeats_its_draws(worker, resolved, out);
     eep_resolved_case smaller;
-    if (options->shrink &&
+    if (options->shrink && !how.ignores_draws && !out->result.summary &&
         eep_shrink(worker, resolved, start + shrinking_share * options->seconds, &smaller)) {
         out->shrunk = eep_alloc(1, sizeof *out->shrunk);
         eep_look_at_case(worker, &smaller, out->shrunk);
     }
     if (answered && eep_worker_observer(worker, resolved->kind)) {
         out->experiment =
-            eep_run_experiment(worker, out->shrunk ? &smaller : resolved, resolved, options, start);
+            eep_run_experiment(worker, out->shrunk ? &smaller : resolved, resolved, &how, start);
         adopt_experiment(worker->sides->opened.program, out);
     }
 }

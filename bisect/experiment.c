@@ -56,10 +56,11 @@ static char *add_witness(eep_lab *lab, const eep_resolved_case *resolved)
         eep_timeline t =
             eep_timeline_of(lab->observer, resolved, worker->original, w.port, &result.differences, w.trace);
         /* A port that is checked only in part may stop drawing. */
-        if (!t.traced || eep_filter_is_set(&worker->sides->filter)) {
+        if (!t.traced || lab->options->ignores_draws || eep_filter_is_set(&worker->sides->filter)) {
             eep_trace_destroy(w.trace);
             w.trace = NULL;
         }
+        t.draws_first &= w.trace != NULL;
         w.cost = result.cost;
         w.fails = result.verdict == EEP_MISMATCHED || (w.trace && t.draw != EEP_NOWHERE);
         first = w.fails ? eep_timeline_name(&t, &result.differences) : NULL;
@@ -199,7 +200,8 @@ static const eep_trial *keep_fits(const eep_lab *lab, const eep_edit_set *base, 
     free(fits);
     /* Enough freedom fits any one case. A float model has next to none. */
     bool is_plain = first.edit->weight <= EEP_POSSIBLE && !base->count && !first.edit->only_if;
-    out->is_shown = most >= EEP_TELLING_CASES || (is_plain && first.edit->kind == EEP_EDIT_MODEL_OF_ALL) ||
+    out->is_shown = (most >= EEP_TELLING_CASES && !first.edit->only_if) ||
+                    (is_plain && first.edit->kind == EEP_EDIT_MODEL_OF_ALL) ||
                     (!first.trial->unexplained && (is_plain || most > 2));
     return first.trial;
 }

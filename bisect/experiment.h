@@ -7,7 +7,7 @@
 typedef struct {
     double seconds; /* for all but the first look at the case; 0 for no more than that */
     unsigned processes;
-    bool shrink;
+    bool shrink, ignores_draws;
     void (*progress)(void *data, uint64_t tried, double seconds); /* may be NULL */
     void *data;
 } eep_bisect_options;

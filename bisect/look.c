@@ -107,7 +107,7 @@ static void note_lack_of_writer(const inquiry *q, const eep_field *field, const 
     uint32_t address = 0;
     uint32_t size = 0;
     bool was_read = eep_field_source(field, q->timeline.element, &address, &size);
-    eep_buffer_printf(&q->out->notes, "No instruction can be named: %s %s.\n", element,
+    eep_buffer_printf(&q->out->notes, "No store can be named: %s %s.\n", element,
                       q->timeline.element >= field->count ? "is an element that only the port has"
                       : !was_read ? "is worked out by the target, and not copied from the original's memory"
                       : eep_observer_is_rng(q->observer, address)

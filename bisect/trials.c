@@ -148,9 +148,10 @@ static _Noreturn void work(const batch *b)
         b->board->trials[i].is_done = true;
         size_t enough =
             2 * i + EEP_MAX(FEWEST_AFTER, INSTRUCTIONS_AFTER / (first->cost + SPARE_INSTRUCTIONS));
-        for (size_t end = b->board->end; trial.explained &&
-                                         (!trial.unexplained || trial.explained >= EEP_TELLING_CASES) &&
-                                         enough < end;) {
+        for (size_t end = b->board->end;
+             trial.explained &&
+             (!trial.unexplained || (trial.explained >= EEP_TELLING_CASES && !b->edits->items[i].only_if)) &&
+             enough < end;) {
             if (atomic_compare_exchange_weak(&b->board->end, &end, enough)) {
                 break;
             }

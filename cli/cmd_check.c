@@ -62,7 +62,8 @@ static void describe_failure(const checking *c, const eep_result *result, eep_bu
     }
     if (result->verdict == EEP_MISMATCHED) {
         eep_buffer_puts(out, "  ");
-        eep_bisect_command(eep_buffer_text(&c->replay_options), result->text, out);
+        eep_bisect_command(eep_buffer_text(&c->replay_options), result->text, eep_result_summary(result),
+                           out);
         eep_buffer_puts(out, "\n");
     }
 }

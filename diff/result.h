@@ -55,7 +55,7 @@ typedef struct {
 #define EEP_SKIP_NO_RULE "there is no original, and no invariant applies"
 
 /* The cause of mismatches that a freshly started port does not have, and the start of their summary, which
- * goes on with the earlier case if one is enough. Databases hold these too. */
+ * goes on with the earlier cases, between semicolons, if a few are enough. Databases hold these too. */
 #define EEP_LEFT_OVER "state left over from an earlier case"
 #define EEP_LEFT_OVER_BY "a freshly started port answers otherwise; this answer comes after: "
 

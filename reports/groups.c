@@ -60,11 +60,7 @@ void eep_groups_visit(eep_store *store, const eep_run *run, eep_verdict verdict,
         eep_buffer_clear(&bisect);
         eep_group_common(store, run->id, &group, &common);
         if (verdict == EEP_MISMATCHED && eep_run_can_bisect(run)) {
-            eep_bisect_command(run->is.sides, group.simplest, &bisect);
-            if (strncmp(group.summary, EEP_LEFT_OVER_BY, strlen(EEP_LEFT_OVER_BY)) == 0) {
-                eep_buffer_puts(&bisect, " --after ");
-                eep_buffer_quote(&bisect, group.summary + strlen(EEP_LEFT_OVER_BY));
-            }
+            eep_bisect_command(run->is.sides, group.simplest, group.summary, &bisect);
         }
         group.common = eep_buffer_text(&common);
         group.bisect = eep_buffer_text(&bisect);

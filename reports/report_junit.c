@@ -70,7 +70,7 @@ static void describe_failure(eep_report *report, eep_verdict verdict, const char
     }
     if (verdict == EEP_MISMATCHED && eep_run_can_bisect(report->run)) {
         eep_buffer_puts(out, "\n");
-        eep_bisect_command(report->run->is.sides, text, out);
+        eep_bisect_command(report->run->is.sides, text, "", out);
     }
 }
 

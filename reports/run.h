@@ -94,7 +94,7 @@ void eep_run_verdict_text(const eep_run *run, eep_buffer *out);
 json_t *eep_run_json(const eep_run *run);
 
 /* The command that bisects a case of this run. */
-void eep_bisect_command(const char *sides, const char *case_text, eep_buffer *out);
+void eep_bisect_command(const char *sides, const char *case_text, const char *summary, eep_buffer *out);
 
 /* Calls `visit` for every case of a run, in the order run, until it returns false. */
 typedef bool eep_case_visitor(eep_verdict verdict, const char *case_text, void *data);

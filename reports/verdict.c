@@ -1,7 +1,9 @@
 /* A run's verdict: its exit status, in words, and as JSON. */
 #include "reports/run.h"
 
+#include <eeparity/case.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "reports/coverage.h"
@@ -30,11 +32,19 @@ static const char *verdict_word(const eep_run *run)
     return !eep_run_complete(run) ? "unfinished" : run->counts.matched ? "match" : "held";
 }
 
-void eep_bisect_command(const char *sides, const char *case_text, eep_buffer *out)
+void eep_bisect_command(const char *sides, const char *case_text, const char *summary, eep_buffer *out)
 {
     eep_buffer_puts(out, "eeparity bisect ");
     eep_buffer_quote(out, case_text);
     eep_buffer_puts(out, sides);
+    bool follows = strncmp(summary, EEP_LEFT_OVER_BY, strlen(EEP_LEFT_OVER_BY)) == 0;
+    for (const char *at = follows ? summary + strlen(EEP_LEFT_OVER_BY) : ""; *at; at += strspn(at, "; ")) {
+        char earlier[EEP_CASE_TEXT];
+        snprintf(earlier, sizeof earlier, "%.*s", (int)strcspn(at, ";"), at);
+        eep_buffer_puts(out, " --after ");
+        eep_buffer_quote(out, earlier);
+        at += strcspn(at, ";");
+    }
 }
 
 static void add_setting(eep_buffer *out, const char *label, const char *value)

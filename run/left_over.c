@@ -4,6 +4,11 @@
 
 #include "base/memory.h"
 
+enum {
+    CONFIRMATIONS = 4,
+    MOST_NAMED = 8, /* earlier cases */
+};
+
 typedef struct {
     eep_worker *worker;
     const eep_resolved_case *resolved;
@@ -74,27 +79,41 @@ static size_t fewest_needed(const replay *r)
     return enough;
 }
 
+/* A port that answers at random would otherwise often seem to depend on the last case. */
+static bool is_repeatable(const replay *r, size_t first, size_t count)
+{
+    for (int i = 0; i < CONFIRMATIONS; i++) {
+        if (changes_after(r, 0, 0) || !changes_after(r, first, count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool blame(const replay *r, bool search, eep_result *result)
 {
-    /* A port that answers at random would otherwise always seem to depend on the last case. */
-    size_t needed = search && !changes_after(r, 0, 0) ? fewest_needed(r) : 0;
-    if (search && !needed) {
+    size_t needed = search ? fewest_needed(r) : 0;
+    size_t first = r->count - needed;
+    needed = needed > 1 && changes_after(r, first, 1) ? 1 : needed;
+    if (search && !(needed && is_repeatable(r, first, needed))) {
         result->summary =
             eep_format("%s; asked again, the port answered otherwise", eep_result_summary(result));
         return false;
     }
-    size_t first = r->count - needed;
+    eep_buffer summary = {0};
     if (!search) {
-        result->summary = eep_strdup("a freshly started port answers otherwise");
-    } else if (needed == 1 || changes_after(r, first, 1)) {
-        result->summary = eep_format(EEP_LEFT_OVER_BY "%s", r->earlier[first]);
-        result->cost = 0; /* which makes it its group's example */
-    } else {
-        result->summary = eep_format("a freshly started port answers otherwise; this answer takes the %zu "
-                                     "cases before it, from %s",
-                                     needed, r->earlier[first]);
-        result->cost = needed;
+        eep_buffer_puts(&summary, "a freshly started port answers otherwise");
+    } else if (needed > MOST_NAMED) {
+        eep_buffer_printf(
+            &summary,
+            "a freshly started port answers otherwise; this answer takes the %zu cases before it, from %s",
+            needed, r->earlier[first]);
     }
+    for (size_t i = 0; needed <= MOST_NAMED && i < needed; i++) {
+        eep_buffer_printf(&summary, "%s%s", i ? "; " : EEP_LEFT_OVER_BY, r->earlier[first + i]);
+    }
+    result->summary = summary.data;
+    result->cost = search ? needed - 1 : result->cost; /* the fewest make its group's example */
     free(result->cause);
     result->cause = eep_strdup(EEP_LEFT_OVER);
     return true;

@@ -330,6 +330,34 @@ eep_recording eep_observer_run(eep_observer *observer, const eep_resolved_case *
     return observer->recording;
 }
 
+eep_trace *eep_observer_resolve(eep_observer *observer, const char *text)
+{
+    eep_worker *worker = observer->worker;
+    eep_buffer asks = {0};
+    eep_resolved_case resolved;
+    eep_error unused;
+    /* Resolving may run on this very machine, whose draws must then go somewhere. */
+    observer->recording = (eep_recording){.trace = eep_trace_create()};
+    eep_worker_forget(worker);
+    worker->asks = &asks;
+    eep_worker_prepare(worker, text, &resolved, &unused);
+    worker->asks = NULL;
+    eep_trace *all = eep_trace_create();
+    for (size_t at = 0; at < asks.size; at += strlen(asks.data + at) + 1) {
+        eep_observer *other = eep_worker_prepare(worker, asks.data + at, &resolved, &unused)
+                                  ? eep_worker_observer(worker, resolved.kind)
+                                  : NULL;
+        eep_recording run = other ? eep_observer_run(other, &resolved, worker->original) : (eep_recording){0};
+        for (size_t i = 0; run.trace && i < run.trace->count; i++) {
+            eep_trace_draw(all, run.trace->draws[i].bound, NULL);
+        }
+        eep_recording_free(&run);
+    }
+    eep_recording_free(&observer->recording);
+    eep_buffer_free(&asks);
+    return all;
+}
+
 void eep_recording_free(eep_recording *recording)
 {
     eep_trace_destroy(recording->trace);

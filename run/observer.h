@@ -45,6 +45,9 @@ bool eep_observer_is_rng(const eep_observer *observer, uint32_t address);
 eep_recording eep_observer_run(eep_observer *observer, const eep_resolved_case *resolved, eep_snapshot *out);
 void eep_recording_free(eep_recording *recording);
 
+/* The draws that the original makes to resolve a case, for the caller to destroy. */
+eep_trace *eep_observer_resolve(eep_observer *observer, const char *text);
+
 /* During a run: the draws so far, and the moment, which is the count of instructions so far. */
 size_t eep_observer_draws(const eep_observer *observer);
 uint64_t eep_observer_moment(const eep_observer *observer);

@@ -9,10 +9,6 @@
 #include "base/index.h"
 #include "base/memory.h"
 
-enum {
-    MOST_RESOLVING_DRAWS = 256
-};
-
 typedef struct {
     uint32_t address;
     uint32_t size;  /* 0 if it was not read from RAM */
@@ -214,23 +210,22 @@ size_t eep_draws_agreeing(const eep_trace *a, const eep_trace *b, size_t skipped
     return i;
 }
 
-static size_t count_resolving_draws(const eep_trace *original, const eep_trace *port)
+/* A port reports all of those draws, or none. A draw with no bound agrees with any, so that proves little. */
+static bool reports_resolving(const eep_trace *port, const eep_trace *resolving, const eep_trace *original)
 {
-    size_t surplus = port->count - EEP_MIN(port->count, original->count);
-    if (eep_draws_agreeing(original, port, surplus) == original->count) {
-        return surplus;
+    size_t count = resolving->count;
+    if (!count || eep_draws_agreeing(resolving, port, 0) < count) {
+        return false;
     }
-    size_t best = 0;
-    size_t longest = eep_draws_agreeing(original, port, 0);
-    for (size_t skipped = 1; skipped <= MOST_RESOLVING_DRAWS; skipped++) {
-        size_t length = eep_draws_agreeing(original, port, skipped);
-        /* Some stretch of a few draws always agrees by chance. */
-        if (length > longest && length >= 8) {
-            best = skipped;
-            longest = length;
-        }
+    size_t with = eep_draws_agreeing(original, port, count);
+    size_t without = eep_draws_agreeing(original, port, 0);
+    if (without == original->count && port->count == without) {
+        return false;
     }
-    return best;
+    bool moves_on = port->count > count && port->draws[count - 1].function != port->draws[count].function;
+    bool starts_otherwise = !original->count || port->draws->bound != original->draws->bound;
+    return (with == original->count && port->count == count + with) ||
+           (moves_on && (with > without || (starts_otherwise && with + count >= without)));
 }
 
 static bool needs_resolving(const eep_resolved_case *resolved)
@@ -241,11 +236,14 @@ static bool needs_resolving(const eep_resolved_case *resolved)
     return other && eep_case_parse(resolved->text, &typed, &unused) && eep_case_get(&typed, other->name);
 }
 
-static void find_first_draw(const eep_resolved_case *resolved, eep_trace *port, eep_timeline *t)
+static void find_first_draw(eep_observer *observer, const eep_resolved_case *resolved, eep_trace *port,
+                            eep_timeline *t)
 {
     const eep_trace *original = t->recording.trace;
     if (needs_resolving(resolved) && port->count) {
-        t->resolving_draws = count_resolving_draws(original, port);
+        eep_trace *resolving = eep_observer_resolve(observer, resolved->text);
+        t->resolving_draws = reports_resolving(port, resolving, original) ? resolving->count : 0;
+        eep_trace_destroy(resolving);
         port->count -= t->resolving_draws;
         memmove(port->draws, port->draws + t->resolving_draws, port->count * sizeof *port->draws);
     }
@@ -279,7 +277,7 @@ eep_timeline eep_timeline_of(eep_observer *observer, const eep_resolved_case *re
     t.traced =
         trace->given && !trace->overflowed && t.recording.finished && !eep_observer_blindness(observer);
     if (t.traced) {
-        find_first_draw(resolved, trace, &t);
+        find_first_draw(observer, resolved, trace, &t);
     }
     eep_index_free(&w.store_pcs);
     free(w.stores);

@@ -308,6 +308,9 @@ const eep_snapshot *eep_worker_ask(eep_worker *worker, const eep_case *c, eep_er
     }
     eep_worker_run_original(worker, &resolved, worker->answer);
     bool ok = worker->answer->outcome == EEP_OK;
+    if (worker->asks) {
+        eep_buffer_add(worker->asks, resolved.text, strlen(resolved.text) + 1);
+    }
     snprintf(worker->asked, sizeof worker->asked, "%s", ok ? line : "");
     if (!ok) {
         eep_buffer_add(&worker->failed_asks, resolved.text, strlen(resolved.text) + 1);

@@ -21,6 +21,7 @@ struct eep_worker {
 
     char asked[EEP_CASE_TEXT]; /* the case that `answer` is of */
     eep_snapshot *answer;
+    eep_buffer *asks;       /* if set, gets each case that eep_worker_ask runs, and a NUL */
     eep_buffer failed_asks; /* the cases on which eep_worker_ask has failed, each followed by a NUL */
     eep_error halt;
 

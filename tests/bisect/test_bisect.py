@@ -79,10 +79,13 @@ class Draws(Replayed):
         self.expect(self.bisect("draws.pop()"), cause="missing draw", first_draw=count - 1)
 
     def test_the_draws_that_resolve_an_address_are_no_extra_draws(self):
+        resolving = self.replay(AREA)
         count = len(self.replay("dungeon words=0,13,27"))
-        got = self.bisect("draws[:0] = [[None, 'SimGenerateCode']] * 5", status=0)
+        got = self.bisect(f"draws[:0] = {resolving}", status=0)
         self.expect(got, cause=None, calls=[count, count])
-        self.assertIn("first 5 draws", got["notes"][0])
+        self.assertIn(f"first {len(resolving)} draws", got["notes"][0])
+        self.expect(self.bisect("draws[0][0] += 1", f"draws[:0] = {resolving}"), cause="changed draw", first_draw=0)
+        self.expect(self.bisect("draws.insert(0, [77, draws[0][1]])"), cause="extra draw", first_draw=0)
 
     def test_a_half_written_port_may_stop_drawing(self):
         self.replay(FIELD)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 
 from harness import BUILD, SOURCE, CommandTest, main
@@ -78,6 +79,14 @@ class PythonTarget(TargetTest):
             got = self.bisect("chest seed=9 level=1", *options)
             self.assertEqual((got["verdict"], got["cause"]), ("mismatched", "state left over"))
             self.assertRegex(got["explanation"], r"after: chest seed=\d+ level=4$")
+
+    def test_state_from_two_cases_names_both(self):
+        self.slip("    kinds, prices = [], []",
+                  "    kinds, prices = [], []\n    past = globals().setdefault('levels', [])\n"
+                  "    seed += past[-2:] == [4, 2]\n    past.append(level)")
+        words = shlex.split(self.json("report", status=None)["groups"][0]["bisect"])
+        self.assertEqual(words.count("--after"), 2)
+        self.assertEqual(self.json(*words[1:], status=1)["cause"], "state left over")
 
 
 class CTarget(CommandTest):
