@@ -10,9 +10,10 @@ build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu 
     zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev nettle-dev libunistring-dev
     libiberty-dev genisoimage)
 test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make qemu-user python3-pip python3-venv
-    python3-unicorn)
+    python3-unicorn csmith libcsmith-dev)
 lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck)
-bench_packages=(libcmocka-dev qemu-user python3-unicorn newlib-source gcc-12-source rustc)
+bench_packages=(libcmocka-dev qemu-user python3-unicorn newlib-source gcc-12-source rustc git libstb-dev
+    libcglm-dev libxxhash-dev libarchive-dev)
 fuzz_packages=(libcmocka-dev clang libclang-rt-dev)
 
 usage() {
@@ -23,7 +24,7 @@ usage: ./x build              build into build/
        ./x sanitize [CTEST-ARG...]  run them under AddressSanitizer and UndefinedBehaviorSanitizer
        ./x lint [FILE...]     formatters, linters, and the compiler with warnings as errors
        ./x bench              run every benchmark
-       ./x bench speed [ARG...]  measure the interpreter's speed
+       ./x bench speed [ARG...]  measure the emulator's speed
        ./x bench equiv [ARG...]  measure how well equiv judges newlib's functions
        ./x bench bisect [ARG...]  measure how well bisect explains planted faults
        ./x fuzz [SECONDS [TARGET...]]  fuzz the parsers; without SECONDS, a short seeded pass
@@ -130,7 +131,7 @@ bench() {
     "") bench speed && echo && bench equiv && echo && bench bisect ;;
     bisect) python3 -B "$root/bench/bisect/measure.py" --build "$build" "${@:2}" ;;
     equiv) python3 -B "$root/bench/equiv/measure.py" --build "$build" "${@:2}" ;;
-    speed) python3 "$root/bench/bench.py" --build "$build" "${@:2}" ;;
+    speed) python3 -B "$root/bench/speed/measure.py" --build "$build" "${@:2}" ;;
     *) bench speed "$@" ;;
     esac
 }

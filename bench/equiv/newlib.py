@@ -67,11 +67,12 @@ class Function:
 class Newlib:
     """Paths are relative to the work folder, where every tool runs."""
 
-    def __init__(self, work: Path, jobs: int) -> None:
+    def __init__(self, work: Path, jobs: int, archives: Iterable[str] = ARCHIVES) -> None:
         self.work = work
         self.jobs = jobs
         work.mkdir(parents=True, exist_ok=True)
-        for folder, (package, pattern, members) in ARCHIVES.items():
+        for folder in archives:
+            package, pattern, members = ARCHIVES[folder]
             if not (work / folder).exists():
                 archive = max(Path("/usr/src").glob(pattern), default=None)
                 if archive is None:

@@ -17,8 +17,8 @@ PYTHON = shutil.which("python3", path=os.defpath)
                      "needs the cross compiler and python3-unicorn")
 class AgainstUnicorn(unittest.TestCase):
     def test_both_agree(self):
-        output = subprocess.check_output([PYTHON, harness.SOURCE / "bench" / "against_unicorn.py", GUEST,
-                                          "--count=300", "--turns=2"])
+        output = subprocess.check_output([PYTHON, harness.SOURCE / "bench" / "speed" / "against_unicorn.py",
+                                          GUEST, "--count=300", "--turns=2"])
         self.assertEqual(len(json.loads(output)["per_second"]), 3)
 
 
