@@ -71,7 +71,7 @@ file(RELATIVE_PATH bin_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FUL
 set_property(SOURCE cli/home.c PROPERTY COMPILE_DEFINITIONS EEP_DATA_FROM_BIN="${data_from_bin}"
              EEP_BIN_FROM_LIB="${bin_from_lib}")
 
-foreach(folder fpu emu/engines standin targets/psz examples)
+foreach(folder fpu emu/native standin targets/psz examples)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)

@@ -270,6 +270,9 @@ eep_edited *eep_edits_make(eep_machine *m, const eep_edit_set *set, eep_rng_plac
     eep_edited *e = eep_alloc(1, sizeof *e);
     *e = (eep_edited){.m = m, .set = *set, .rng = rng, .model = m->model};
     eep_machine_clear_failure(m);
+    if (m->engine != EEP_ENGINE_INTERPRETER) { /* no edit lasts long enough to be worth compiling */
+        eep_machine_set_engine(m, EEP_ENGINE_INTERPRETER);
+    }
     for (size_t i = 0; i < set->count; i++) {
         make(e, &e->set.edits[i], &e->calls[i]);
     }

@@ -55,11 +55,12 @@ static void print_json(eep_machine *m, const eep_returned *result, const dumps *
             json_pack("{so ss}", "address", json_sprintf("0x%08" PRIx32, range->address), "hex", hex.data));
         eep_buffer_free(&hex);
     }
-    cli_print_json(json_pack("{so so sI sI so so}", "v0", json_sprintf("0x%016" PRIx64, result->v0.u64[0]),
+    cli_print_json(json_pack("{so so sI sI so so sI}", "v0", json_sprintf("0x%016" PRIx64, result->v0.u64[0]),
                              "f0", json_sprintf("0x%08" PRIx32, result->f0.bits), "instructions",
                              (json_int_t)eep_machine_instructions(m), "warnings",
                              (json_int_t)eep_machine_warnings(m), "v0_upper",
-                             json_sprintf("0x%016" PRIx64, result->v0.u64[1]), "memory", memory));
+                             json_sprintf("0x%016" PRIx64, result->v0.u64[1]), "memory", memory,
+                             "native_instructions", (json_int_t)eep_machine_native_instructions(m)));
 }
 
 static void print_memory(eep_machine *m, const cli_range *range)

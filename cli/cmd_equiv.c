@@ -344,6 +344,7 @@ static const cli_option options[] = {
     {"effort", "N", "search N times as long (1)", 0},
     {"input", "WORD", "run only this input, from a difference's replay command", 0},
     {"recheck", NULL, "also run the functions that have not changed since an earlier run", 0},
+    {"engine", "ENGINE", "interpreter, native, or auto, which compiles what is hot (default)", 0},
     {"jobs", "N", "threads (one for each processor)", 'j'},
     {"db", "FILE", "where results go (eeparity.db)", 0},
     {"json", NULL, "print the results as JSON", 0},

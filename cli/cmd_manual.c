@@ -53,25 +53,26 @@ static void print_command(const cli_command *command)
 static int run_manual(const cli_args *args)
 {
     (void)args;
-    puts(
-        ".TH EEPARITY 1 \"\" \"eeparity " EEP_VERSION "\"\n"
-        ".SH NAME\n"
-        "eeparity \\- does a port do exactly what the original PlayStation 2 code does?\n"
-        ".SH SYNOPSIS\n"
-        ".B eeparity\n"
-        "COMMAND [OPTION...] [ARGUMENT...]\n"
-        ".SH DESCRIPTION\n"
-        "eeparity runs a game's own functions in an R5900 interpreter beside a port of them, compares every\n"
-        "field of the results, and stores what differs in SQLite. With no disc it uses a stand-in, and a "
-        "match\n"
-        "on the stand-in is not a match with the game.\n"
-        ".SH COMMANDS");
+    puts(".TH EEPARITY 1 \"\" \"eeparity " EEP_VERSION "\"\n"
+         ".SH NAME\n"
+         "eeparity \\- does a port do exactly what the original PlayStation 2 code does?\n"
+         ".SH SYNOPSIS\n"
+         ".B eeparity\n"
+         "COMMAND [OPTION...] [ARGUMENT...]\n"
+         ".SH DESCRIPTION\n"
+         "eeparity runs a game's own functions in an R5900 emulator beside a port of them, compares every\n"
+         "field of the results, and stores what differs in SQLite. With no disc it uses a stand-in, and a "
+         "match\n"
+         "on the stand-in is not a match with the game.\n"
+         ".SH COMMANDS");
     for (const cli_command *const *command = cli_commands; *command; command++) {
         if (!(*command)->hidden) {
             print_command(*command);
         }
     }
     puts(".SH ENVIRONMENT\n"
+         ".TP\n.B EEPARITY_ENGINE\nThe default of \\-\\-engine.\n"
+         ".TP\n.B EEPARITY_CC\nThe C compiler for native code, which is cached in ~/.cache/eeparity.\n"
          ".TP\n.B EEPARITY_DISC\nThe disc to use when \\-\\-disc is not given.\n"
          ".TP\n.B NO_COLOR\nIf set, there is no colour on a terminal.\n"
          ".SH EXIT STATUS\n"

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/python.h"
+#include "emu/system.h"
 #include "targets/builtin.h"
 
 enum {
@@ -65,6 +66,17 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
+static bool choose_engine(const cli_args *args, eep_error *err)
+{
+    const char *name = cli_value(args, "engine");
+    eep_engine engine = EEP_ENGINE_AUTO;
+    if (name && !eep_engine_parse(name, &engine)) {
+        return eep_fail(err, EEP_BAD_INPUT, "--engine is \"%s\"; expected auto, interpreter or native", name);
+    }
+    eep_choose_engine(name ? (int)engine : -1);
+    return true;
+}
+
 /* `words` begin with the command's name. */
 static int run_command(const cli_command *command, const eep_supplied_target *supplied,
                        const char *const *words, bool may_exec)
@@ -77,12 +89,13 @@ static int run_command(const cli_command *command, const eep_supplied_target *su
     }
     cli_args args;
     eep_error err;
-    bool parsed = cli_parse(command, words + 1, &args, &err);
+    bool parsed = cli_parse(command, words + 1, &args, &err) && choose_engine(&args, &err);
     args.supplied = supplied;
     const char *script = cli_python_target(&args);
     int status = !parsed  ? cli_usage(&args, "%s", err.message)
                  : script ? cli_python_run(script, words, may_exec)
                           : command->run(&args);
+    eep_choose_engine(-1);
     cli_args_free(&args);
     return status;
 }

@@ -22,6 +22,7 @@ const cli_option cli_machine_options[] = {
     {"trace", NULL, "print each instruction with the registers that it reads", 0},
     {"budget", "N", "stop after N instructions (default: no limit)", 0},
     {"fpu", "MODEL", "float arithmetic: console (default), manual or ieee", 0},
+    {"engine", "ENGINE", "interpreter, native, or auto, which compiles what is hot (default)", 0},
     {"lenient", NULL, "carry out misaligned accesses and overflowing adds, and count them", 0},
     {0},
 };

@@ -20,6 +20,7 @@ const cli_option cli_disc_options[] = {
      "the game: a built-in target (see eeparity --help), a Python file or a target library", 0},
     {"tables", "FILE", "the tables of a target that has no disc to read them from", 0},
     {"fpu", "MODEL", "manual, console or ieee, for the original and the built-in port", 0},
+    {"engine", "ENGINE", "interpreter, native, or auto, which compiles what is hot (default)", 0},
     {"server", "SERVER", "only this server's cases, if the target has servers; may be repeated", 0},
     {"stub", "[KIND:]FN[=VALUE]", "make a function return at once: 0, a number, this, new or block", 0},
     {"no-stub", "[KIND:]FN", "run a function that the target would stub", 0},

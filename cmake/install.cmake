@@ -31,7 +31,7 @@ function(eep_pkg_config name description libraries)
   configure_file(cmake/eeparity.pc.in generated/${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/generated/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
-eep_pkg_config(eeparity "An R5900 interpreter, the Emotion Engine's floats and ports of level generators" -leeparity)
+eep_pkg_config(eeparity "An R5900 emulator, the Emotion Engine's floats and ports of level generators" -leeparity)
 eep_pkg_config(eeparity-fpu "The Emotion Engine's floats" "-leeparity_fpu -lm")
 
 # The program writes its own man page, from the tables that --help prints.
@@ -46,6 +46,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3 (>= 3.10)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, libc6-dev") # for the native engine
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/prerm)
 set(CPACK_STRIP_FILES ON)
 include(CPack)

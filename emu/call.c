@@ -133,6 +133,7 @@ bool eep_machine_begin(eep_machine *m, uint32_t address, const eep_value *argume
             eep_clear_registers(m);
         }
         m->depth = 0;
+        m->first_function = address;
         eep_buffer_clear(&m->output);
         eep_kernel_begin_call(m->kernel);
     }

@@ -1,9 +1,9 @@
 /* The inside of a machine.
  *
- * There are two ways to run an instruction. The stepper (stepper.c) calls the handler in its row of the
+ * There are three ways to run an instruction. The stepper (stepper.c) calls the handler in its row of the
  * table, and knows about everything: faults, hooks, watches, delay slots. Translated code (translate.c,
  * dispatch.c) knows only the fast path, and hands anything else to the stepper before it has changed
- * anything. */
+ * anything. Native code (native/) is the same fast path, compiled. */
 #ifndef EEP_EMU_CORE_H
 #define EEP_EMU_CORE_H
 
@@ -72,7 +72,24 @@ enum {
     MARK_TRANSLATED = 16,
     MARK_OVERRIDDEN = 32, /* see eep_machine_override */
     MARK_SUBSTITUTED = 64,
+    MARK_NATIVE = 128, /* it is in a routine that has been installed */
 };
+
+/* That there is no more coverage to record, from an instruction up to the next choice. */
+enum {
+    SETTLED_TAKEN = 1,
+    SETTLED_NOT_TAKEN = 2,
+    SETTLED_ONWARD = 4,
+};
+
+/* Where native code has left off, and the budget that it had left. */
+typedef struct {
+    uint64_t pc; /* plus NATIVE_STUCK if the instruction there is for the interpreter */
+    int64_t budget;
+} eep_native_exit;
+#define NATIVE_STUCK (UINT64_C(1) << 32)
+
+typedef eep_native_exit eep_native_code(eep_machine *m, uint32_t pc, int64_t budget);
 
 /* One operation of translated code. */
 typedef struct eep_op eep_op;
@@ -80,6 +97,7 @@ typedef struct eep_op eep_op;
 typedef enum {
     LEAVE_TO_CONTINUE, /* go on at the machine's pc */
     LEAVE_TO_STEP,     /* the instruction there is for the stepper; its hooks have run */
+    LEAVE_TO_NATIVE,
 } eep_leave;
 
 /* Runs `op` and all that follow it. `budget` is how many more instructions may run before it has to return.
@@ -109,6 +127,8 @@ enum {
     /* With every probe, an instruction takes at most three ops; then there are the header and the two ends.
      */
     MAX_BLOCK_OPS = 3 * (BLOCK_LIMIT + 1) + 3,
+    MOST_NATIVE_STEPS = 1200, /* of one routine; a step is an instruction, with any delay slot */
+    NATIVE_CAPACITY = 1 << 14,
     CALL_CAPACITY = 1 << 16,
     DECODE_CACHE_BITS = 8,
 };
@@ -116,6 +136,7 @@ enum {
 /* A call that has not returned. */
 typedef struct {
     uint32_t return_address;
+    uint32_t function;
     eep_op *resume; /* the translated code for that address, or NULL */
 } eep_frame;
 
@@ -218,6 +239,14 @@ struct eep_machine {
     uint64_t instructions, warnings, nanoseconds;
     uint64_t translated_since; /* `instructions` when the translated code was last dropped */
 
+    eep_engine engine;
+    bool may_go_native;      /* there is budget enough */
+    uint32_t first_function; /* of the outermost call */
+    uint32_t native_count;
+    uint64_t next_sample, native_instructions;
+    struct eep_native_state *native;
+    const eep_instruction_group *const *groups;
+
     eep_hook_entry *hooks; /* by offset, the newest first */
     size_t hook_count, hook_capacity;
     eep_watch_entry *watches; /* the oldest first */
@@ -248,6 +277,9 @@ struct eep_machine {
     eep_frame frames[CALL_CAPACITY];
     _Alignas(64) eep_op ops[OP_CAPACITY];
     uint8_t marks[EEP_RAM_SIZE / 4];
+    uint8_t settled[EEP_RAM_SIZE / 4];
+    uint16_t native_at[EEP_RAM_SIZE / 4]; /* the routine that can be entered there, or 0 */
+    eep_native_code *native_code[NATIVE_CAPACITY];
     uint8_t copies[MEMORY_SIZE];
     _Alignas(4096) uint8_t memory[MEMORY_SIZE];
 };
@@ -356,8 +388,42 @@ const eep_instruction *eep_decode_cached(eep_machine *m, uint32_t word);
 /* The block that starts at the instruction `pc`. If that is hooked, the block's first op leaves it. */
 eep_op *eep_translate(eep_machine *m, uint32_t pc);
 
-/* Never to be called while translated code runs. */
+/* Never to be called while translated code runs. The second keeps native code. */
 void eep_drop_translations(eep_machine *m);
+void eep_drop_ops(eep_machine *m);
+
+typedef struct {
+    eep_op op;
+    eep_op_kind kind;
+    const eep_instruction *instruction; /* NULL if the word is none */
+} eep_decoded;
+
+/* From now on, a change to the word at `pc` or to its hooks drops the translations. */
+eep_decoded eep_decode_at(eep_machine *m, uint32_t pc);
+
+/* What a branch amounts to, given its registers; and with its delay slot, for which it may be OP_STEP. */
+eep_op_kind eep_plain_kind_of_branch(eep_op_kind kind, const eep_op *branch);
+eep_op_kind eep_kind_of_branch(eep_machine *m, const eep_decoded *branch, const eep_decoded *slot);
+
+/* native/engine.c */
+
+bool eep_start_native(eep_machine *m, eep_error *err);
+void eep_forget_native(eep_machine *m);
+
+/* Counts the code at the pc as a little hotter, and installs it once it has been compiled. */
+void eep_sample(eep_machine *m);
+
+/* These compile and install at once: the code at the pc, and the functions at `starts`. */
+void eep_demand_native(eep_machine *m);
+void eep_compile_functions(eep_machine *m, const uint32_t *starts, size_t count);
+
+/* Runs native code from the pc, on m->budget. Returns whether it is stuck. */
+bool eep_run_native(eep_machine *m);
+
+static inline eep_native_code *native_code_at(const eep_machine *m, uint32_t pc)
+{
+    return pc & ~(EEP_RAM_SIZE - 4) ? NULL : m->native_code[m->native_at[pc / 4]];
+}
 
 /* operands.c */
 
@@ -402,9 +468,9 @@ static inline uint8_t *marks_at(eep_machine *m, uint32_t pc)
     return &m->marks[pc % EEP_RAM_SIZE / 4];
 }
 
-static inline void push_frame(eep_machine *m, uint32_t return_address, eep_op *resume)
+static inline void push_frame(eep_machine *m, uint32_t return_address, uint32_t function, eep_op *resume)
 {
-    m->frames[m->depth++ % CALL_CAPACITY] = (eep_frame){return_address, resume};
+    m->frames[m->depth++ % CALL_CAPACITY] = (eep_frame){return_address, function, resume};
 }
 
 /* Registers, for handlers. */

@@ -30,6 +30,10 @@ eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
         eep_machine_destroy(m);
         return NULL;
     }
+    if (!eep_start_native(m, err)) {
+        eep_machine_destroy(m);
+        return NULL;
+    }
     eep_clear_registers(m);
     eep_machine_checkpoint(m);
     return m;
@@ -39,6 +43,7 @@ void eep_machine_destroy(eep_machine *m)
 {
     if (m) {
         eep_abandon_calls(m);
+        eep_forget_native(m);
         eep_buffer_free(&m->output);
         free(m->kernel);
         free(m->checkpoint_kernel);

@@ -59,6 +59,21 @@ static void make_dirty(eep_machine *m, size_t page)
     m->dirty_pages[m->dirty_count++] = (uint16_t)page;
 }
 
+/* A first store is slow, and for native code very. So where stores go up through memory, they are met. */
+static void make_dirty_ahead(eep_machine *m, size_t page)
+{
+    const size_t ahead = 8;
+    bool is_stream = m->native_count && page >= ahead && page + ahead < PAGE_COUNT;
+    for (size_t i = 1; is_stream && i <= ahead; i++) {
+        is_stream = m->pages[page - i] & PAGE_DIRTY;
+    }
+    for (size_t i = 0; i < (is_stream ? ahead : 1); i++) {
+        if (!(m->pages[page + i] & PAGE_DIRTY)) {
+            make_dirty(m, page + i);
+        }
+    }
+}
+
 bool eep_holds_translated_code(const eep_machine *m, size_t offset, size_t size)
 {
     for (size_t i = offset / 4; i * 4 < offset + size; i++) {
@@ -75,7 +90,7 @@ uint8_t *eep_prepare_write(eep_machine *m, uint32_t offset, size_t size)
     for (size_t start = offset; start < end; start = (start | (PAGE_BYTES - 1)) + 1) {
         size_t page = start / PAGE_BYTES;
         if (!(m->pages[page] & PAGE_DIRTY)) {
-            make_dirty(m, page);
+            make_dirty_ahead(m, page);
         }
         if ((m->pages[page] & PAGE_CODE) &&
             eep_holds_translated_code(m, start, EEP_MIN(end, (page + 1) * PAGE_BYTES) - start)) {
@@ -106,17 +121,25 @@ static bool restoring_changes_code(const eep_machine *m, size_t page)
 
 void eep_restore_memory(eep_machine *m)
 {
-    for (uint32_t i = 0; i < m->dirty_count; i++) {
+    /* Pages are mostly written in order, and one long copy is faster than many short ones. */
+    for (uint32_t i = 0, first = 0; i < m->dirty_count; i++) {
         size_t page = m->dirty_pages[i];
         if ((m->pages[page] & PAGE_CODE) && restoring_changes_code(m, page)) {
             eep_drop_translations(m);
         }
-        if (m->origins[page] == ORIGIN_ZERO) {
-            memset(&m->memory[page * PAGE_BYTES], 0, PAGE_BYTES);
-        } else {
-            memcpy(&m->memory[page * PAGE_BYTES], &m->copies[page * PAGE_BYTES], PAGE_BYTES);
-        }
         m->pages[page] &= ~PAGE_DIRTY;
+        if (i + 1 < m->dirty_count && m->dirty_pages[i + 1] == page + 1 &&
+            m->origins[page + 1] == m->origins[page]) {
+            continue;
+        }
+        size_t start = (size_t)m->dirty_pages[first] * PAGE_BYTES;
+        size_t size = (size_t)(i + 1 - first) * PAGE_BYTES;
+        if (m->origins[page] == ORIGIN_ZERO) {
+            memset(&m->memory[start], 0, size);
+        } else {
+            memcpy(&m->memory[start], &m->copies[start], size);
+        }
+        first = i + 1;
     }
     m->dirty_count = 0;
 }

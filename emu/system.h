@@ -21,6 +21,10 @@ typedef void eep_substitute(eep_machine *m, uint32_t word, void *data);
 /* A machine has one substitute at a time, for any number of addresses. NULL puts the instruction back. */
 void eep_machine_substitute(eep_machine *m, uint32_t address, eep_substitute *substitute, void *data);
 
+/* The engine of the machines that are made from now on. With -1, it is that of EEPARITY_ENGINE again. */
+void eep_choose_engine(int engine);
+bool eep_engine_parse(const char *name, eep_engine *engine);
+
 /* In a watch of a store: the bytes that were there before. */
 eep_quad eep_machine_overwritten(const eep_machine *m);
 

@@ -55,6 +55,7 @@ static void add_counts(const eep_transfer *t)
         .covered = take(t, "covered", n->covered),
         .warnings = take(t, "warnings", n->warnings),
         .instructions = take(t, "instructions", n->instructions),
+        .native_instructions = take(t, "native_instructions", n->native_instructions),
         .seconds = take_seconds(t, "microseconds", n->seconds),
         .cpu_seconds = take_seconds(t, "cpu_microseconds", n->cpu_seconds),
         .interpreter_seconds = take_seconds(t, "interpreter_microseconds", n->interpreter_seconds),

@@ -167,6 +167,8 @@ bool eep_run_load(eep_store *store, int64_t id, eep_run *run, eep_error *err)
     while (eep_store_next(store, row)) {
         eep_port_files_add(&run->is.files, eep_column_text(row, 0), eep_column_text(row, 1));
     }
+    run->counts.native_instructions =
+        eep_store_do(store, "SELECT native_instructions FROM engines WHERE run = ?", "i", run->id);
     read_rates(store, run);
     eep_coverage_read_branches(store, run);
     read_missing_shards(store, run);
@@ -211,6 +213,12 @@ void eep_run_add_counts(eep_store *store, int64_t id, const eep_run_counts *n)
                  "iiiiiiiiiidddi", n->batches_done, n->cases, n->matched, n->held, n->mismatched, n->errors,
                  n->skipped, n->covered, n->warnings, n->instructions, n->seconds, n->cpu_seconds,
                  n->interpreter_seconds, id);
+    if (n->native_instructions) {
+        eep_store_do(store,
+                     "INSERT INTO engines VALUES (?1, ?2) ON CONFLICT DO UPDATE SET "
+                     "native_instructions = native_instructions + ?2",
+                     "ii", id, n->native_instructions);
+    }
 }
 
 const char *eep_run_conflict(const eep_run_identity *a, const eep_run_identity *b)

@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct {
     int64_t batches_done, cases, matched, held, mismatched, errors, skipped, covered, warnings, instructions;
+    int64_t native_instructions;
     double seconds, cpu_seconds, interpreter_seconds;
 } eep_run_counts;
 

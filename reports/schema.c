@@ -153,6 +153,10 @@ const eep_added_table eep_added_tables[] = {
         "  run INTEGER PRIMARY KEY REFERENCES runs,\n"
         "  seconds REAL NOT NULL           -- how long it had waited\n"
         ")"},
+    {2, "engines ( -- a run that has no row here used only the interpreter\n"
+        "  run INTEGER PRIMARY KEY REFERENCES runs,\n"
+        "  native_instructions INTEGER NOT NULL\n"
+        ")"},
     {2, "equiv_runs ( -- runs of `equiv`; no row of `runs` has the same id\n"
         "  id INTEGER PRIMARY KEY,\n"
         "  started TEXT NOT NULL,          -- UTC, to the millisecond\n"

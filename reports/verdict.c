@@ -73,6 +73,10 @@ static void add_settings(const eep_run *run, eep_buffer *out)
     const eep_run_identity *is = &run->is;
     add_setting(out, "disc:", is->disc);
     add_setting(out, "float model:", is->fpu);
+    if (run->counts.native_instructions) {
+        eep_buffer_printf(out, "engine:      native, for %.0f%% of the instructions\n",
+                          100.0 * (double)run->counts.native_instructions / (double)run->counts.instructions);
+    }
     add_setting(out, "port:", is->port);
     add_setting(out, "port build:", is->port_id);
     add_setting(out, "port version:", is->port_version);
@@ -230,6 +234,8 @@ json_t *eep_run_json(const eep_run *run)
         {"instructions", json_integer(n->instructions)},
         {"seconds", json_real(n->seconds)},
         {"cpu_seconds", json_real(n->cpu_seconds)},
+        {"engine", json_string(n->native_instructions ? "native" : "interpreter")},
+        {"native_instructions", json_integer(n->native_instructions)},
         {"interpreter_seconds", json_real(n->interpreter_seconds)},
         {"started", eep_json_text(run->started)},
         {"version", eep_json_text(is->version)},

@@ -121,7 +121,8 @@ eep_batch *eep_batch_check(eep_worker *worker, const eep_plan *plan, uint64_t nu
     }
     eep_effort after = eep_worker_effort(worker);
     batch->effort = (eep_effort){after.instructions - before.instructions, after.warnings - before.warnings,
-                                 after.nanoseconds - before.nanoseconds};
+                                 after.nanoseconds - before.nanoseconds,
+                                 after.native_instructions - before.native_instructions};
     eep_cases_free(&cases);
     return batch;
 }

@@ -198,6 +198,7 @@ static bool record_batch(void *data, void *delivered)
     pending->batches_done++;
     pending->covered += sweep->coverage ? (int64_t)batch->count : 0;
     pending->instructions += (int64_t)batch->effort.instructions;
+    pending->native_instructions += (int64_t)batch->effort.native_instructions;
     pending->warnings += (int64_t)batch->effort.warnings;
     pending->interpreter_seconds += (double)batch->effort.nanoseconds / 1e9;
     bool resumed = sweep->run->counts.batches_done > 0;

@@ -58,6 +58,7 @@ eep_effort eep_worker_effort(const eep_worker *worker)
     for (size_t i = 0; i < worker->kind_count; i++) {
         if (worker->machines[i]) {
             now.instructions += eep_machine_instructions(worker->machines[i]);
+            now.native_instructions += eep_machine_native_instructions(worker->machines[i]);
             now.warnings += eep_machine_warnings(worker->machines[i]);
             now.nanoseconds += eep_machine_nanoseconds(worker->machines[i]);
         }

@@ -38,7 +38,7 @@ void eep_worker_destroy(eep_worker *worker);
 
 /* What the worker's machines have done so far. */
 typedef struct {
-    uint64_t instructions, warnings, nanoseconds;
+    uint64_t instructions, warnings, nanoseconds, native_instructions;
 } eep_effort;
 eep_effort eep_worker_effort(const eep_worker *worker);
 

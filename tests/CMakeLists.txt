@@ -16,7 +16,7 @@ add_library(eeparity_testing STATIC support/testing.c $<TARGET_OBJECTS:eeparity_
 target_link_libraries(eeparity_testing PUBLIC eeparity_core PkgConfig::CMOCKA)
 target_compile_definitions(eeparity_testing PUBLIC EEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            EEP_BUILD_DIR="${PROJECT_BINARY_DIR}")
-set(test_environment EEP_BUILD_DIR=${PROJECT_BINARY_DIR} EEP_SANITIZE=$<BOOL:${EEP_SANITIZE}>
+set(test_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache EEP_BUILD_DIR=${PROJECT_BINARY_DIR} EEP_SANITIZE=$<BOOL:${EEP_SANITIZE}>
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1)
 
 execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"

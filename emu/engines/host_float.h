@@ -38,6 +38,10 @@ FAST void host_float_leave(unsigned saved)
 {
     _mm_setcsr(saved);
 }
+
+/* Hides a value from the compiler, which would work out constants in its own rounding mode. */
+#define UNKNOWN(value) __asm__("" : "+x"(value))
+
 FAST unsigned sign_bits(host_ints lanes)
 {
     return (unsigned)_mm_movemask_ps((__m128)lanes);
@@ -63,6 +67,8 @@ FAST host_ints clearing_mask(host_ints n)
 enum {
     HOST_FLOATS = 0
 };
+
+#define UNKNOWN(value) (void)(value)
 
 FAST unsigned host_float_enter(eep_fpu_model model)
 {
@@ -112,7 +118,10 @@ FAST host_ints may_lose_carry(host_floats a, host_floats b)
 
 FAST host_ints is_at_top(host_floats result)
 {
-    return ((host_ints)result & INT32_MAX) >= HOST_MAX;
+    /* Not constants, which GCC would build anew for each use. */
+    static __attribute__((used)) host_ints magnitude = {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX};
+    static __attribute__((used)) host_ints below = {HOST_MAX - 1, HOST_MAX - 1, HOST_MAX - 1, HOST_MAX - 1};
+    return ((host_ints)result & magnitude) > below;
 }
 
 FAST host_floats host_add(eep_fpu_model model, host_floats a, host_floats b, bool subtract, host_ints *doubt)

@@ -17,7 +17,7 @@ enum {
  * of the host's stack. */
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 enum {
-    SLICE = 8192
+    SLICE = 32768
 };
 #else
 enum {
@@ -49,7 +49,7 @@ void eep_pop_frames(eep_machine *m, uint32_t return_address)
 static void finish_branch(eep_machine *m, const eep_branch *branch)
 {
     if (branch->flow == FLOW_CALL) {
-        push_frame(m, branch->return_address, NULL);
+        push_frame(m, branch->return_address, branch->target, NULL);
     } else if (branch->flow == FLOW_RETURN) {
         eep_pop_frames(m, branch->target);
     }
@@ -141,17 +141,28 @@ static void step(eep_machine *m, uint32_t offset)
 static void run_translated(eep_machine *m, uint32_t offset, uint64_t budget)
 {
     if (m->probes_spent && m->instructions - m->translated_since > PROBE_LIFETIME) {
-        eep_drop_translations(m);
+        eep_drop_ops(m);
     }
+    if (m->instructions >= m->next_sample) {
+        eep_sample(m);
+    }
+    uint64_t slice = EEP_MIN(EEP_MIN(budget, SLICE), m->next_sample - m->instructions);
+    /* Native code looks at its budget only in loops and at calls. */
+    const uint64_t overrun = 2 * MOST_NATIVE_STEPS;
+    m->may_go_native = budget > overrun;
+    slice = m->may_go_native ? EEP_MIN(slice, budget - overrun) : slice;
     eep_op *block = find_block(m, m->pc);
     if (!block) {
+        if (m->engine == EEP_ENGINE_NATIVE) {
+            eep_demand_native(m);
+        }
         block = eep_translate(m, m->pc);
     }
     if (m->marks[offset / 4] & MARK_HOOKED) {
         block++;
     }
     m->now.phase = PHASE_START;
-    if (eep_execute_block(m, block, (int64_t)EEP_MIN(budget, SLICE)) == LEAVE_TO_STEP) {
+    if (eep_execute_block(m, block, (int64_t)slice) == LEAVE_TO_STEP) {
         eep_locate_code(m->pc, &offset);
         step(m, offset);
     }
@@ -260,6 +271,6 @@ bool eep_machine_run(eep_machine *m, uint64_t budget)
 {
     m->activity.budget = budget;
     m->activity.deadline = m->instructions + EEP_MIN(budget, UINT64_MAX - m->instructions);
-    m->came_from = m->pc;
+    m->came_from = m->first_function = m->pc;
     return eep_execute_to_end(m);
 }

@@ -10,7 +10,7 @@
  * - No delay slot needs state, and a nop is left out.
  * - Instructions are counted at taken branches. The stepper runs the end of a budget, so counts stay
  *   exact.
- * - Common sequences of two to four ops have one runner (fusion.cmake).
+ * - The commonest pairs of ops have one runner (dispatch.c).
  * - A load tests range and alignment at once. A store also tests one byte for its page, which is set
  *   once the page is saved for the next reset and holds no code or watch (ops.h). A reset restores only
  *   those written.
@@ -31,31 +31,35 @@ typedef struct {
     uint8_t done; /* instructions from the block's start, or the last call, up to that one */
 } translation;
 
-typedef struct {
-    eep_op op;
-    eep_op_kind kind;
-    const eep_instruction *instruction;
-} decoded;
-
-void eep_drop_translations(eep_machine *m)
+void eep_drop_ops(eep_machine *m)
 {
-    if (m->op_count == 0) {
-        return;
-    }
-    for (uint32_t i = 0; i < m->code_page_count; i++) {
-        uint8_t *marks = marks_at(m, m->code_pages[i] * PAGE_BYTES);
-        for (size_t word = 0; word < PAGE_BYTES / 4; word++) {
-            marks[word] &= ~MARK_TRANSLATED;
-        }
-        m->pages[m->code_pages[i]] &= ~PAGE_CODE;
-    }
     for (uint32_t i = 0; i < EEP_MIN(m->depth, CALL_CAPACITY); i++) {
         m->frames[i].resume = NULL;
     }
     memset(m->blocks, 0, sizeof m->blocks);
-    m->code_page_count = m->op_count = 0;
+    m->op_count = 0;
     m->probes_spent = false;
     m->translated_since = m->instructions;
+}
+
+void eep_drop_translations(eep_machine *m)
+{
+    if (m->code_page_count == 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < m->code_page_count; i++) {
+        size_t first = m->code_pages[i] * (size_t)(PAGE_BYTES / 4);
+        for (size_t word = first; word < first + PAGE_BYTES / 4; word++) {
+            m->marks[word] &= ~(MARK_TRANSLATED | MARK_NATIVE);
+        }
+        if (m->native_count) {
+            memset(&m->native_at[first], 0, PAGE_BYTES / 4 * sizeof *m->native_at);
+        }
+        m->pages[m->code_pages[i]] &= ~PAGE_CODE;
+    }
+    m->code_page_count = 0;
+    eep_forget_native(m);
+    eep_drop_ops(m);
 }
 
 static bool is_hooked(eep_machine *m, uint32_t pc)
@@ -63,7 +67,6 @@ static bool is_hooked(eep_machine *m, uint32_t pc)
     return *marks_at(m, pc) & MARK_HOOKED;
 }
 
-/* From now on, a change to the word at `pc` or to its hooks drops the translations. */
 static void depend_on(eep_machine *m, uint32_t pc)
 {
     uint32_t page = pc % EEP_RAM_SIZE / PAGE_BYTES;
@@ -74,21 +77,29 @@ static void depend_on(eep_machine *m, uint32_t pc)
     }
 }
 
-/* The op belongs to the translation's present instruction, even if `pc` is that of its delay slot. */
-static decoded decode(translation *t, uint32_t pc)
+eep_decoded eep_decode_at(eep_machine *m, uint32_t pc)
 {
-    decoded result = {.op = {.pc = t->pc, .done = t->done}, .kind = OP_STEP};
+    eep_decoded result = {.op = {.pc = pc}, .kind = OP_STEP};
     uint32_t offset;
     if (eep_locate_code(pc, &offset)) {
-        depend_on(t->m, pc);
-        result.instruction = eep_decode_cached(t->m, word_at(t->m, offset));
+        depend_on(m, pc);
+        result.instruction = eep_decode_cached(m, word_at(m, offset));
     }
-    if (result.instruction && !(*marks_at(t->m, pc) & MARK_SUBSTITUTED)) {
-        result.kind = eep_prepare_op(&result.op, result.instruction, word_at(t->m, offset), t->m->model);
-        if (t->m->read_watch_count && result.instruction->traits >> BYTES_SHIFT) {
+    if (result.instruction && !(*marks_at(m, pc) & MARK_SUBSTITUTED)) {
+        result.kind = eep_prepare_op(&result.op, result.instruction, word_at(m, offset), m->model);
+        if (m->read_watch_count && result.instruction->traits >> BYTES_SHIFT) {
             result.kind = OP_ACCESS;
         }
     }
+    return result;
+}
+
+/* The op belongs to the translation's present instruction, even if `pc` is that of its delay slot. */
+static eep_decoded decode(translation *t, uint32_t pc)
+{
+    eep_decoded result = eep_decode_at(t->m, pc);
+    result.op.pc = t->pc;
+    result.op.done = t->done;
     return result;
 }
 
@@ -112,7 +123,7 @@ static void emit_probe(translation *t, uint32_t pc, unsigned coverage)
     }
 }
 
-static void emit_instruction(translation *t, uint32_t pc, const decoded *instruction)
+static void emit_instruction(translation *t, uint32_t pc, const eep_decoded *instruction)
 {
     emit_probe(t, pc, EEP_COVER_RAN);
     emit(t, instruction->kind, instruction->op);
@@ -146,7 +157,7 @@ static eep_op_kind opposite(eep_op_kind branch)
     }
 }
 
-static void translate_likely(translation *t, const decoded *branch, const decoded *slot)
+static void translate_likely(translation *t, const eep_decoded *branch, const eep_decoded *slot)
 {
     eep_op skip = branch->op;
     skip.imm = (int32_t)(t->pc + 8);
@@ -165,39 +176,40 @@ static void save_tested_register(translation *t, eep_op *branch, const eep_op *s
     }
 }
 
-static bool can_go_first(translation *t, const decoded *slot, const decoded *branch)
+eep_op_kind eep_plain_kind_of_branch(eep_op_kind kind, const eep_op *branch)
 {
-    if (slot->kind == OP_STEP || (slot->instruction->traits & BRANCH) || is_hooked(t->m, t->pc + 4)) {
-        return false;
+    bool links = branch->d != SLOT_DISCARD;
+    if (kind == OP_JUMP_REGISTER) {
+        return branch->s == EEP_REG_RA ? OP_RETURN : OP_JUMP_REGISTER;
+    }
+    if (kind == OP_CALL_REGISTER || kind == OP_STEP) {
+        return kind;
+    }
+    if (eep_always_taken(branch->instruction, branch->word)) {
+        return links ? OP_CALL : OP_JUMP;
+    }
+    return links ? OP_STEP : kind;
+}
+
+eep_op_kind eep_kind_of_branch(eep_machine *m, const eep_decoded *branch, const eep_decoded *slot)
+{
+    if (slot->kind == OP_STEP || (slot->instruction->traits & BRANCH) || is_hooked(m, branch->op.pc + 4)) {
+        return OP_STEP;
     }
     /* The slot of a call sees the new return address. */
     uint8_t link = branch->op.d;
-    return link == SLOT_DISCARD || (slot->op.d != link && slot->op.s != link && slot->op.t != link);
-}
-
-/* What the branch amounts to, given its registers. */
-static eep_op_kind kind_of_branch(const decoded *branch)
-{
-    bool links = branch->op.d != SLOT_DISCARD;
-    if (branch->kind == OP_JUMP_REGISTER) {
-        return branch->op.s == EEP_REG_RA ? OP_RETURN : OP_JUMP_REGISTER;
-    }
-    if (branch->kind == OP_CALL_REGISTER) {
-        return OP_CALL_REGISTER;
-    }
-    if (eep_always_taken(branch->instruction, branch->op.word)) {
-        return links ? OP_CALL : OP_JUMP;
-    }
-    return links ? OP_STEP : branch->kind;
+    bool can_go_first =
+        link == SLOT_DISCARD || (slot->op.d != link && slot->op.s != link && slot->op.t != link);
+    return can_go_first ? eep_plain_kind_of_branch(branch->kind, &branch->op) : OP_STEP;
 }
 
 /* Returns whether the block goes on. */
-static bool translate_branch(translation *t, decoded *branch)
+static bool translate_branch(translation *t, eep_decoded *branch)
 {
-    decoded slot = decode(t, t->pc + 4);
-    eep_op_kind kind = kind_of_branch(branch);
+    eep_decoded slot = decode(t, t->pc + 4);
+    eep_op_kind kind = eep_kind_of_branch(t->m, branch, &slot);
     bool conditional = !eep_always_taken(branch->instruction, branch->op.word);
-    if (kind == OP_STEP || !can_go_first(t, &slot, branch)) {
+    if (kind == OP_STEP) {
         emit_here(t, OP_STEP);
         return false;
     }
@@ -220,7 +232,7 @@ static bool translate_branch(translation *t, decoded *branch)
 /* Returns whether the block goes on. */
 static bool translate_instruction(translation *t)
 {
-    decoded instruction = decode(t, t->pc);
+    eep_decoded instruction = decode(t, t->pc);
     if (instruction.kind == OP_STEP) {
         emit_here(t, OP_STEP);
         return false;
@@ -237,17 +249,19 @@ static bool translate_instruction(translation *t)
 eep_op *eep_translate(eep_machine *m, uint32_t pc)
 {
     if (m->op_count + MAX_BLOCK_OPS > OP_CAPACITY) {
-        eep_drop_translations(m);
+        eep_drop_ops(m);
     }
     eep_op *header = &m->ops[m->op_count];
     translation t = {.m = m, .ops = header + 1, .pc = pc};
     if (is_hooked(m, pc)) {
         emit_here(&t, OP_LEAVE);
+    } else if (native_code_at(m, pc)) {
+        emit_here(&t, OP_NATIVE);
     }
     while (translate_instruction(&t)) {
         uint32_t offset;
         if (t.pc - pc >= 4 * BLOCK_LIMIT || !eep_locate_code(t.pc, &offset) || is_hooked(m, t.pc) ||
-            eep_is_vacant(m, offset)) {
+            eep_is_vacant(m, offset) || native_code_at(m, t.pc)) {
             emit(&t, OP_JUMP, (eep_op){.done = t.done, .imm = (int32_t)t.pc, .pc = t.pc - 4});
             break;
         }

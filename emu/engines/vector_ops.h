@@ -23,69 +23,45 @@ enum {
     STICKY_SIGN = EEP_FPU_PRODUCT_NEGATIVE
 };
 
-/* The last two vector registers, and the Q, that a fused runner has written. A host takes about ten cycles to
- * read back a vector that it has just stored, and VU0 code is mostly chains of such reads. */
-typedef struct {
-    unsigned count;
-    size_t slots[2];
-    host_floats values[2];
-    bool has_q;
-    float q;
-} recent_vectors;
-
 FAST void *vector_at(eep_machine *m, size_t slot)
 {
     return __builtin_assume_aligned((uint8_t *)m->r.vu0.vf + 8 * slot, 16);
 }
 
-FAST host_floats vector_in(eep_machine *m, const recent_vectors *recent, size_t slot)
+FAST host_floats vector_in(eep_machine *m, size_t slot)
 {
-    if (recent->count > 0 && USUALLY(slot == recent->slots[0])) {
-        return recent->values[0];
-    }
-    if (recent->count > 1 && slot == recent->slots[1]) {
-        return recent->values[1];
-    }
     host_floats value;
     memcpy(&value, vector_at(m, slot), sizeof value);
+    UNKNOWN(value);
     return value;
 }
 
-FAST float lane_in(const eep_machine *m, const recent_vectors *recent, size_t slot)
+FAST float lane_in(eep_machine *m, size_t slot)
 {
-    if (recent->has_q && USUALLY(slot == lane_slot(VF_SCALARS, LANE_Q))) {
-        return recent->q;
-    }
-    if (recent->count > 0 && vector_slot(slot / 4) == recent->slots[0]) {
-        host_floats v = recent->values[0];
-        return slot & 2 ? (slot & 1 ? v[3] : v[2]) : (slot & 1 ? v[1] : v[0]);
-    }
-    float value;
-    memcpy(&value, (const uint8_t *)m->r.vu0.vf + 4 * slot, sizeof value);
+    float value = eep_fpu_to_host(m->r.vu0.vf[slot / 4].u32[slot % 4]);
+    UNKNOWN(value);
     return value;
 }
 
-FAST bool put_vector(eep_machine *m, recent_vectors *recent, size_t slot, host_floats value)
+FAST bool put_vector(eep_machine *m, size_t slot, host_floats value)
 {
-    *recent = (recent_vectors){
-        recent->count + 1, {slot, recent->slots[0]}, {value, recent->values[0]}, recent->has_q, recent->q};
     memcpy(vector_at(m, slot), &value, sizeof value);
     return true;
 }
 
-FAST bool op_lqc2(eep_machine *m, const eep_op *op, recent_vectors *recent)
+FAST bool op_lqc2(eep_machine *m, const operands *op)
 {
     host_floats value;
-    return read_ram(m, op_address(m, op) & ~15U, &value, 16) && put_vector(m, recent, op->d, value);
+    return read_ram(m, op, quad_address(m, op), &value, 16) && put_vector(m, op->d, value);
 }
 
-FAST bool op_sqc2(eep_machine *m, const eep_op *op, recent_vectors *recent)
+FAST bool op_sqc2(eep_machine *m, const operands *op)
 {
-    host_floats value = vector_in(m, recent, op->t);
-    return write_ram(m, op_address(m, op) & ~15U, &value, 16);
+    host_floats value = vector_in(m, op->t);
+    return write_ram(m, op, quad_address(m, op), &value, 16);
 }
 
-FAST bool put_lanes(eep_machine *m, const eep_op *op, recent_vectors *recent, size_t lanes, host_floats value)
+FAST bool put_lanes(eep_machine *m, const operands *op, size_t lanes, host_floats value)
 {
     static const host_ints masks[16] = {
         {0, 0, 0, 0},   {-1, 0, 0, 0},   {0, -1, 0, 0},   {-1, -1, 0, 0},   {0, 0, -1, 0},  {-1, 0, -1, 0},
@@ -95,9 +71,9 @@ FAST bool put_lanes(eep_machine *m, const eep_op *op, recent_vectors *recent, si
     /* Writing all four need not wait for the register's old value. */
     if (lanes != (LANES_PRESENT | 15)) {
         host_ints mask = masks[lanes - LANES_PRESENT];
-        value = (host_floats)(((host_ints)value & mask) | ((host_ints)vector_in(m, recent, op->d) & ~mask));
+        value = (host_floats)(((host_ints)value & mask) | ((host_ints)vector_in(m, op->d) & ~mask));
     }
-    return put_vector(m, recent, op->d, value);
+    return put_vector(m, op->d, value);
 }
 
 /* A result that raises no event can set only two sticky flags, and real code soon has both. */
@@ -112,16 +88,16 @@ FAST void record_flags(eep_vu0 *vu, unsigned lanes, host_floats product, host_fl
     vu->pending_lanes = lanes;
 }
 
-FAST bool vector(eep_machine *m, const eep_op *op, recent_vectors *recent, eep_fpu_model model,
-                 vector_operation operation, vector_form form)
+FAST bool vector(eep_machine *m, const operands *op, eep_fpu_model model, vector_operation operation,
+                 vector_form form)
 {
-    host_floats a = vector_in(m, recent, op->s);
+    host_floats a = vector_in(m, op->s);
     host_floats b;
     if (form == FORM_BROADCAST) {
-        float lane = lane_in(m, recent, op->t);
+        float lane = lane_in(m, op->t);
         b = (host_floats){lane, lane, lane, lane};
     } else {
-        b = vector_in(m, recent, op->t);
+        b = vector_in(m, op->t);
     }
     if (form == FORM_CROSS) {
         a = (host_floats){a[1], a[2], a[0], a[3]};
@@ -134,24 +110,24 @@ FAST bool vector(eep_machine *m, const eep_op *op, recent_vectors *recent, eep_f
         operation < VECTOR_MUL ? host_add(model, a, b, subtract, &doubt) : host_mul(model, a, b, &doubt);
     host_floats result = first;
     if (operation > VECTOR_MUL) {
-        result = host_add(model, vector_in(m, recent, vector_slot(VF_ACC)), first, subtract, &doubt);
+        result = host_add(model, vector_in(m, vector_slot(VF_ACC)), first, subtract, &doubt);
     }
     unsigned lanes = (unsigned)op->imm;
     if (RARELY(sign_bits(doubt) & lanes)) {
         return false;
     }
     record_flags(&m->r.vu0, lanes, first, result);
-    return put_lanes(m, op, recent, lanes, result);
+    return put_lanes(m, op, lanes, result);
 }
 
 #define BOTH_MODELS(name, operation, form)                                                                   \
-    FAST bool name(eep_machine *m, const eep_op *op, recent_vectors *recent)                                 \
+    FAST bool name(eep_machine *m, const operands *op)                                                       \
     {                                                                                                        \
-        return vector(m, op, recent, EEP_FPU_MANUAL, operation, form);                                       \
+        return vector(m, op, EEP_FPU_MANUAL, operation, form);                                               \
     }                                                                                                        \
-    FAST bool name##_console(eep_machine *m, const eep_op *op, recent_vectors *recent)                       \
+    FAST bool name##_console(eep_machine *m, const operands *op)                                             \
     {                                                                                                        \
-        return vector(m, op, recent, EEP_FPU_CONSOLE, operation, form);                                      \
+        return vector(m, op, EEP_FPU_CONSOLE, operation, form);                                              \
     }
 #define BOTH_FORMS(name, operation)                                                                          \
     BOTH_MODELS(name, operation, FORM_LANEWISE) BOTH_MODELS(name##_lane, operation, FORM_BROADCAST)
@@ -165,31 +141,28 @@ BOTH_MODELS(op_vopmsub, VECTOR_MSUB, FORM_CROSS)
 #undef BOTH_FORMS
 #undef BOTH_MODELS
 
-FAST bool put_q(eep_machine *m, recent_vectors *recent, float value)
+FAST bool put_q(eep_machine *m, float value)
 {
-    recent->has_q = true;
-    recent->q = value;
     memcpy(&m->r.vu0.vf[VF_SCALARS].u32[LANE_Q], &value, sizeof value);
     m->r.vu0.status = eep_vu_status_after_divide(m->r.vu0.status, 0);
     return true;
 }
 
-FAST bool op_vdiv(eep_machine *m, const eep_op *op, recent_vectors *recent)
+FAST bool op_vdiv(eep_machine *m, const operands *op)
 {
     float quotient;
-    return scalar_div(lane_in(m, recent, op->s), lane_in(m, recent, op->t), &quotient) &&
-           put_q(m, recent, quotient);
+    return scalar_div(lane_in(m, op->s), lane_in(m, op->t), &quotient) && put_q(m, quotient);
 }
 
-FAST bool op_vsqrt(eep_machine *m, const eep_op *op, recent_vectors *recent)
+FAST bool op_vsqrt(eep_machine *m, const operands *op)
 {
-    float root = host_sqrt(lane_in(m, recent, op->s));
-    return is_ordinary(root) && put_q(m, recent, root);
+    float root = host_sqrt(lane_in(m, op->s));
+    return is_ordinary(root) && put_q(m, root);
 }
 
-FAST bool op_vmove(eep_machine *m, const eep_op *op, recent_vectors *recent)
+FAST bool op_vmove(eep_machine *m, const operands *op)
 {
-    return put_lanes(m, op, recent, (unsigned)op->imm, vector_in(m, recent, op->s));
+    return put_lanes(m, op, (unsigned)op->imm, vector_in(m, op->s));
 }
 
 #endif

@@ -38,6 +38,14 @@ EEP_API void eep_machine_set_fpu(eep_machine *m, eep_fpu_model model);
  * carries it out and counts a warning. */
 EEP_API void eep_machine_set_lenient(eep_machine *m, bool lenient);
 
+/* How code is run. The results are the same. A new machine has that of EEPARITY_ENGINE, or else the first. */
+typedef enum {
+    EEP_ENGINE_AUTO,        /* hot functions are compiled in the background */
+    EEP_ENGINE_INTERPRETER, /* nothing is */
+    EEP_ENGINE_NATIVE,      /* every function is, before it first runs */
+} eep_engine;
+EEP_API void eep_machine_set_engine(eep_machine *m, eep_engine engine);
+
 /* Makes the present memory, heap and kernel the state that a reset returns to. */
 EEP_API void eep_machine_checkpoint(eep_machine *m);
 
@@ -117,6 +125,7 @@ EEP_API void eep_machine_set_freg(eep_machine *m, unsigned index, eep_f32 value)
 
 /* Totals since the machine was created: instructions run, what leniency allowed, and time in calls. */
 EEP_API uint64_t eep_machine_instructions(const eep_machine *m);
+EEP_API uint64_t eep_machine_native_instructions(const eep_machine *m);
 EEP_API uint64_t eep_machine_warnings(const eep_machine *m);
 EEP_API uint64_t eep_machine_nanoseconds(const eep_machine *m);
 

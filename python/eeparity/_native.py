@@ -64,6 +64,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "machine_destroy": (None, c_void_p),
     "machine_program": (c_void_p, c_void_p),
     "machine_set_fpu": (None, c_void_p, c_int),
+    "machine_set_engine": (None, c_void_p, c_int),
     "machine_set_lenient": (None, c_void_p, c_bool),
     "machine_checkpoint": (None, c_void_p),
     "machine_reset": (None, c_void_p),

@@ -79,24 +79,31 @@ class Handle:
         self.remove()
 
 
+_ENGINES = ("auto", "interpreter", "native")
+
+
 class Machine(Guest):
     """An R5900 with a PlayStation 2 executable loaded.
 
     `symbols` is one file or several. `overlay` is a Metrowerks overlay, or "FILE@ADDRESS" for raw code. `fpu` is
     "console", "manual" or "ieee". A `lenient` machine carries out misaligned accesses and overflowing adds.
-    `budget` is the default for calls. `heap` and `stack` are as for `place`.
+    `budget` is the default for calls. `heap` and `stack` are as for `place`. `engine` is "auto", "interpreter" or
+    "native".
 
     Threads that share a machine take turns, a call at a time.
     """
 
     def __init__(self, program: Path, *, symbols: Path | Iterable[Path] | None = None, overlay: Path | None = None,
                  fpu: str | Model = "console", lenient: bool = False, budget: int | None = None,
-                 heap: tuple[Address, int] | None = None, stack: tuple[Address, int] | None = None) -> None:
+                 heap: tuple[Address, int] | None = None, stack: tuple[Address, int] | None = None,
+                 engine: str | None = None) -> None:
         if hasattr(self, "_pointer"):
             raise Error("this machine has a program already")
         model, error, default_budget = ctypes.c_int(), _native.ErrorBuffer(), _budget(budget)
         if not lib.eep_fpu_parse(str(getattr(fpu, "name", fpu)).encode(), model):
             raise ValueError(f"fpu={fpu!r}; expected console, manual or ieee")
+        if engine is not None and engine not in _ENGINES:
+            raise ValueError(f"engine={engine!r}; expected auto, interpreter or native")
         loaded = lib.eep_program_open_with(_paths([program])[0], _paths(overlay), _paths(symbols), error)
         pointer = loaded and lib.eep_machine_create(loaded, error)
         if not pointer:
@@ -107,6 +114,8 @@ class Machine(Guest):
         self._destroy.atexit = False  # another exit handler, or a daemon thread, may still be using it
         lib.eep_machine_set_fpu(pointer, model)
         lib.eep_machine_set_lenient(pointer, bool(lenient))
+        if engine is not None:
+            lib.eep_machine_set_engine(pointer, _ENGINES.index(engine))
         self.place(heap=heap, stack=stack)
         self.checkpoint()
 

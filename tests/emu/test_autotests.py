@@ -1,6 +1,7 @@
 """`exec` against the output of a real console, as captured by unknownbrackets/ps2autotests.
 
-Set PS2AUTOTESTS to a checkout of that repository; without one this is skipped.
+Set PS2AUTOTESTS to a checkout of that repository; without one this is skipped. With EEPARITY_ENGINE=native it
+tests that engine, which takes some minutes.
 """
 
 import os

@@ -168,8 +168,9 @@ static void check_computed_on_both_units(eep_machine *m, int operation, const ro
 
 static void check_file(FILE *file, size_t rows, void (*check)(eep_machine *, int, const row *))
 {
-    for (int stepped = 0; stepped < 2; stepped++) {
-        eep_machine *m = guest_machine(stepped);
+    for (int way = 0; way < 3; way++) {
+        eep_machine *m = guest_machine(way == 0);
+        eep_machine_set_engine(m, way == 2 ? EEP_ENGINE_NATIVE : EEP_ENGINE_INTERPRETER);
         size_t count = 0;
         row r;
         eep_machine_on_syscall(m, stop, NULL);
@@ -180,6 +181,7 @@ static void check_file(FILE *file, size_t rows, void (*check)(eep_machine *, int
             check(m, find_operation(r.name), &r);
         }
         assert_int_equal(count, rows);
+        assert_int_equal(eep_machine_native_instructions(m) >= rows, way == 2);
         eep_machine_destroy(m);
     }
     fclose(file);

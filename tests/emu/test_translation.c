@@ -1,6 +1,8 @@
-/* Translated code against the stepper, on seeded random programs: every register, flag, byte, count, coverage
- * bit and failure has to be the same. Under the sanitizers this also shows that no word harms the host. */
-#include "emu/core.h"
+/* Translated and native code against the stepper, on seeded random programs: every register, flag, byte,
+ * count, coverage bit and failure has to be the same. Under the sanitizers this also shows that no word harms
+ * the host. */
+#include "base/memory.h"
+#include "emu/native/native.h"
 #include "tests/emu/guest.h"
 
 enum {
@@ -20,6 +22,22 @@ typedef struct {
     eep_machine *fast, *slow;
 } trial;
 
+/* The compiler is slow to start, so a first pass only collects the programs, to compile them all at once. */
+static enum {
+    INTERPRETING,
+    COLLECTING,
+    NATIVE
+} pass;
+static eep_unit **collected;
+static size_t collected_count, collected_capacity;
+
+static void collect(eep_machine *m, uint32_t start)
+{
+    collected = eep_grow(collected, &collected_capacity, collected_count + 1, sizeof(eep_unit *));
+    collected[collected_count] = eep_library_add(eep_native_routine_at(m, start));
+    collected_count += collected[collected_count] != NULL;
+}
+
 static unsigned below(trial *t, size_t bound)
 {
     return (unsigned)(guest_random(&t->seed) % bound);
@@ -30,6 +48,7 @@ static void start(trial *t, uint64_t seed, bool (*wanted)(const eep_instruction 
     size_t count;
     const eep_instruction_group *const *groups = eep_instruction_groups(&count);
     *t = (trial){.seed = seed, .fast = guest_machine(false), .slow = guest_machine(true)};
+    eep_machine_set_engine(t->fast, EEP_ENGINE_INTERPRETER);
     for (size_t g = 0; g < count; g++) {
         for (size_t i = 0; i < groups[g]->count; i++) {
             if (wanted(&groups[g]->rows[i])) {
@@ -225,13 +244,21 @@ static void compare_program(trial *t, const uint32_t *code, unsigned length, eep
         eep_machine_write(m, DATA, data, sizeof data);
         eep_machine_checkpoint(m);
         eep_drop_translations(m);
-        memset(marks_at(m, CODE), 0, LENGTH);
+        memset(marks_at(m, CODE), 0, LENGTH + 2);
         m->covering = covering;
         eep_machine_hook(m, hooked, note_count, NULL);
     }
+    for (unsigned i = 0; pass == COLLECTING && i <= length; i++) {
+        if (i == length || code[i] >> 26 == JAL(0) >> 26) {
+            collect(t->fast, i == length ? CODE : far_target(CODE, code[i]));
+        }
+    }
     for (unsigned run = 0; run < runs; run++) {
-        uint64_t budget = 100 + below(t, 400);
+        uint64_t budget = 100 + below(t, 400) + (pass == INTERPRETING ? 0 : 2 * MOST_NATIVE_STEPS + 200);
         eep_machine_reset(t->fast);
+        if (pass == NATIVE) {
+            eep_compile_functions(t->fast, (const uint32_t[]){CODE}, 1);
+        }
         eep_machine_reset(t->slow);
         random_registers(t, &t->fast->r);
         memcpy(&t->slow->r, &t->fast->r, sizeof t->fast->r);
@@ -273,6 +300,8 @@ static void compare_programs(uint64_t seed, bool (*wanted)(const eep_instruction
         compare_program(&t, code, length, random_model(&t), runs);
     }
     assert_true(eep_machine_instructions(t.fast) > (uint64_t)programs * runs * length / 3);
+    assert_true(pass != NATIVE ||
+                eep_machine_native_instructions(t.fast) > (uint64_t)programs * runs * length / 10);
     finish(&t);
 }
 
@@ -310,75 +339,6 @@ static void float_flags_agree_over_sequences(void **state)
     compare_programs(4, has_fast_float_form, 1500, 4, 20);
 }
 
-enum {
-    SAMPLES = 64
-};
-
-/* Random words for each kind of op. A kind that this host does not use has none. */
-typedef struct {
-    uint32_t words[OP_COUNT][SAMPLES];
-    unsigned counts[OP_COUNT];
-} samples;
-
-static void collect_samples(trial *t, samples *all)
-{
-    for (unsigned i = 0; i < 200000; i++) {
-        uint32_t word = random_instruction(t, 0);
-        const eep_instruction *row = eep_decode_cached(t->fast, word);
-        eep_op op = {0};
-        eep_op_kind kind = eep_prepare_op(&op, row, word, i % 2);
-        if (kind == OP_JUMP_REGISTER && op.s == RA) {
-            kind = OP_RETURN;
-        }
-        bool plain = !(row->traits & LIKELY) && (kind == OP_CALL || op.d != RA);
-        if (plain && all->counts[kind] < SAMPLES) {
-            all->words[kind][all->counts[kind]++] = word;
-        }
-    }
-}
-
-static void compare_sequence(trial *t, const samples *all, const uint8_t *kinds, unsigned count)
-{
-    uint32_t code[LENGTH];
-    unsigned length = 0;
-    eep_fpu_model model = EEP_FPU_MANUAL;
-    for (unsigned i = 0; i < count && all->counts[kinds[i]] > 0; i++) {
-        code[length++] = all->words[kinds[i]][below(t, all->counts[kinds[i]])];
-        if (eep_decode(code[length - 1])->traits & BRANCH) {
-            code[length++] = NOP;
-        }
-        if (kinds[i] >= OP_FADD && (kinds[i] - OP_FADD) % 2 == 1) {
-            model = EEP_FPU_CONSOLE;
-        }
-    }
-    compare_program(t, code, length, model, 6);
-}
-
-static void every_fused_sequence_agrees(void **state)
-{
-    (void)state;
-    static const struct {
-        unsigned count;
-        uint8_t kinds[4];
-    } sequences[] = {
-#define RUN(name, index) OP_##name,
-#define FUSED(name, count, key, steps) {count, {steps}},
-#include "fused.inc"
-    };
-    trial t;
-    samples all = {0};
-    start(&t, 5, has_fast_form);
-    collect_samples(&t, &all);
-    for (size_t i = 0; i < EEP_COUNT(sequences); i++) {
-        /* Vector ops pass results to each other when their registers happen to be the same. */
-        bool vector = sequences[i].kinds[0] == OP_LQC2 || sequences[i].kinds[0] >= OP_VDIV;
-        for (unsigned round = 0; round < (vector ? 40 : 4); round++) {
-            compare_sequence(&t, &all, sequences[i].kinds, sequences[i].count);
-        }
-    }
-    finish(&t);
-}
-
 static void branches_loops_and_calls_agree(void **state)
 {
     (void)state;
@@ -389,6 +349,27 @@ static void every_kind_of_instruction_agrees(void **state)
 {
     (void)state;
     compare_programs(7, any, 6000, 8, 2);
+}
+
+static bool is_access(const eep_instruction *row)
+{
+    return row->traits >> BYTES_SHIFT || row->kind == OP_ADDIU;
+}
+
+static void native_code_agrees(void **state)
+{
+    (void)state;
+    const char *scale = getenv("EEP_NATIVE_SCALE"); /* for a longer search by hand */
+    unsigned times = scale ? (unsigned)strtoul(scale, NULL, 10) : 1;
+    for (pass = COLLECTING; pass <= NATIVE; pass++) {
+        compare_programs(9, is_fast_scalar, 150 * times, LENGTH, 10);
+        compare_programs(10, has_fast_float_form, 150 * times, 3, 60);
+        compare_programs(11, is_access, 60 * times, 8, 10);
+        compare_programs(12, any, 80 * times, 8, 6);
+        eep_library_compile(collected, collected_count);
+    }
+    pass = INTERPRETING;
+    free(collected);
 }
 
 static void arbitrary_words_agree(void **state)
@@ -431,10 +412,10 @@ int main(void)
         cmocka_unit_test(no_word_matches_two_rows),
         cmocka_unit_test(float_instructions_agree_alone),
         cmocka_unit_test(float_flags_agree_over_sequences),
-        cmocka_unit_test(every_fused_sequence_agrees),
         cmocka_unit_test(branches_loops_and_calls_agree),
         cmocka_unit_test(every_kind_of_instruction_agrees),
         cmocka_unit_test(arbitrary_words_agree),
+        alone(native_code_agrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
