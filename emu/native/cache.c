@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -16,40 +17,54 @@
 enum {
     CACHE_BYTES = 64 << 20,
     HASH_DIGITS = 64,
+    ABANDONED_SECONDS = 3600, /* after which an unfinished file is that of a process that was killed */
 };
 
+static const char unfinished[] = "new-";
 static char *folder;
 static void **libraries; /* that are loaded; they stay so */
 static size_t library_count, library_capacity;
 
-const char *eep_cache_folder(eep_error *err)
+bool eep_cache_open(eep_error *err)
 {
-    if (folder) {
-        return folder;
-    }
     const char *caches = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
-    bool has_caches = caches && *caches == '/';
-    if (!has_caches && !(home && *home)) {
-        eep_fail(err, EEP_SYSTEM, "neither XDG_CACHE_HOME nor HOME names a place for the cache");
+    if (!folder) {
+        folder = caches && *caches == '/' ? eep_format("%s/eeparity", caches)
+                 : home && *home          ? eep_format("%s/.cache/eeparity", home)
+                                          : NULL;
+    }
+    if (!folder) {
+        return eep_fail(err, EEP_SYSTEM, "neither XDG_CACHE_HOME nor HOME names a place for the cache");
+    }
+    for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(folder, S_IRWXU);
+    }
+    struct stat status;
+    if ((mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) || stat(folder, &status) != 0) {
+        return eep_fail(err, EEP_SYSTEM, "cannot make the cache %s: %s", folder, strerror(errno));
+    }
+    /* Whoever can write there can run code as this user. */
+    return (S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+            !(status.st_mode & (S_IWGRP | S_IWOTH))) ||
+           eep_fail(err, EEP_SYSTEM, "the cache %s is not a folder that only you can write to", folder);
+}
+
+char *eep_cache_new_source(eep_error *err)
+{
+    if (!eep_cache_open(err)) {
         return NULL;
     }
-    char *parent = has_caches ? eep_strdup(caches) : eep_format("%s/.cache", home);
-    char *path = eep_format("%s/eeparity", parent);
-    mkdir(parent, S_IRWXU);
-    free(parent);
-    struct stat status;
-    if ((mkdir(path, S_IRWXU) != 0 && errno != EEXIST) || stat(path, &status) != 0) {
-        eep_fail(err, EEP_SYSTEM, "cannot make the cache %s: %s", path, strerror(errno));
-    } else if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
-               (status.st_mode & (S_IWGRP | S_IWOTH))) {
-        /* Whoever can write there can run code as this user. */
-        eep_fail(err, EEP_SYSTEM, "the cache %s is not a folder that only you can write to", path);
-    } else {
-        return folder = path;
+    char *path = eep_format("%s/%sXXXXXX.c", folder, unfinished);
+    int fd = mkostemps(path, 2, O_CLOEXEC);
+    if (fd < 0) {
+        eep_fail(err, EEP_SYSTEM, "cannot write to the cache %s: %s", folder, strerror(errno));
+        free(path);
+        return NULL;
     }
-    free(path);
-    return NULL;
+    close(fd);
+    return path;
 }
 
 static bool is_whole(const char *path)
@@ -131,7 +146,9 @@ static void trim(void)
     off_t total = 0;
     for (size_t i = 0; i < count; i++) {
         total += files[i].size;
-        if (total > CACHE_BYTES) {
+        bool is_abandoned = strncmp(files[i].name, unfinished, strlen(unfinished)) == 0 &&
+                            time(NULL) - files[i].used > ABANDONED_SECONDS;
+        if (total > CACHE_BYTES || is_abandoned) {
             unlinkat(dirfd(listing), files[i].name, 0);
         }
     }

@@ -186,7 +186,7 @@ void eep_compile_functions(eep_machine *m, const uint32_t *starts, size_t count)
             }
         }
     }
-    eep_library_compile(units, found);
+    eep_library_compile(units, found, &m->interrupted);
     for (size_t i = 0; i < found; i++) {
         install(m, units[i]);
     }

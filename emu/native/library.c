@@ -27,6 +27,7 @@ enum {
     MOST_BATCH_STEPS = 3200,
     /* Where every processor is busy, the compiler then takes less than a third of one. */
     NICENESS = 4,
+    AWAIT_MICROSECONDS = 10000,
 };
 
 static struct {
@@ -34,7 +35,7 @@ static struct {
     eep_index keys;
     eep_unit **units;
     size_t capacity;
-    bool is_broken, has_warned;
+    bool is_broken, has_warned, was_signalled;
     size_t batch_steps;
 
     pid_t owner, compiler; /* the second is 0 when none is running */
@@ -82,7 +83,7 @@ eep_unit *eep_library_add(eep_native_routine *routine)
     eep_error err;
     if (eep_index_find(&library.keys, short_key, &number)) {
         found = strcmp(library.units[number]->key, unit->key) == 0 ? library.units[number] : NULL;
-    } else if (!eep_cache_folder(&err)) {
+    } else if (!eep_cache_open(&err)) {
         give_up(&err);
     } else if (routine->count && library.keys.count < MOST_UNITS) {
         number = eep_index_add(&library.keys, short_key);
@@ -146,7 +147,7 @@ static bool spawn(eep_error *err)
 
 static void clear_batch(void)
 {
-    if (library.owner == getpid()) {
+    if (library.source && library.owner == getpid()) {
         unlink(library.source);
         unlink(library.product);
     }
@@ -154,6 +155,7 @@ static void clear_batch(void)
     free(library.product);
     library.source = library.product = NULL;
     library.compiler = 0;
+    library.was_signalled = false;
     while (library.batch_count) {
         library.batch[--library.batch_count]->is_compiling = false;
     }
@@ -176,30 +178,22 @@ static void start_batch(void)
         eep_write_routine(library.batch[i]->routine, library.batch[i]->key, &text);
     }
     library.owner = getpid();
-    library.source = eep_format("%s/new-XXXXXX.c", eep_cache_folder(&err));
-    int fd = mkostemps(library.source, 2, O_CLOEXEC);
-    bool ok = fd >= 0 ? close(fd) == 0
-                      : eep_fail(&err, EEP_SYSTEM, "cannot write to the cache %s: %s", eep_cache_folder(&err),
-                                 strerror(errno));
-    library.product = eep_format("%s.so", library.source);
-    if (!ok || !eep_file_write(library.source, text.data, text.size, &err) || !spawn(&err)) {
+    library.source = eep_cache_new_source(&err);
+    library.product = library.source ? eep_format("%s.so", library.source) : NULL;
+    if (!library.source || !eep_file_write(library.source, text.data, text.size, &err) || !spawn(&err)) {
         give_up(&err);
         clear_batch();
     }
     eep_buffer_free(&text);
 }
 
-static void finish_batch(bool waits)
+static void finish_batch(void)
 {
     if (library.compiler && library.owner != getpid()) {
         clear_batch();
     }
     int status = 0; /* stays so if the program ignores its children, and then the product decides */
-    pid_t ended = 0;
-    while (library.compiler && (ended = waitpid(library.compiler, &status, waits ? 0 : WNOHANG)) < 0 &&
-           errno == EINTR) {
-    }
-    if (!ended) {
+    if (!library.compiler || waitpid(library.compiler, &status, WNOHANG) == 0) {
         return;
     }
     eep_error err;
@@ -222,7 +216,7 @@ __attribute__((destructor)) static void stop_compiler(void)
         return;
     }
     library.is_broken = library.has_warned = true;
-    finish_batch(false);
+    finish_batch();
     if (library.compiler) {
         kill(-library.compiler, SIGTERM);
         waitpid(library.compiler, NULL, 0);
@@ -265,7 +259,7 @@ void eep_library_tend(void)
     if (pthread_mutex_trylock(&library.lock) != 0) {
         return;
     }
-    finish_batch(false);
+    finish_batch();
     if (!library.compiler && !library.is_broken) {
         choose_batch();
         if (library.batch_count) {
@@ -276,18 +270,28 @@ void eep_library_tend(void)
     pthread_mutex_unlock(&library.lock);
 }
 
-void eep_library_compile(eep_unit *const *units, size_t count)
+/* Returns whether the compiler is done. After a signal, such as Python's Ctrl-C, nobody waits for this batch.
+ */
+static bool await_batch(const atomic_bool *interrupted)
+{
+    for (finish_batch(); library.compiler && !library.was_signalled && !*interrupted; finish_batch()) {
+        library.was_signalled = usleep(AWAIT_MICROSECONDS) != 0;
+    }
+    return !library.compiler;
+}
+
+void eep_library_compile(eep_unit *const *units, size_t count, const atomic_bool *interrupted)
 {
     pthread_mutex_lock(&library.lock);
-    finish_batch(true);
-    for (size_t i = 0; !library.is_broken && i < count; i++) {
+    bool is_idle = await_batch(interrupted);
+    for (size_t i = 0; is_idle && !library.is_broken && i < count; i++) {
         if (!units[i]->code && !units[i]->is_compiling) {
             add_to_batch(units[i]);
         }
     }
-    if (library.batch_count) {
+    if (is_idle && library.batch_count) {
         start_batch();
-        finish_batch(true);
+        await_batch(interrupted);
     }
     pthread_mutex_unlock(&library.lock);
 }

@@ -98,13 +98,16 @@ eep_unit *eep_library_add(eep_native_routine *routine);
 /* Collects what the compiler has finished, and starts it on what has become hot. Never waits for it. */
 void eep_library_tend(void);
 
-/* Compiles these now. */
-void eep_library_compile(eep_unit *const *units, size_t count);
+/* Compiles these now. It stops waiting when `*interrupted` is set. */
+void eep_library_compile(eep_unit *const *units, size_t count, const atomic_bool *interrupted);
 
 /* cache.c: only the library calls these, one at a time. */
 
-/* The folder, made if need be; NULL if it cannot be used. */
-const char *eep_cache_folder(eep_error *err);
+/* Makes the folder if it is missing; false if it cannot be used. */
+bool eep_cache_open(eep_error *err);
+
+/* Makes an empty file there for the compiler's input. The caller frees its path. */
+char *eep_cache_new_source(eep_error *err);
 
 /* NULL if the cache lacks it. A damaged file is removed, and *damaged set. */
 eep_native_code *eep_cache_load(const char *key, bool *damaged);

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import unittest
 
 import harness
@@ -134,6 +135,30 @@ class Engine(Case):
             os.utime(self.cache / f"{age}.so", (1e9 - age, 1e9 - age))
         self.expect_run(True)
         self.assertEqual(sorted(path.name for path in self.cache.glob("?.so")), ["1.so", "2.so"])
+
+    def test_the_cache_is_made_with_its_parents_and_drops_what_was_abandoned(self):
+        self.cache = self.dir / "a" / "b" / "eeparity"
+        self.expect_run(True)
+        os.utime(self.write("a/b/eeparity/new-old.c", ""), (1e9, 1e9))
+        self.write("a/b/eeparity/new-busy.c", "")
+        self.call("halves")
+        self.assertEqual([path.name for path in self.cache.glob("new-*")], ["new-busy.c"])
+
+    def python(self, script, **variables):
+        env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), **variables}
+        start = "import eeparity, shutil; m = eeparity.Machine('guest.elf', engine='native')\n"
+        return subprocess.run([sys.executable, "-c", start + script], cwd=self.dir, env=env, capture_output=True,
+                              text=True, timeout=60)
+
+    def test_the_cache_may_be_deleted_while_in_use(self):
+        done = self.python("m.call('halves'); shutil.rmtree('cache'); m.call('run', 5000)")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertNotEqual(list(self.cache.glob("*.so")), [])
+
+    def test_ctrl_c_does_not_wait_for_the_compiler(self):
+        slow = self.write("slow", "#!/bin/sh\nwhile sleep 0.3 && kill -INT $PPID; do :; done\n")
+        slow.chmod(0o755)
+        self.assertIn("KeyboardInterrupt", self.python("m.call('run', 5000)", EEPARITY_CC=str(slow)).stderr)
 
     def test_the_source_holds_no_name_from_the_guest(self):
         spy = self.write("spy", '#!/bin/sh\nfor word; do case $word in *.c) cat "$word" >> seen;; esac; done\n'
