@@ -123,10 +123,11 @@ class Resuming(PortTest):
     def test_a_run_of_format_1_is_finished_but_its_verdict_is_not_reused(self):
         self.build(1)
         self.check(*COMMAND, "--port-id", "a", "--max-mismatches", 2, status=1)
-        added = self.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'equiv%'")
-        for statement in [*(f"DROP TABLE {name}" for name, in [*added, ("port_files",), ("stalls",)]),
-                          "PRAGMA user_version = 1"]:
-            self.sql(statement)
+        released = (SOURCE / "tests" / "reports" / "format1.sql").read_text()
+        for name, in self.sql("SELECT name FROM sqlite_master WHERE type = 'table'"):
+            if f"CREATE TABLE {name} " not in released:
+                self.sql(f"DROP TABLE {name}")
+        self.sql("PRAGMA user_version = 1")
         for runs in 1, 2:
             self.check(*COMMAND, "--port-id", "a", "--resume", status=1)
             self.assertEqual(self.runs(), runs)

@@ -2,12 +2,14 @@
 
 import os
 import pty
+import re
 import resource
 import signal
 import sqlite3
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
 from harness import BUILD, PROGRAM, SANITIZED, CommandTest, alone, main
 
@@ -194,9 +196,12 @@ class Sweeps(CommandTest):
     def test_memory_is_flat_at_ten_times_the_cases(self):
         def peak_megabytes(*args):
             process = self.start(*args, "-j2", stdout=subprocess.DEVNULL, stderr=None)
-            _, status, usage = os.wait4(process.pid, 0)
-            self.assertEqual(status, 0)
-            return usage.ru_maxrss / 1024
+            peaks = []  # of the process itself: its resource usage would count the compiler's too
+            while process.poll() is None:
+                peaks += re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+                time.sleep(0.005)
+            self.assertEqual(process.returncode, 0)
+            return int(peaks[-1]) / 1024
 
         for kinds, count in [("area", 20000), ("area,field,dungeon,story", 150)]:
             few, many = (peak_megabytes("--kind", kinds, "--random", n) for n in (count, 10 * count))
