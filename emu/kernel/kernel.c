@@ -66,11 +66,14 @@ void eep_kernel_write(eep_kernel *k, unsigned stream, const void *bytes, size_t 
     }
 }
 
-/* Only when it is needed, since a program may have been linked there. */
+/* Only when it is needed, since a program may have been linked there; and only once, since a write to code
+ * drops all that has been translated. */
 static uint32_t write_call(eep_kernel *k, uint32_t address, uint32_t number)
 {
-    eep_machine_store32(k->m, address, 0x24030000 | number); /* li $v1, number */
-    eep_machine_store32(k->m, address + 4, 0x0000000C);      /* syscall */
+    uint64_t code = UINT64_C(0x0000000C24030000) | number; /* li $v1, number; syscall */
+    if (eep_machine_load64(k->m, address) != code) {
+        eep_machine_store64(k->m, address, code);
+    }
     return address;
 }
 
