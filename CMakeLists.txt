@@ -35,7 +35,7 @@ endif()
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET sqlite3 zlib capstone libelf jansson libpng nettle)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET sqlite3 zlib capstone libelf jansson libpng nettle libzip libzstd)
 
 function(eep_glob variable)
   file(GLOB found CONFIGURE_DEPENDS ${ARGN})

@@ -8,10 +8,11 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config gcc-mipsel-linux-gnu python3 libsqlite3-dev
     zlib1g-dev libcapstone-dev libelf-dev libjansson-dev libpng-dev nettle-dev libunistring-dev
-    libiberty-dev genisoimage)
+    libiberty-dev libzip-dev libzstd-dev genisoimage)
 test_packages=(libcmocka-dev git sqlite3 parallel dpkg-dev file make qemu-user python3-pip python3-venv
-    python3-unicorn csmith libcsmith-dev)
-lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck)
+    python3-unicorn csmith libcsmith-dev gdb-multiarch)
+lint_packages=(libcmocka-dev git clang-format clang-tidy flake8 mypy shellcheck libstb-dev libcglm-dev
+    libxxhash-dev)
 bench_packages=(libcmocka-dev qemu-user python3-unicorn newlib-source gcc-12-source rustc git libstb-dev
     libcglm-dev libxxhash-dev libarchive-dev)
 fuzz_packages=(libcmocka-dev clang libclang-rt-dev)

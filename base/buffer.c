@@ -75,6 +75,18 @@ void eep_buffer_quote(eep_buffer *buffer, const char *text)
     eep_buffer_puts(buffer, "'");
 }
 
+void eep_buffer_gdb_command(eep_buffer *buffer, const char *command)
+{
+    char *order = eep_format("target remote | %s", command);
+    eep_buffer_puts(buffer, "gdb-multiarch -q -l 60 -ex ");
+    if (strpbrk(order, "\"$`\\!")) {
+        eep_buffer_quote(buffer, order);
+    } else {
+        eep_buffer_printf(buffer, "\"%s\"", order);
+    }
+    free(order);
+}
+
 void eep_buffer_printable(eep_buffer *buffer, const char *text, size_t size)
 {
     for (size_t at = 0; at < size;) {

@@ -20,6 +20,9 @@ void eep_buffer_int(eep_buffer *buffer, int64_t value);
 /* Adds `text` as one word that a POSIX shell reads back unchanged. */
 void eep_buffer_quote(eep_buffer *buffer, const char *text);
 
+/* Adds the command that starts GDB on the shell's `command`, which has --gdb -. */
+void eep_buffer_gdb_command(eep_buffer *buffer, const char *command);
+
 /* Adds `size` bytes of anyone's text as valid UTF-8 with no control character but newline and tab: any
  * other byte becomes the four characters \xNN. */
 void eep_buffer_printable(eep_buffer *buffer, const char *text, size_t size);

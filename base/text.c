@@ -1,10 +1,13 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <unistr.h>
+
+#include "base/memory.h"
 
 eep_lines eep_lines_of(const char *text, size_t size)
 {
@@ -72,4 +75,22 @@ size_t eep_printable_length(const char *text, size_t size)
     bool control = (c < 0x20 && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0);
     bool barred_from_xml = c == 0xFFFE || c == 0xFFFF;
     return length <= 0 || control || barred_from_xml ? 0 : (size_t)length;
+}
+
+size_t eep_edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t row[256];
+    b_length = EEP_MIN(b_length, EEP_COUNT(row) - 1);
+    for (size_t j = 0; j <= b_length; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; i < a_length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= b_length; j++) {
+            size_t changed = diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]));
+            diagonal = row[j];
+            row[j] = EEP_MIN(changed, 1 + EEP_MIN(row[j], row[j - 1]));
+        }
+    }
+    return row[b_length];
 }

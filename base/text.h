@@ -22,6 +22,10 @@ bool eep_lines_next(eep_lines *lines);
 bool eep_parse_uint(const char *text, uint64_t *value);
 bool eep_parse_int(const char *text, int64_t *value);
 
+/* How many bytes must be added, dropped or changed to turn one into the other, whatever their letter case.
+ * Only the first 255 of `b` count. */
+size_t eep_edit_distance(const char *a, size_t a_length, const char *b, size_t b_length);
+
 /* How many bytes of `text` to keep so that there are at most `most` and no UTF-8 character is split. */
 size_t eep_cut_length(const char *text, size_t most);
 

@@ -181,8 +181,8 @@ static void adopt_experiment(const eep_program *program, eep_bisection *out)
     }
 }
 
-void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep_bisect_options *options,
-                eep_bisection *out)
+static void find_cause(eep_worker *worker, const eep_resolved_case *resolved,
+                       const eep_bisect_options *options, eep_bisection *out)
 {
     eep_look_at_case(worker, resolved, out);
     bool answered = worker->port->outcome == EEP_OK;
@@ -209,6 +209,19 @@ void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep
         out->experiment =
             eep_run_experiment(worker, out->shrunk ? &smaller : resolved, resolved, &how, start);
         adopt_experiment(worker->sides->opened.program, out);
+    }
+}
+
+void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep_bisect_options *options,
+                eep_bisection *out)
+{
+    find_cause(worker, resolved, options, out);
+    const eep_edit *edit = out->experiment.fits->edits;
+    if (out->experiment.is_shown && edit->kind != EEP_EDIT_MODEL_OF_ALL) {
+        out->place.pc = edit->pc;
+    }
+    if (out->diagnosis.cause != EEP_CAUSE_LEFT_OVER) {
+        eep_find_place(worker, resolved, &out->place);
     }
 }
 

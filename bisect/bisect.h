@@ -50,6 +50,13 @@ typedef struct {
     eep_instruction computed;              /* for a float, the arithmetic whose result was copied there */
 } eep_writer;
 
+/* An instruction of the original, at one of the times that it runs. */
+typedef struct {
+    uint32_t pc;     /* 0 for none */
+    uint64_t moment; /* how many instructions of the case come before it */
+    bool is_found;   /* until then, the moment is that at which the sides have diverged */
+} eep_place;
+
 typedef struct eep_bisection {
     eep_result result; /* as `check` has it */
     bool original_traced, port_traced;
@@ -59,6 +66,7 @@ typedef struct eep_bisection {
     eep_diagnosis diagnosis;
     struct eep_bisection *shrunk; /* the first look at a smaller case, or NULL */
     eep_experiment experiment;    /* on that, if there is one */
+    eep_place place;              /* to debug */
     eep_rng_place rng;
     eep_buffer notes; /* one a line */
 } eep_bisection;
@@ -68,9 +76,11 @@ void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep
                 eep_bisection *out);
 void eep_bisection_free(eep_bisection *bisection);
 
-/* `context` draws are shown on either side of the first that differs. */
-void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides, size_t context,
-                         eep_buffer *out);
-json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, size_t context);
+/* `context` draws are shown on either side of the first that differs. `options` are those that give another
+ * command the same original, each after a space. */
+void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides, const char *options,
+                         size_t context, eep_buffer *out);
+json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, const char *options,
+                           size_t context);
 
 #endif

@@ -42,6 +42,9 @@ bool eep_diagnose_shape(const eep_field_def *defs, const char *field, const eep_
 void eep_describe_writer(eep_observer *observer, const eep_resolved_case *resolved, const eep_field *field,
                          size_t index, uint64_t moment, eep_writer *out);
 
+/* Runs the original once more, to find the moment of a place (place.c). */
+void eep_find_place(eep_worker *worker, const eep_resolved_case *resolved, eep_place *place);
+
 /* Floats' origins (origins.c): follows each float from the arithmetic that made it, through plain copies. */
 
 typedef struct eep_origins eep_origins;

@@ -242,6 +242,14 @@ static void investigate(inquiry *q)
         eep_blame(&out->diagnosis, by_draws.function);
         explain_by_values(q);
     }
+    const eep_timeline *t = &q->timeline;
+    if (out->diagnosis.cause && (draws_first || !out->writer.store.pc) &&
+        out->draws.first < out->original_log.count) {
+        out->place = (eep_place){t->recording.places[out->draws.first].pc,
+                                 t->recording.places[out->draws.first].moment, false};
+    } else if (out->diagnosis.cause) {
+        out->place = (eep_place){out->writer.store.pc, t->stored, false};
+    }
 }
 
 void eep_look_at_case(eep_worker *worker, const eep_resolved_case *resolved, eep_bisection *out)

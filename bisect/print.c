@@ -42,6 +42,10 @@ static void print_verdict(const eep_bisection *b, const eep_sides *sides, eep_bu
 {
     const eep_result *result = &b->result;
     eep_buffer_printf(out, "%s: %s\n", result->text, verdict_of(b));
+    char title[EEP_CASE_TEXT];
+    if (eep_sides_title(sides, result->text, title)) {
+        add_line(out, "  known as: ", title);
+    }
     eep_buffer_printf(out, "  disc: %s; float model: %s\n", sides->opened.name,
                       eep_fpu_name(sides->setup.fpu));
     if (result->verdict == EEP_HELD) {
@@ -131,8 +135,21 @@ static void print_draws(const eep_bisection *b, size_t context, eep_buffer *out)
     }
 }
 
-void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides, size_t context,
-                         eep_buffer *out)
+static void add_debug_command(const eep_bisection *b, const char *options, eep_buffer *out)
+{
+    if (!b->place.is_found) {
+        return;
+    }
+    eep_buffer command = {0};
+    eep_buffer_puts(&command, "eeparity dump ");
+    eep_buffer_quote(&command, b->result.text);
+    eep_buffer_printf(&command, "%s --gdb - --gdb-at %" PRIu64, options, b->place.moment);
+    eep_buffer_gdb_command(out, command.data);
+    eep_buffer_free(&command);
+}
+
+void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides, const char *options,
+                         size_t context, eep_buffer *out)
 {
     const eep_diagnosis *d = &bisection->diagnosis;
     eep_buffer text = {0};
@@ -145,6 +162,11 @@ void eep_bisection_print(const eep_bisection *bisection, const eep_sides *sides,
                           d->function, d->explanation);
     }
     print_fits(bisection, sides, &text);
+    if (bisection->place.is_found) {
+        eep_buffer_puts(&text, "\nTo stop the original there in a debugger:\n  ");
+        add_debug_command(bisection, options, &text);
+        eep_buffer_puts(&text, "\n");
+    }
     if (bisection->shrunk) {
         print_shrunk(bisection, &text);
     }
@@ -243,8 +265,12 @@ static json_t *notes_json(const eep_buffer *notes)
     return array;
 }
 
-json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, size_t context)
+json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, const char *options,
+                           size_t context)
 {
+    eep_buffer debug = {0};
+    char title[EEP_CASE_TEXT];
+    add_debug_command(bisection, options, &debug);
     const eep_result *result = &bisection->result;
     const eep_diagnosis *d = &bisection->diagnosis;
     json_t *differences = json_array();
@@ -270,9 +296,13 @@ json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *side
         {"writer", writer_json(&bisection->writer)},
         {"edits", edits_json(&bisection->experiment, sides->opened.program)},
         {"experiment", experiment_json(&bisection->experiment)},
-        {"shrunk", bisection->shrunk ? eep_bisection_json(bisection->shrunk, sides, context) : json_null()},
+        {"shrunk",
+         bisection->shrunk ? eep_bisection_json(bisection->shrunk, sides, options, context) : json_null()},
         {"notes", notes_json(&bisection->notes)},
+        {"title", eep_json_text(eep_sides_title(sides, result->text, title))},
+        {"debug", text_or_null(debug.data)},
     };
+    eep_buffer_free(&debug);
     json_t *object = json_object();
     for (size_t i = 0; i < EEP_COUNT(members); i++) {
         json_object_set_new(object, members[i].key, members[i].value);

@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "bridge/params.h"
+#include "diff/snapshot_json.h"
 
 static uint64_t crc_of(eep_buffer *text)
 {
@@ -113,7 +114,7 @@ void eep_digest_line(const eep_digest_source *source, const eep_resolved_case *r
     eep_json_append(out, eep_json_text(resolved->text));
     eep_buffer_printf(out, ",\"outcome\":\"%s\"", eep_outcome_name(snapshot->outcome));
     add_fields(resolved->kind->fields, source->filter, snapshot, out);
-    eep_types_json(snapshot, resolved->kind->fields, out);
+    eep_types_json(snapshot, resolved->kind->fields, source->filter, out);
     if (resolved->params.count || !resolved->kind->keys->name) {
         eep_buffer_puts(out, ",\"params\":");
         eep_json_append(out, eep_params_json(resolved));

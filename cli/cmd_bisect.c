@@ -22,13 +22,16 @@ static bool save_trace(const cli_args *args, const char *option, bool traced, co
 static void print(const cli_args *args, const eep_bisection *bisection, const eep_sides *sides,
                   size_t context)
 {
-    if (cli_has(args, "json")) {
-        cli_print_json(eep_bisection_json(bisection, sides, context));
-        return;
-    }
+    eep_buffer options = {0};
     eep_buffer text = {0};
-    eep_bisection_print(bisection, sides, context, &text);
-    fputs(eep_buffer_text(&text), stdout);
+    cli_original_text(args, sides, &options);
+    if (cli_has(args, "json")) {
+        cli_print_json(eep_bisection_json(bisection, sides, eep_buffer_text(&options), context));
+    } else {
+        eep_bisection_print(bisection, sides, eep_buffer_text(&options), context, &text);
+        fputs(eep_buffer_text(&text), stdout);
+    }
+    eep_buffer_free(&options);
     eep_buffer_free(&text);
 }
 

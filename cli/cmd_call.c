@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "cli/emulator.h"
 #include "cli/values.h"
+#include "emu/loader/saved_state.h"
 
 enum {
     FIRST_ARGUMENT = 2,
@@ -87,9 +88,7 @@ static void print_text(eep_machine *m, const eep_returned *result, const dumps *
 {
     eep_quad v0 = result->v0;
     eep_f32 f0 = result->f0;
-    /* To the EE an exponent field of 255 is one more doubling, not an infinity. */
-    bool top = (f0.bits >> 23 & 255) == 255;
-    double value = top ? 2.0 * eep_f32_to_float((eep_f32){f0.bits - (1U << 23)}) : eep_f32_to_float(f0);
+    double value = eep_f32_to_double(f0);
     printf("v0 = 0x%016" PRIx64 " (%" PRId64 ")\n", v0.u64[0], v0.s64[0]);
     printf("f0 = 0x%08" PRIx32 " (%.9g)\n", f0.bits, value);
     printf("instructions = %" PRIu64 "\n", eep_machine_instructions(m));
@@ -111,7 +110,7 @@ static void call_and_print(const cli_args *args, const cli_emulator *e, uint32_t
     eep_returned result;
     bool json = cli_has(args, "json");
     bool ok = eep_machine_invoke(e->machine, address, values, args->operand_count - FIRST_ARGUMENT, e->budget,
-                                 0, &result);
+                                 EEP_CALL_FROM_STATE, &result);
     for (size_t i = 0; ok && i < shown->count; i++) {
         ok = cli_check_guard(e->machine, &shown->ranges[i]);
     }
@@ -120,6 +119,17 @@ static void call_and_print(const cli_args *args, const cli_emulator *e, uint32_t
     fprintf(json ? stderr : stdout, "%s%s", output, size && output[size - 1] != '\n' ? "\n" : "");
     if (ok) {
         (json ? print_json : print_text)(e->machine, &result, shown);
+    }
+}
+
+/* Arguments that were meant to come from the state must not be zeros unnoticed. */
+static void explain_state(const cli_args *args, const eep_program *program, uint32_t address)
+{
+    const eep_saved_state *state = eep_program_saved_state(program);
+    if (state && args->operand_count == FIRST_ARGUMENT && !eep_program_state_at(program, address)) {
+        cli_warn("%s gives memory but no arguments: %s", cli_value(args, "state"),
+                 state->has_registers ? "it was not saved at this function's first instruction"
+                                      : "it has no registers that can be used");
     }
 }
 
@@ -133,6 +143,7 @@ static int call_function(const cli_args *args, const cli_emulator *e)
               parse_arguments(args, e->machine, values, &shown, &err) &&
               cli_code_segment(e->program, address, &err);
     if (ok) {
+        explain_state(args, e->program, address);
         call_and_print(args, e, address, values, &shown);
     }
     free(values);
@@ -168,9 +179,10 @@ const cli_command cli_command_call = {
         "An out: buffer is printed afterwards. The executable says which convention it uses, EABI or n32.",
     .examples =
         "eeparity call game.elf roll 100 --set seed=1 --dump seed:4\n"
+        "eeparity call game.elf UpdatePlayer --state at_breakpoint.p2s --dump player:64\n"
         "eeparity call game.elf sprintf out:32 str:%f d:2.5\n"
         "eeparity call game.elf lerp 1.0f 5.0f 0.25f --fpu manual --json\n"
         "eeparity call game.elf 0x005a4cd0 0x1000000 --overlay MENU.PRG --stub 'operator new=new' --trace",
-    .options = {cli_program_options, cli_machine_options, options},
+    .options = {cli_program_options, cli_state_options, cli_machine_options, cli_debugger_options, options},
     .run = run,
 };

@@ -46,6 +46,7 @@ static void describe_failure(const checking *c, const eep_result *result, eep_bu
 {
     const eep_differences *differences = &result->differences;
     eep_buffer_printf(out, "%s: %s\n", result->verdict == EEP_ERROR ? "error" : "mismatch", result->text);
+    add_indented(out, "known as: ", result->title ? result->title : "");
     for (size_t i = 0; i < EEP_MIN(differences->count, SHOWN_DIFFERENCES); i++) {
         add_indented(out, "", differences->items[i].text);
     }

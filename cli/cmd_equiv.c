@@ -10,6 +10,7 @@
 #include "cli/equiv_output.h"
 #include "cli/progress.h"
 #include "cli/selection.h"
+#include "emu/loader/saved_state.h"
 #include "equiv/result_key.h"
 #include "equiv/survey.h"
 #include "reports/report.h"
@@ -32,6 +33,7 @@ typedef struct {
     size_t delivered, differing;
     double started, stored_at;
     cli_progress progress;
+    cli_debugging debugging;
     bool printed, after_block;
     bool failed;
     eep_error *err;
@@ -164,6 +166,23 @@ static bool read_hints(comparing *c, eep_error *err)
     return ok;
 }
 
+static bool open_debugger(comparing *c, eep_error *err)
+{
+    const cli_args *args = c->args;
+    const char *side = cli_has(args, "side") ? cli_value(args, "side") : "candidate";
+    bool of_candidate = strcasecmp(side, "candidate") == 0;
+    if (!of_candidate && strcasecmp(side, "original") != 0 && strcasecmp(side, "ref") != 0) {
+        return eep_fail(err, EEP_BAD_INPUT, "--side is \"%s\"; expected original or candidate", side);
+    }
+    if (cli_has(args, "gdb") ? !cli_has(args, "input") : cli_has(args, "side")) {
+        return eep_fail(err, EEP_BAD_INPUT, "--gdb is for a replay, with --input; --side goes with both");
+    }
+    bool ok = cli_debugging_open(args, "difference", &c->debugging, err);
+    c->request.options.debugging =
+        (eep_equiv_debugging){c->debugging.debugger, of_candidate, c->debugging.first_stop};
+    return ok;
+}
+
 /* Everything that can be refused is refused here, before the database is touched. */
 static bool prepare(comparing *c, eep_error *err)
 {
@@ -184,7 +203,7 @@ static bool prepare(comparing *c, eep_error *err)
         return false;
     }
     c->request.original = c->original = cli_open_program(args, err);
-    if (!c->original || !read_hints(c, err)) {
+    if (!c->original || !read_hints(c, err) || !open_debugger(c, err)) {
         return false;
     }
     c->survey = eep_survey_create(&c->request, err);
@@ -212,6 +231,7 @@ static bool begin_run(comparing *c, eep_error *err)
     cli_echo(args, "unit", &candidate);
     cli_echo(args, "function", &candidate);
     cli_equiv_adjustments(args, &adjustments);
+    eep_state_adjustment(c->original, &adjustments);
     char hash[65];
     eep_original_hash(c->original, hash);
     c->id =
@@ -311,15 +331,17 @@ static int run_equiv(const cli_args *args)
     /* A second Ctrl-C ends the process. timeout(1) sends SIGTERM twice, so that must not. */
     struct sigaction callers[2];
     abandon = false;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_RESETHAND},
+    void (*handler)(int) = cli_has(args, "gdb") ? SIG_DFL : on_signal; /* a replay has nothing to store */
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART | SA_RESETHAND},
               &callers[0]);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, &callers[1]);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, &callers[1]);
     eep_error err;
     comparing c = {.args = args, .started = eep_seconds(CLOCK_MONOTONIC), .err = &err};
     int status = CLI_EXIT_ERROR;
     if (!compare(&c, &status, &err)) {
         status = cli_fail(&err);
     }
+    status = cli_debugging_close(&c.debugging, status);
     release(&c);
     sigaction(SIGINT, &callers[0], NULL);
     sigaction(SIGTERM, &callers[1], NULL);
@@ -343,8 +365,9 @@ static const cli_option options[] = {
     {"seed", "N", "the same seed tries the same inputs (0)", 0},
     {"effort", "N", "search N times as long (1)", 0},
     {"input", "WORD", "run only this input, from a difference's replay command", 0},
+    {"side", "SIDE", "with --gdb: original, or candidate (default). --gdb-at may also be `difference`", 0},
     {"recheck", NULL, "also run the functions that have not changed since an earlier run", 0},
-    {"engine", "ENGINE", "interpreter, native, or auto, which compiles what is hot (default)", 0},
+    {"engine", "ENGINE", "changes nothing: equiv always uses the interpreter", 0},
     {"jobs", "N", "threads (one for each processor)", 'j'},
     {"db", "FILE", "where results go (eeparity.db)", 0},
     {"json", NULL, "print the results as JSON", 0},
@@ -365,6 +388,6 @@ const cli_command cli_command_equiv = {
         "eeparity equiv SLUS_123.45 build/src/player.o --symbols config/symbol_addrs.txt\n"
         "eeparity equiv SLUS_123.45 build/game.elf --function 'Player*'\n"
         "eeparity equiv SLUS_123.45 --project objdiff.json --assume @equiv.txt --allow-inconclusive\n",
-    .options = {choice_options, cli_program_options, options},
+    .options = {choice_options, cli_program_options, cli_state_options, options, cli_debugger_options},
     .run = run_equiv,
 };

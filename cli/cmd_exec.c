@@ -55,6 +55,6 @@ const cli_command cli_command_exec = {
         "if it faults.",
     .examples = "eeparity exec hello.elf\n"
                 "eeparity exec ps2autotests/tests/cpu/ee_fpu/muldiv.elf --fpu ieee",
-    .options = {cli_program_options, cli_machine_options},
+    .options = {cli_program_options, cli_machine_options, cli_debugger_options},
     .run = run,
 };

@@ -35,7 +35,8 @@ static void warn_if_failed(const char *side, const eep_snapshot *snapshot)
     }
 }
 
-static bool render(eep_worker *worker, const eep_resolved_case *resolved, const char *path, eep_error *err)
+static bool render(eep_worker *worker, const eep_resolved_case *resolved, cli_side side, const char *path,
+                   eep_error *err)
 {
     if (!resolved->kind->draw) {
         return eep_fail(err, EEP_BAD_INPUT,
@@ -43,22 +44,31 @@ static bool render(eep_worker *worker, const eep_resolved_case *resolved, const 
                         resolved->kind->name);
     }
     const eep_sides *sides = worker->sides;
-    eep_snapshot *original = eep_sides_has_original(sides, resolved->kind) ? eep_snapshot_create() : NULL;
-    eep_snapshot *port = eep_snapshot_create();
+    bool has_original = eep_sides_has_original(sides, resolved->kind);
+    if (side == CLI_SIDE_REF && !has_original) {
+        return eep_fail(err, EEP_BAD_INPUT, "target %s has no original to run; try --side port",
+                        sides->target->name);
+    }
+    eep_snapshot *original = has_original && side != CLI_SIDE_PORT ? worker->original : NULL;
+    eep_snapshot *port = side != CLI_SIDE_REF ? worker->port : NULL;
     if (original) {
         eep_worker_run_original(worker, resolved, original);
     }
-    eep_worker_run_port(worker, resolved, NULL, port);
+    if (port) {
+        eep_worker_run_port(worker, resolved, NULL, port);
+    }
     warn_if_failed("the original", original);
     warn_if_failed("the port", port);
 
     eep_picture sheet = {0};
-    char *note = eep_format("disc: %s; floats: %s", sides->opened.name, eep_fpu_name(sides->setup.fpu));
-    bool ok = eep_draw_case(resolved, original, port, note, &sheet) && save(&sheet, path, err);
+    char *note = eep_format("%sdisc: %s; floats: %s",
+                            !port       ? "the original; "
+                            : !original ? "the port; "
+                                        : "",
+                            sides->opened.name, eep_fpu_name(sides->setup.fpu));
+    bool ok = eep_draw_case(sides, resolved, original, port, note, &sheet) && save(&sheet, path, err);
     free(note);
     eep_picture_free(&sheet);
-    eep_snapshot_destroy(original);
-    eep_snapshot_destroy(port);
     return ok;
 }
 
@@ -71,8 +81,12 @@ static int run_render(const cli_args *args)
     eep_error err;
     eep_sides sides = {0};
     eep_resolved_case resolved;
-    eep_worker *worker = cli_sides_open(args, &sides, &err) ? eep_worker_create(&sides) : NULL;
-    bool ok = worker && cli_one_case(args, worker, &resolved, &err) && render(worker, &resolved, path, &err);
+    cli_side side = CLI_SIDE_BOTH;
+    eep_worker *worker = cli_read_side(args, &side, &err) && cli_sides_open(args, &sides, &err)
+                             ? eep_worker_create(&sides)
+                             : NULL;
+    bool ok =
+        worker && cli_one_case(args, worker, &resolved, &err) && render(worker, &resolved, side, path, &err);
     eep_worker_destroy(worker);
     cli_sides_close(&sides);
     return ok ? CLI_EXIT_OK : cli_fail(&err);
@@ -80,6 +94,7 @@ static int run_render(const cli_args *args)
 
 static const cli_option options[] = {
     {"output", "FILE", "the picture: SVG if the name ends in .svg, else PNG", 'o'},
+    {"side", "ref|port", "draw only the original, or only the port", 0},
     {"kind", "KIND", "which case to draw, if CASE stands for several", 0},
     {0},
 };

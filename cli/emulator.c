@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "cli/values.h"
@@ -13,6 +14,11 @@ const cli_option cli_program_options[] = {
     {"overlay", "FILE[@ADDRESS]", "load a Metrowerks overlay (.PRG) too, or raw code at an address", 0},
     {"symbols", "FILE",
      "splat's symbol_addrs.txt, PCSX2's .sym or a .syms file; may be repeated (default: ELF.syms)", 0},
+    {0},
+};
+
+const cli_option cli_state_options[] = {
+    {"state", "FILE", "start from a PCSX2 savestate or a dump of RAM", 0},
     {0},
 };
 
@@ -34,6 +40,11 @@ eep_program *cli_open_program(const cli_args *args, eep_error *err)
     eep_program *program = eep_program_open_with(args->operands[0], overlays, symbols, err);
     free(overlays);
     free(symbols);
+    if (program && cli_has(args, "state") &&
+        !eep_program_open_state(program, cli_value(args, "state"), err)) {
+        eep_program_destroy(program);
+        return NULL;
+    }
     return program;
 }
 
@@ -181,13 +192,28 @@ static int report(const eep_machine *m, int status)
     return cli_fail(&err);
 }
 
+static void attach(const cli_args *args, const cli_debugging *debugging, eep_machine *m)
+{
+    if (!debugging->debugger) {
+        return;
+    }
+    char *beside = eep_format("%s.syms", args->operands[0]);
+    if (!cli_has(args, "symbols") && !cli_has(args, "overlay") && access(beside, F_OK) != 0) {
+        eep_debugger_use_executable(debugging->debugger, args->operands[0]);
+    }
+    free(beside);
+    eep_debugger_attach(debugging->debugger, m, debugging->first_stop);
+}
+
 int cli_emulate(const cli_args *args, int (*action)(const cli_args *args, const cli_emulator *emulator))
 {
     eep_error err;
     cli_emulator e = {0};
     tracer t = {.stream = cli_has(args, "json") ? stderr : stdout};
     int status = CLI_EXIT_ERROR;
-    if (set_up(args, &e, &err)) {
+    cli_debugging debugging = {0};
+    if (set_up(args, &e, &err) && cli_debugging_open(args, NULL, &debugging, &err)) {
+        attach(args, &debugging, e.machine);
         if (cli_has(args, "trace")) {
             eep_machine_trace(e.machine, trace_instruction, &t);
         }
@@ -195,6 +221,7 @@ int cli_emulate(const cli_args *args, int (*action)(const cli_args *args, const 
     } else {
         cli_fail(&err);
     }
+    status = cli_debugging_close(&debugging, status);
     eep_buffer_free(&t.line);
     free(e.stub_results);
     eep_machine_destroy(e.machine);

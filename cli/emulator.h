@@ -4,12 +4,13 @@
 
 #include <eeparity/call.h>
 
-#include "cli/cli.h"
+#include "cli/debugging.h"
 
 extern const cli_option cli_program_options[];
+extern const cli_option cli_state_options[];
 extern const cli_option cli_machine_options[];
 
-/* With its overlay and symbol files; if none is given, with ELF.syms where that exists. */
+/* With its overlays, its symbol files (or else ELF.syms, where that exists) and its saved state. */
 eep_program *cli_open_program(const cli_args *args, eep_error *err);
 
 /* The address of an instruction, given as a symbol or a number. */

@@ -45,7 +45,7 @@ static const char **as_list(const eep_buffer *words)
 
 const char **cli_equiv_replay(const cli_args *args, const eep_unit *unit, const eep_equiv_row *row)
 {
-    static const char *const kept[] = {"overlay", "symbols", "signature", "assume", "fpu", "seed"};
+    static const char *const kept[] = {"overlay", "symbols", "state", "signature", "assume", "fpu", "seed"};
     if (row->verdict != EEP_ROW_DIFFERS || !*row->input) {
         return NULL;
     }

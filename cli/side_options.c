@@ -16,6 +16,7 @@ const cli_option cli_disc_options[] = {
     {"require-game", NULL, "refuse any disc but the game's", 0},
     {"symbols", "FILE", "more symbols, as in a .syms file or splat's symbol_addrs.txt; may be repeated", 0},
     {"overlay", "FILE[@ADDRESS]", "an overlay, for a target whose disc is one executable", 0},
+    {"state", "FILE", "start each case from a PCSX2 savestate or a dump of RAM", 0},
     {"target", "NAME|FILE",
      "the game: a built-in target (see eeparity --help), a Python file or a target library", 0},
     {"tables", "FILE", "the tables of a target that has no disc to read them from", 0},
@@ -29,8 +30,8 @@ const cli_option cli_disc_options[] = {
 };
 
 const cli_option cli_port_options[] = {
-    {"only", "FIELD,...", "compare only these fields; a table's name or a pattern names several", 0},
-    {"ignore", "FIELD,...", "compare all fields but these", 0},
+    {"only", "FIELD,...", "only these fields; a table's name or a pattern names several", 0},
+    {"ignore", "FIELD,...", "all fields but these", 0},
     {"port-cmd", "COMMAND", "a port in any language, which answers lines of JSON", 0},
     {"port", "LIBRARY", "a port as a shared library", 0},
     {"port-timeout", "SECONDS", "how long such a port may take for one case (10)", 0},
@@ -41,6 +42,19 @@ const cli_option cli_port_options[] = {
 enum {
     DEFAULT_PORT_SECONDS = 10
 };
+
+bool cli_read_side(const cli_args *args, cli_side *side, eep_error *err)
+{
+    const char *name = cli_value(args, "side");
+    if (name && (strcasecmp(name, "ref") == 0 || strcasecmp(name, "original") == 0)) {
+        *side = CLI_SIDE_REF;
+    } else if (name && strcasecmp(name, "port") == 0) {
+        *side = CLI_SIDE_PORT;
+    } else if (name) {
+        return eep_fail(err, EEP_BAD_INPUT, "--side is \"%s\"; expected ref or port", name);
+    }
+    return true;
+}
 
 /* The variable is for a game's disc, so it does not replace the executable that a supplied target names. */
 static const char *disc_of(const cli_args *args)
@@ -66,6 +80,9 @@ bool cli_sides_describe(const cli_args *args, eep_sides *sides, eep_error *err)
                   .dropped_stubs = cli_values(args, "no-stub"),
                   .host_libc = cli_has(args, "host-libc")},
         .overlays = cli_values(args, "overlay"),
+        .state = cli_has(args, "state") ? cli_value(args, "state")
+                 : args->supplied       ? args->supplied->state
+                                        : NULL,
         .fpu_given = cli_has(args, "fpu"),
         .require_game = cli_has(args, "require-game"),
         .fail_on_skip = cli_has(args, "fail-on-skip"),
@@ -77,7 +94,7 @@ bool cli_sides_describe(const cli_args *args, eep_sides *sides, eep_error *err)
         .filter = {.only = cli_list(args, "only"), .ignore = cli_list(args, "ignore")},
         .with = cli_values(args, "with"),
     };
-    static const char *const single[] = {"target", "disc", "tables", "fpu", "port", "port-cmd"};
+    static const char *const single[] = {"target", "disc", "state", "tables", "fpu", "port", "port-cmd"};
     for (size_t i = 0; i < EEP_COUNT(single) && !args->quiet; i++) {
         if (cli_replaced(args, single[i])) {
             cli_warn("--%s %s is NOT checked: the later --%s replaces it", single[i],
@@ -106,6 +123,9 @@ static bool check_options_apply(const cli_args *args, const eep_sides *sides, ee
 {
     static const char *const of_the_original[] = {"stub",    "no-stub", "host-libc",
                                                   "overlay", "symbols", "disc"};
+    if (cli_has(args, "state") && (sides->digests || !sides->opened.program)) {
+        return eep_fail(err, EEP_BAD_INPUT, "--state: there is no original to run");
+    }
     bool opens_files = eep_sides_is_users(sides) && sides->target->open;
     size_t count =
         !sides->has_disc || sides->opened.program ? 0 : EEP_COUNT(of_the_original) - (opens_files ? 2 : 0);
@@ -157,7 +177,7 @@ void cli_sides_close(eep_sides *sides)
     free(sides->own_data_folder);
 }
 
-void cli_sides_text(const cli_args *args, const eep_sides *sides, eep_buffer *out)
+void cli_original_text(const cli_args *args, const eep_sides *sides, eep_buffer *out)
 {
     if (!cli_has(args, "disc") && disc_of(args) && (sides->opened.program || eep_sides_is_users(sides))) {
         eep_buffer_puts(out, " --disc ");
@@ -172,6 +192,11 @@ void cli_sides_text(const cli_args *args, const eep_sides *sides, eep_buffer *ou
             cli_echo(args, option->name, out);
         }
     }
+}
+
+void cli_sides_text(const cli_args *args, const eep_sides *sides, eep_buffer *out)
+{
+    cli_original_text(args, sides, out);
     for (const cli_option *option = cli_port_options; option->name; option++) {
         cli_echo(args, option->name, out);
     }

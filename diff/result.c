@@ -32,6 +32,7 @@ void eep_result_free(eep_result *result)
     free(result->text);
     free(result->params);
     free(result->inputs);
+    free(result->title);
     free(result->cause);
     free(result->message);
     free(result->port_errors);

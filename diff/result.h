@@ -35,6 +35,7 @@ typedef struct {
     eep_verdict verdict;
     bool port_faulted; /* it crashed, timed out, or gave no result for some other reason */
     /* Unless it matched or held: */
+    char *title; /* what players call it, or NULL */
     char *cause; /* what it is grouped by: what differs first in time, or a failure's first line */
     eep_differences differences; /* in the order of the fields */
     size_t earliest;             /* the one that the original came to first */

@@ -60,14 +60,4 @@ void eep_field_print_int(const eep_field *field, size_t index, eep_buffer *out);
 /* The row of `defs` with this name, or NULL. */
 const eep_field_def *eep_field_def_find(const eep_field_def *defs, const char *name);
 
-/* Appends the listed fields that the snapshot has, as one JSON object: the "fields" of `eeparity dump`. */
-void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, eep_buffer *out);
-
-/* For a kind that declares no fields, appends the members of a line that name its "floats" and its "texts".
- */
-void eep_types_json(const eep_snapshot *snapshot, const eep_field_def *declared, eep_buffer *out);
-
-/* Appends one field's value in that form. */
-void eep_field_json(const eep_field *field, bool scalar, eep_buffer *out);
-
 #endif

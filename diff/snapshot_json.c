@@ -1,5 +1,5 @@
 /* Snapshots as JSON. The numbers are written directly: one may have 100,000, and a tree of them is slow. */
-#include "diff/snapshot.h"
+#include "diff/snapshot_json.h"
 
 #include "base/json.h"
 
@@ -20,13 +20,14 @@ void eep_field_json(const eep_field *field, bool scalar, eep_buffer *out)
     eep_buffer_puts(out, bare ? "" : "]");
 }
 
-void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, eep_buffer *out)
+void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, const eep_filter *filter,
+                       eep_buffer *out)
 {
     const char *separator = "";
     eep_buffer_puts(out, "{");
     for (const eep_field_def *def = eep_field_defs(defs, snapshot); def->name; def++) {
         const eep_field *field = eep_snapshot_find(snapshot, def->name);
-        if (field) {
+        if (field && eep_filter_admits(filter, def->name)) {
             eep_buffer_puts(out, separator);
             eep_json_append(out, eep_json_text(def->name));
             eep_buffer_puts(out, ":");
@@ -37,11 +38,12 @@ void eep_snapshot_json(const eep_snapshot *snapshot, const eep_field_def *defs, 
     eep_buffer_puts(out, "}");
 }
 
-static void add_names(const eep_snapshot *snapshot, eep_type type, const char *member, eep_buffer *out)
+static void add_names(const eep_snapshot *snapshot, const eep_filter *filter, eep_type type,
+                      const char *member, eep_buffer *out)
 {
     json_t *names = json_array();
     for (size_t i = 0; i < snapshot->count; i++) {
-        if (snapshot->fields[i]->type == type) {
+        if (snapshot->fields[i]->type == type && eep_filter_admits(filter, snapshot->fields[i]->name)) {
             json_array_append_new(names, eep_json_text(snapshot->fields[i]->name));
         }
     }
@@ -53,12 +55,13 @@ static void add_names(const eep_snapshot *snapshot, eep_type type, const char *m
     eep_json_append(out, names);
 }
 
-void eep_types_json(const eep_snapshot *snapshot, const eep_field_def *declared, eep_buffer *out)
+void eep_types_json(const eep_snapshot *snapshot, const eep_field_def *declared, const eep_filter *filter,
+                    eep_buffer *out)
 {
     if (!declared->name && snapshot->states_floats) {
-        add_names(snapshot, EEP_F32, "floats", out);
+        add_names(snapshot, filter, EEP_F32, "floats", out);
     }
     if (!declared->name) {
-        add_names(snapshot, EEP_TEXT, "texts", out);
+        add_names(snapshot, filter, EEP_TEXT, "texts", out);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "emu/kernel/kernel.h"
+#include "emu/loader/saved_state.h"
 
 enum {
     ARGUMENT_REGISTERS = 8,
@@ -131,6 +132,11 @@ bool eep_machine_begin(eep_machine *m, uint32_t address, const eep_value *argume
     } else {
         if (!(flags & EEP_CALL_KEEP_REGISTERS)) {
             eep_clear_registers(m);
+        }
+        /* Registers that are still at that instruction may have been changed on purpose. */
+        if ((flags & EEP_CALL_FROM_STATE) && eep_program_state_at(m->program, address) &&
+            (m->pc == address || eep_take_saved_registers(m, address))) {
+            sp = (uint32_t)m->r.low[EEP_REG_SP];
         }
         m->depth = 0;
         m->first_function = address;

@@ -43,8 +43,8 @@ typedef struct {
 enum {
     SCRATCHPAD_OFFSET = EEP_RAM_SIZE,
     VU0_DATA_OFFSET = SCRATCHPAD_OFFSET + EEP_SCRATCHPAD_SIZE,
-    VU0_DATA_SIZE = 0x1000,
-    VU0_DATA_ADDRESS = 0x11004000,
+    VU0_DATA_SIZE = EEP_VU0_DATA_SIZE,
+    VU0_DATA_ADDRESS = EEP_VU0_DATA,
     MEMORY_SIZE = VU0_DATA_OFFSET + VU0_DATA_SIZE,
     PAGE_BITS = 10,
     PAGE_BYTES = 1 << PAGE_BITS,
@@ -254,6 +254,10 @@ struct eep_machine {
     eep_handle last_handle;
     eep_tracer *tracer;
     void *tracer_data;
+    /* Is called before each instruction from that count on, and when a run has finished or failed. */
+    void (*debugger)(eep_machine *m, void *data);
+    void *debugger_data;
+    uint64_t debugged_from;
     eep_substitute *substitute;
     void *substitute_data;
     eep_syscall_handler *syscall;
@@ -356,6 +360,9 @@ void eep_fail_for_lack_of_code(eep_machine *m);
 extern const char *const eep_gpr_names[32];
 
 void eep_clear_registers(eep_machine *m);
+
+/* Takes those of the saved state if that is at `pc`, and returns whether it is. */
+bool eep_take_saved_registers(eep_machine *m, uint32_t pc);
 
 /* Goes to `pc`, abandoning the present instruction. */
 void eep_jump(eep_machine *m, uint32_t pc);

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "emu/instructions/disasm.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #include "emu/core.h"
 
 #include "base/memory.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -68,19 +68,30 @@ static void map_segment(eep_machine *m, const eep_segment *segment, int file)
     memset(&m->origins[start / PAGE_BYTES], ORIGIN_IN_PLACE, size / PAGE_BYTES);
 }
 
+/* The program's segments, and over them the memory of its saved state. NULL after the last. */
+static const eep_segment *nth_part(const eep_program *program, size_t n)
+{
+    size_t count = program->segment_count;
+    return n < count                                          ? &program->segments[n]
+           : program->state && n - count < EEP_SAVED_MEMORIES ? &program->state->memories[n - count]
+                                                              : NULL;
+}
+
 void eep_load_image(eep_machine *m)
 {
-    size_t count = 0;
-    const eep_segment *segments = m->program ? eep_program_segments(m->program, &count) : NULL;
-    if (count > 0 && m->program->image == 0) {
-        for (size_t i = 0; i < count; i++) {
-            copy_segment(m, &segments[i]);
+    const eep_segment *part = NULL;
+    if (!m->program || !nth_part(m->program, 0)) {
+        return;
+    }
+    if (m->program->image == 0) {
+        for (size_t i = 0; (part = nth_part(m->program, i)); i++) {
+            copy_segment(m, part);
         }
         offer_image(m->program, m->failed ? -1 : save_image(m));
     }
-    int file = count > 0 ? m->program->image - 1 : -1;
-    for (size_t i = 0; file >= 0 && i < count; i++) {
-        map_segment(m, &segments[i], file);
+    int file = m->program->image - 1;
+    for (size_t i = 0; file >= 0 && (part = nth_part(m->program, i)); i++) {
+        map_segment(m, part, file);
     }
 }
 

@@ -2,14 +2,11 @@
 #include "emu/core.h"
 
 #include "base/memory.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/free_memory.h"
 
 #include <inttypes.h>
 
 enum {
-    GRAIN = 0x1000,
-    GRAINS = EEP_RAM_SIZE / GRAIN,
-    KERNEL_END = 0x80000,
     MEGABYTE = 0x100000,
     ENOUGH = 4 * MEGABYTE,
     USUAL_HEAP = 0x01000000,
@@ -27,49 +24,26 @@ static uint64_t round_up(uint64_t size)
     return (size + 15) / 16 * 16;
 }
 
-static void mark_used(bool used[GRAINS], uint32_t address, uint32_t size)
-{
-    uint32_t offset;
-    if (size && eep_locate(address, 1, &offset) && offset < EEP_RAM_SIZE) {
-        uint32_t last = offset + EEP_MIN(size, EEP_RAM_SIZE - offset) - 1;
-        memset(&used[offset / GRAIN], true, last / GRAIN - offset / GRAIN + 1);
-    }
-}
-
-/* A symbol file may know of data that no segment covers. A bare name, such as _heap_end, marks none. */
-static void mark_program(bool used[GRAINS], const eep_program *program)
-{
-    size_t count = 0;
-    const eep_segment *segments = eep_program_segments(program, &count);
-    for (size_t i = 0; i < count; i++) {
-        mark_used(used, segments[i].address, EEP_MAX(segments[i].size, segments[i].memory_size));
-    }
-    for (size_t i = 0; i < program->slot_count; i++) {
-        mark_used(used, program->slots[i].address, program->slots[i].size);
-    }
-    const eep_symbol *symbols = eep_program_symbols(program, &count);
-    for (size_t i = 0; i < count; i++) {
-        mark_used(used, symbols[i].address, EEP_MAX(symbols[i].size, symbols[i].type != EEP_SYMBOL_OTHER));
-    }
-}
-
-/* The free RAM above the program if there is enough, else the largest stretch. */
+/* The free RAM above the program if there is enough, else the largest stretch. The game's own malloc will
+ * take a saved state's free RAM from the bottom, so of that only the upper half is used. */
 static eep_region choose_gap(const eep_program *program, bool *usual)
 {
-    bool used[GRAINS] = {0};
-    mark_used(used, 0, KERNEL_END);
+    eep_ram_map map = {0};
     if (program) {
-        mark_program(used, program);
+        eep_mark_program(&map, program);
     }
-    eep_region best = {0};
-    eep_region gap = {0};
-    for (uint32_t grain = 0; grain < GRAINS; grain++) {
-        gap.end = (grain + 1) * GRAIN;
-        gap.start = used[grain] ? gap.end : gap.start;
-        best = size_of(gap) > size_of(best) ? gap : best;
+    eep_gap largest = eep_largest_gap(&map);
+    uint32_t top = EEP_RAM_SIZE;
+    while (top > EEP_KERNEL_END && !map.used[top / EEP_GRAIN - 1]) {
+        top -= EEP_GRAIN;
     }
-    *usual = gap.start <= USUAL_HEAP - MEGABYTE;
-    return size_of(gap) >= ENOUGH ? gap : best;
+    bool is_saved = eep_program_saved_state(program) != NULL;
+    *usual = top <= USUAL_HEAP - MEGABYTE && !is_saved;
+    return EEP_RAM_SIZE - top >= ENOUGH && !is_saved
+               ? (eep_region){.start = top, .end = EEP_RAM_SIZE}
+               : (eep_region){.start =
+                                  largest.start + (is_saved && largest.size >= ENOUGH ? largest.size / 2 : 0),
+                              .end = largest.start + largest.size};
 }
 
 static void set_heap(eep_machine *m, eep_region heap)
@@ -86,7 +60,7 @@ void eep_lay_out(eep_machine *m)
     eep_region gap = choose_gap(m->program, &usual);
     uint32_t quarter = size_of(gap) / 4;
     uint32_t stack = gap.end - EEP_MIN(quarter, MEGABYTE);
-    m->layout.stack = (eep_region){.start = stack, .end = gap.end - EEP_MIN(quarter / 4, GRAIN)};
+    m->layout.stack = (eep_region){.start = stack, .end = gap.end - EEP_MIN(quarter / 4, EEP_GRAIN)};
     set_heap(m, (eep_region){.start = usual ? USUAL_HEAP : gap.start + quarter, .end = stack});
 }
 

@@ -2,10 +2,23 @@
 #include "emu/core.h"
 
 #include "emu/kernel/kernel.h"
+#include "emu/loader/saved_state.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+
+/* Most states are saved inside the kernel, whose registers are of no use to a function. */
+static void start_registers(eep_machine *m)
+{
+    const eep_saved_state *state = eep_program_saved_state(m->program);
+    const eep_symbol *function =
+        state ? eep_program_symbol_at(m->program, state->registers[EEP_REG_PC].u32[0]) : NULL;
+    eep_clear_registers(m);
+    if (function) {
+        eep_take_saved_registers(m, function->address);
+    }
+}
 
 eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
 {
@@ -34,7 +47,7 @@ eep_machine *eep_machine_create(const eep_program *program, eep_error *err)
         eep_machine_destroy(m);
         return NULL;
     }
-    eep_clear_registers(m);
+    start_registers(m);
     eep_machine_checkpoint(m);
     return m;
 }
@@ -66,7 +79,7 @@ void eep_machine_reset(eep_machine *m)
     eep_restore_memory(m);
     eep_kernel_copy(&m->kernel, m->checkpoint_kernel);
     m->layout = m->checkpoint_layout;
-    eep_clear_registers(m);
+    start_registers(m);
     m->failed = false;
 }
 

@@ -1,6 +1,8 @@
 /* The host's access to the registers. */
 #include "emu/core.h"
 
+#include "emu/loader/saved_state.h"
+
 #include <stdio.h>
 #include <strings.h>
 
@@ -149,6 +151,18 @@ void eep_machine_set_register(eep_machine *m, unsigned index, const eep_quad *va
     } else if (index == EEP_REG_ACC) {
         set_acc(m, (eep_fpu_accumulator){word, false});
     }
+}
+
+bool eep_take_saved_registers(eep_machine *m, uint32_t pc)
+{
+    const eep_saved_state *state = eep_program_state_at(m->program, pc);
+    for (unsigned i = 0; state && i < EEP_REG_COUNT; i++) {
+        bool controls_micro_programs = i > EEP_REG_VU_Q && i < EEP_REG_VU_ACC;
+        if (!controls_micro_programs) {
+            eep_machine_set_register(m, i, &state->registers[i]);
+        }
+    }
+    return state != NULL;
 }
 
 uint64_t eep_machine_reg(const eep_machine *m, unsigned index)

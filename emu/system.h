@@ -7,6 +7,8 @@
 
 #define EEP_SCRATCHPAD 0x70000000U
 #define EEP_SCRATCHPAD_SIZE 0x4000U
+#define EEP_VU0_DATA 0x11004000U
+#define EEP_VU0_DATA_SIZE 0x1000U
 
 /* Whether any hook, such as a stub, is set at `address`. */
 bool eep_machine_is_hooked(const eep_machine *m, uint32_t address);

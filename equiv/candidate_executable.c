@@ -32,6 +32,11 @@ static void add_pointers(eep_loader *loader, const eep_item *item)
 
 bool eep_load_executable(eep_loader *loader, eep_error *err)
 {
+    if (eep_program_saved_state(loader->candidate->original)) {
+        return eep_fail(err, EEP_BAD_INPUT,
+                        "a linked executable cannot start from --state, whose pointers are the original's; "
+                        "give the object files instead");
+    }
     eep_code code = {.gp = eep_program_gp(loader->candidate->linked), .lowest = UINT32_MAX};
     for (size_t i = 0; i < loader->file.section_count; i++) {
         const eep_object_section *section = &loader->file.sections[i];

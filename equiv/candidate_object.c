@@ -542,7 +542,9 @@ static void build_image(eep_loader *loader, uint32_t base, uint32_t size)
                 relocate(loader, item, &item->references[i], gp, bytes);
             }
         }
-        if (item->part.kind == EEP_PART_VARIABLE && item->part.original) {
+        /* A saved state has the values that the game has given its variables since. */
+        if (item->part.kind == EEP_PART_VARIABLE && item->part.original &&
+            !eep_program_saved_state(loader->candidate->original)) {
             set_initial_value(loader, item, bytes);
         }
     }

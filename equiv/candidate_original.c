@@ -2,13 +2,11 @@
  */
 #include "equiv/candidate_state.h"
 
-#include "emu/loader/program_state.h"
+#include "emu/loader/free_memory.h"
+#include "emu/loader/program_private.h"
 
 enum {
-    GRAIN = 0x1000,
-    GRAINS = EEP_RAM_SIZE / GRAIN,
     KERNEL_SPARE = 0x20000,
-    KERNEL_END = 0x80000,
     LEAST_FREE = 512 << 10,
     MOST_FREE = 8 << 20,
     MACHINE_STACK = 1 << 20,
@@ -162,56 +160,27 @@ bool eep_candidate_may_vary(const eep_candidate *candidate, uint32_t original)
            (symbol && symbol->type == EEP_SYMBOL_OBJECT && !eep_address_in_name(symbol->name));
 }
 
-static void mark_used(bool used[GRAINS], uint32_t address, uint32_t size)
-{
-    uint32_t start = address & 0x0FFFFFFF;
-    if (size && start < EEP_RAM_SIZE && address >> 28 != 1 && address >> 28 != 7) {
-        uint32_t last = start + EEP_MIN(size, EEP_RAM_SIZE - start) - 1;
-        memset(&used[start / GRAIN], true, last / GRAIN - start / GRAIN + 1);
-    }
-}
-
-static void mark_program(bool used[GRAINS], const eep_program *program)
-{
-    for (size_t i = 0; i < program->segment_count; i++) {
-        mark_used(used, program->segments[i].address, program->segments[i].memory_size);
-    }
-    for (size_t i = 0; i < program->slot_count; i++) {
-        mark_used(used, program->slots[i].address, program->slots[i].size);
-    }
-    for (size_t i = 0; i < program->symbols.visible_count; i++) {
-        const eep_symbol *symbol = &program->symbols.visible[i];
-        mark_used(used, symbol->address, EEP_MAX(symbol->size, symbol->type != EEP_SYMBOL_OTHER));
-    }
-}
-
 /* The free memory is at the top of the largest gap, below a machine's own stack. An object lies halfway to
  * the bottom, where a stray index from either end is least likely to reach it. */
 bool eep_find_room(eep_loader *loader, uint64_t size, uint32_t *address, eep_error *err)
 {
     eep_candidate *candidate = loader->candidate;
-    bool used[GRAINS] = {0};
-    mark_program(used, candidate->original);
+    eep_ram_map map = {0};
+    eep_mark_program(&map, candidate->original);
     if (candidate->linked) {
-        mark_program(used, candidate->linked);
+        eep_mark_program(&map, candidate->linked);
     }
     for (size_t i = 0; i < loader->item_count; i++) {
         const eep_part *part = &loader->items[i].part;
-        mark_used(used, part->original,
-                  part->original && loader->items[i].counterpart == NULL ? EEP_MAX(part->size, 1) : 0);
+        eep_mark_used(&map, part->original,
+                      part->original && loader->items[i].counterpart == NULL ? EEP_MAX(part->size, 1) : 0);
     }
-    uint32_t start = 0;
-    uint32_t room = 0;
-    for (uint32_t grain = KERNEL_END / GRAIN, run = 0; grain < GRAINS; grain++) {
-        run = used[grain] ? 0 : run + GRAIN;
-        if (run > room) {
-            room = run;
-            start = (grain + 1) * GRAIN - run;
-        }
-    }
-    size = (size + GRAIN - 1) / GRAIN * GRAIN;
-    bool in_kernel = room < size + LEAST_FREE && size <= KERNEL_END - KERNEL_SPARE &&
-                     !memchr(&used[KERNEL_SPARE / GRAIN], true, size / GRAIN);
+    eep_gap gap = eep_largest_gap(&map);
+    uint32_t start = gap.start;
+    uint32_t room = gap.size;
+    size = (size + EEP_GRAIN - 1) / EEP_GRAIN * EEP_GRAIN;
+    bool in_kernel = room < size + LEAST_FREE && size <= EEP_KERNEL_END - KERNEL_SPARE &&
+                     !memchr(&map.used[KERNEL_SPARE / EEP_GRAIN], true, size / EEP_GRAIN);
     size = in_kernel ? 0 : size;
     if (room < size + LEAST_FREE) {
         return eep_fail(err, EEP_TOO_LARGE, "it needs %llu KB of free RAM, and the original leaves %u KB",
@@ -221,6 +190,6 @@ bool eep_find_room(eep_loader *loader, uint64_t size, uint32_t *address, eep_err
     candidate->free_size = EEP_MIN(room - (uint32_t)size, MOST_FREE);
     candidate->free_address = start + room - candidate->free_size;
     uint32_t spare = candidate->free_address - start - (uint32_t)size;
-    *address = in_kernel ? KERNEL_SPARE : start + spare / 2 / GRAIN * GRAIN;
+    *address = in_kernel ? KERNEL_SPARE : start + spare / 2 / EEP_GRAIN * EEP_GRAIN;
     return true;
 }

@@ -10,6 +10,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "emu/loader/object.h"
+#include "emu/loader/saved_state.h"
 #include "equiv/candidate.h"
 #include "equiv/mentions.h"
 

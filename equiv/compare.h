@@ -63,4 +63,10 @@ void eep_compare_runs(eep_comparer *c, const eep_outcome *first, const eep_outco
  * sides see other memory. */
 bool eep_has_strayed(const eep_side *s, const eep_outcome *o);
 
+static inline bool eep_is_about_calls(const eep_behaviour_difference *d)
+{
+    return d->kind <= EEP_DIFFERENCE_ARGUMENT || d->kind == EEP_DIFFERENCE_POINTED ||
+           d->kind == EEP_DIFFERENCE_MEMORY_AT_CALL;
+}
+
 #endif

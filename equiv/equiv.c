@@ -86,6 +86,7 @@ void eep_start_afresh(eep_function_check *c)
                              .hints = c->hints,
                              .pool = w->pool,
                              .pool_size = w->pool_size};
+    w->inputs.entry_state = eep_program_state_at(w->inputs.program, c->trial->sides[0].function->address);
     c->trial->conditions = (eep_conditions){.inputs = &w->inputs};
     c->trial->comparer.results = c->results;
     c->trial->patience = PATIENCE;
@@ -158,7 +159,7 @@ static void add_constants(eep_function_check *c, const eep_side *s)
     }
 }
 
-static void count_run(eep_function_check *c)
+void eep_count_run(eep_function_check *c)
 {
     eep_equiv_result *r = c->result;
     r->runs++;
@@ -242,6 +243,7 @@ static bool goes_on(const eep_function_check *c, uint64_t steps)
 static void search(eep_function_check *c)
 {
     eep_trial *t = c->trial;
+    eep_try_saved_state(c);
     eep_start_afresh(c);
     eep_search *search = c->worker->inputs.search;
     add_constants(c, &t->sides[0]);
@@ -265,7 +267,7 @@ static void search(eep_function_check *c)
             eep_search_branch(search, t->difference.pcs[0] | 3, is_valid);
         }
         if (is_valid) {
-            count_run(c);
+            eep_count_run(c);
             c->agreeing_results += finding == EEP_FINDING_SAME;
         }
         if (c->result->reached[0] + (c->result->runs > 0) > reached) {
@@ -343,7 +345,10 @@ static void replay(eep_function_check *c)
         eep_buffer_puts(&r->reason, "this input shows no difference");
     }
     if (r->verdict != EEP_EQUIV_ERROR) {
-        count_run(c);
+        eep_count_run(c);
+    }
+    if (r->verdict != EEP_EQUIV_ERROR && c->options->debugging.debugger) {
+        eep_debug_replay(c);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/buffer.h"
+#include "emu/debugger/debugger.h"
 #include "equiv/candidate.h"
 #include "equiv/hints.h"
 
@@ -16,6 +17,13 @@ typedef enum {
     EEP_EQUIV_ERROR,
 } eep_equiv_verdict;
 
+/* After a replay, one side runs again under the debugger. */
+typedef struct {
+    eep_debugger *debugger; /* NULL for none */
+    bool of_candidate;
+    uint64_t first_stop; /* after so many instructions; UINT64_MAX for where the difference arises */
+} eep_equiv_debugging;
+
 typedef struct {
     eep_fpu_model fpu;
     uint64_t seed;
@@ -23,6 +31,7 @@ typedef struct {
     unsigned effort;            /* times the usual length of the search; at least 1 */
     const char *input;          /* an earlier result's `input`, to run in place of a search; or NULL */
     const atomic_bool *abandon; /* once set, the result means nothing; may be NULL */
+    eep_equiv_debugging debugging;
 } eep_equiv_options;
 
 typedef struct {

@@ -241,7 +241,8 @@ void eep_explain_input(const eep_trial *t, eep_buffer *out)
             eep_input_key key = in->list[i].key;
             bool is_changed = key.kind == EEP_INPUT_MEMORY && key.nth;
             if ((key.kind > EEP_INPUT_STACK) != pass || key.kind == EEP_INPUT_CHANGER ||
-                (is_changed && !t->difference.changer)) {
+                (is_changed && !t->difference.changer) ||
+                (t->conditions.from_state && key.kind == EEP_INPUT_MEMORY && eep_is_usual(v, value))) {
                 continue;
             }
             eep_buffer_puts(out, shown++ ? "           " : "input:     ");
@@ -254,9 +255,10 @@ void eep_explain_input(const eep_trial *t, eep_buffer *out)
                 eep_show_value(in, value, v->size, v->type == EEP_VARIABLE_FLOAT && v->size >= 4, out);
             }
             eep_buffer_puts(out, v->size == 1 ? " (a byte)" : v->size == 2 ? " (2 bytes)" : "");
-            eep_buffer_puts(out, is_changed                          ? ", after the call\n"
-                                 : v->has_usual && value == v->usual ? ", as in the executable\n"
-                                                                     : "\n");
+            eep_buffer_puts(out, is_changed                             ? ", after the call\n"
+                                 : !eep_is_usual(v, value)              ? "\n"
+                                 : eep_program_saved_state(in->program) ? ", as in the state\n"
+                                                                        : ", as in the executable\n");
         }
     }
 }

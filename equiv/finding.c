@@ -34,7 +34,7 @@ void eep_shrink_input(eep_function_check *c, eep_buffer *word)
     shrinking s = {c, eep_try_input(t), 0};
     s.deadline = t->steps + SHRINKING_STEPS;
     t->budget = EEP_MIN(t->budget, t->steps - before + USUAL_BUDGET);
-    if (s.finding > EEP_FINDING_SAME) {
+    if (s.finding > EEP_FINDING_SAME && !t->conditions.from_state) {
         eep_search_shrink(c->worker->inputs.search, still_holds, &s);
         eep_buffer_clear(word);
         eep_write_input(t, conclusions, false, word);
@@ -54,6 +54,8 @@ static void take_down(const eep_trial *t, const eep_behaviour_difference *d, uns
         eep_buffer_puts(&r->input, "\n");
         return;
     }
+    c->told = *d;
+    c->told_conditions = t->conditions;
     eep_buffer_clear(&r->reason);
     eep_buffer_clear(&r->details);
     eep_explain_difference(t, d, &r->reason);
@@ -105,6 +107,9 @@ bool eep_tell_finding(eep_function_check *c, const char *word)
         t->patience *= 16;
         differs = eep_try_input(t) == finding;
         eep_buffer_puts(&r->reason, differs ? "" : " (it ends if given longer)");
+    }
+    if (differs && t->conditions.from_state) {
+        eep_explain_reach(t, &r->reason);
     }
     add_remark(c, finding, differs);
     r->verdict = differs ? EEP_EQUIV_DIFFERS : EEP_EQUIV_INCONCLUSIVE;

@@ -40,6 +40,8 @@ typedef struct {
     uint32_t unrunnable;                  /* the callee of that finding */
     bool unrunnable_is_weak;
     eep_index runnable;
+    eep_behaviour_difference told; /* the one in the result, and the conditions of its run */
+    eep_conditions told_conditions;
 } eep_function_check;
 
 /* equiv.c */
@@ -47,6 +49,20 @@ void eep_use_fpu(eep_function_check *c, eep_fpu_model model);
 
 /* Forgets all inputs, and all that was learned of them. */
 void eep_start_afresh(eep_function_check *c);
+
+/* Counts the last trial, and the branch directions that it took. */
+void eep_count_run(eep_function_check *c);
+
+/* from_state.c */
+
+/* If there is a saved state, tries its input and those near it. Their findings come before all others. */
+void eep_try_saved_state(eep_function_check *c);
+
+/* Adds to a reason whether the game can reach the last trial's input. */
+void eep_explain_reach(const eep_trial *t, eep_buffer *out);
+
+/* debugging.c: runs a side of the input that was just replayed. */
+void eep_debug_replay(eep_function_check *c);
 
 /* finding.c */
 

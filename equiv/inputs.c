@@ -148,6 +148,22 @@ static void place_in_cell(eep_inputs *in, eep_input_key key, eep_variable *v)
     v->cell = eep_index_add(&in->cells, key.bits);
 }
 
+/* An argument is usually what it was in the saved state. */
+static void recall(const eep_saved_state *state, eep_input_key key, eep_variable *v)
+{
+    uint64_t slot = (uint64_t)state->registers[EEP_REG_SP].u32[0] + key.detail;
+    if (key.kind == EEP_INPUT_REGISTER) {
+        bool is_float = key.detail >= REG_F0;
+        eep_quad saved = state->registers[is_float ? EEP_REG_F0 + key.detail - REG_F0 : key.detail];
+        v->has_usual = true;
+        v->usual = saved.u64[0];
+        v->size = is_float || saved.s64[0] == saved.s32[0] ? 4 : 8;
+    } else if (key.kind == EEP_INPUT_STACK && slot + 8 <= EEP_RAM_SIZE) {
+        v->has_usual = true;
+        memcpy(&v->usual, state->memories->bytes + slot, 8);
+    }
+}
+
 unsigned eep_add_input(eep_inputs *in, eep_input input, eep_variable v)
 {
     if (in->numbers.count == EEP_MOST_VARIABLES) {
@@ -155,6 +171,9 @@ unsigned eep_add_input(eep_inputs *in, eep_input input, eep_variable v)
         return 0;
     }
     place_in_cell(in, input.key, &v);
+    if (in->entry_state) {
+        recall(in->entry_state, input.key, &v);
+    }
     if (input.site && v.size == 4 && *loads_pointers(in, input.site)) {
         v.type = EEP_VARIABLE_POINTER;
     }

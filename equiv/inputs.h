@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/index.h"
+#include "emu/loader/saved_state.h"
 #include "equiv/effects.h"
 #include "equiv/hints.h"
 #include "explore/search.h"
@@ -61,6 +62,7 @@ typedef struct {
     const eep_program *program;
     const eep_hints *hints;
     uint32_t pool, pool_size;
+    const eep_saved_state *entry_state; /* if it was saved at the function's first instruction */
 
     eep_preset *presets;
     size_t preset_count, preset_capacity;

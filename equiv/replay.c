@@ -10,7 +10,7 @@
 void eep_write_input(const eep_trial *t, unsigned conclusions, bool is_brief, eep_buffer *out)
 {
     const eep_inputs *in = t->conditions.inputs;
-    eep_buffer_printf(out, "%x", conclusions);
+    eep_buffer_printf(out, "%x", conclusions | (t->conditions.from_state ? EEP_RUN_FROM_STATE : 0));
     for (size_t i = 0; i < t->conditions.real_count; i++) {
         eep_buffer_printf(out, ":%" PRIx32, t->conditions.real[i]);
     }
@@ -45,8 +45,10 @@ bool eep_read_input(eep_trial *t, const char *word, unsigned *conclusions)
 {
     eep_inputs *in = t->conditions.inputs;
     uint64_t number = 0;
-    bool ok = read_number(&word, 0, EEP_CONCLUDED_RESULT | EEP_CONCLUDED_UNRUNNABLE, &number);
+    bool ok =
+        read_number(&word, 0, EEP_CONCLUDED_RESULT | EEP_CONCLUDED_UNRUNNABLE | EEP_RUN_FROM_STATE, &number);
     *conclusions = (unsigned)number;
+    t->conditions.from_state = number & EEP_RUN_FROM_STATE;
     for (t->conditions.real_count = 0; ok && *word == ':';) {
         ok = t->conditions.real_count < EEP_MOST_REAL && read_number(&word, ':', UINT32_MAX, &number);
         if (ok) {

@@ -4,6 +4,7 @@
 #include <link.h>
 
 #include "base/hash.h"
+#include "emu/loader/saved_state.h"
 
 static void add_hash(eep_buffer *text, const void *bytes, size_t size)
 {
@@ -53,6 +54,7 @@ void eep_run_key(const eep_program *original, const eep_equiv_options *options, 
                       eep_program_gp(original));
     eep_buffer_printf(&text, "%d %" PRIu64 " %a %u\n", options->fpu, options->seed, options->min_coverage,
                       options->effort);
+    eep_state_adjustment(original, &text);
     dl_iterate_phdr(add_own_code, &text);
     size_t count = 0;
     const eep_symbol *symbols = eep_program_symbols(original, &count);

@@ -54,10 +54,13 @@ void eep_side_fault(eep_side *s, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    if (!s->has_ended && s->which == EEP_CANDIDATE) {
+    if (!s->has_ended && (s->which == EEP_CANDIDATE || s->debugger)) {
         vsnprintf(s->outcome->cause, sizeof s->outcome->cause, format, args);
     }
     va_end(args);
+    if (!s->has_ended && s->debugger) {
+        eep_debugger_show_fault(s->debugger, s->outcome->cause);
+    }
     eep_side_end(s, EEP_ENDING_FAULT);
 }
 
@@ -87,6 +90,9 @@ uint64_t eep_side_input(eep_side *s, unsigned variable, eep_shadow *shadow)
     *shadow = (eep_shadow){.sources = {{(uint16_t)variable, 0, true}},
                            .origin = v->type == EEP_VARIABLE_POINTER ? EEP_ORIGIN_POOL : EEP_ORIGIN_NONE,
                            .flags = EEP_IS_EXACT | (v->fills_cell ? EEP_IS_FRESH : 0)};
+    if (v->fills_cell && v->size == 4 && eep_is_usual(v, value)) {
+        shadow->origin = eep_origin_of_constant(eep_unmirrored((uint32_t)value));
+    }
     value = v->size == 4 ? mapped(s, value) : value;
     return v->fills_cell && v->size == 4 ? (uint64_t)(int64_t)(int32_t)value : value;
 }
@@ -199,8 +205,11 @@ static void begin_branch(eep_side *s, const eep_effects *e)
 }
 
 /* Library code leaves matrices in these for the next function. */
-static eep_quad first_vector(unsigned index)
+static eep_quad first_vector(const eep_side *s, unsigned index)
 {
+    if (s->conditions->from_state && s->inputs->entry_state) {
+        return s->inputs->entry_state->registers[EEP_REG_VF0 + index];
+    }
     eep_quad vector;
     for (unsigned lane = 0; lane < 4; lane++) {
         vector.u32[lane] = 0x3F000000 + ((4 * index + lane) * 0x9E3779B1U >> 8 & 0xFFF000);
@@ -212,7 +221,7 @@ static void fill_vectors(eep_side *s)
 {
     s->has_vectors = true;
     for (unsigned i = 1; i < 32; i++) {
-        eep_quad vector = first_vector(i);
+        eep_quad vector = first_vector(s, i);
         eep_machine_set_register(s->machine, EEP_REG_VF0 + i, &vector);
     }
 }
@@ -224,7 +233,7 @@ static uint64_t hash_vectors(const eep_side *s)
         eep_quad vector;
         eep_machine_get_register(s->machine, EEP_REG_VF0 + i, &vector);
         for (unsigned half = 0; half < 2; half++) {
-            hash = hash * 0x9E3779B97F4A7C15U + (vector.u64[half] ^ first_vector(i).u64[half]);
+            hash = hash * 0x9E3779B97F4A7C15U + (vector.u64[half] ^ first_vector(s, i).u64[half]);
             hash ^= hash >> 32;
         }
     }
@@ -263,6 +272,9 @@ void eep_side_trace(eep_machine *m, uint32_t pc, uint32_t word, void *data)
         }
     }
     s->pc = pc;
+    if (pc == s->sought.pc && s->outcome->event_count <= s->sought.event) {
+        s->sought.found_at = eep_machine_instructions(m);
+    }
     if (++s->outcome->steps > s->budget) {
         eep_side_end(s, EEP_ENDING_HANG);
         return;
@@ -371,6 +383,9 @@ void eep_side_run(eep_side *s, const eep_conditions *conditions, uint64_t budget
 
     uint64_t before[REG_PRODUCT];
     begin(s, before);
+    if (s->debugger) {
+        eep_side_supply_inputs(s);
+    }
     eep_machine_resume(s->machine, UINT64_MAX, NULL);
     const eep_failure *failure = eep_machine_failure(s->machine);
     o->pc = s->pc;

@@ -5,6 +5,7 @@
 #ifndef EEP_EQUIV_SIDE_H
 #define EEP_EQUIV_SIDE_H
 
+#include "emu/debugger/debugger.h"
 #include "equiv/outcome.h"
 
 enum {
@@ -83,10 +84,17 @@ typedef struct {
     uint64_t number;              /* of the run */
     uint32_t real[EEP_MOST_REAL]; /* the callees that are run, besides the small ones */
     size_t real_count;
+    bool from_state; /* the run is the saved state's own or near it, and every callee is run */
     eep_value_mapping mapping;
     bool calls_change_nothing;
     bool other_rubbish, is_quiet; /* a quiet run reports nothing to the search */
 } eep_conditions;
+
+/* A search for the last time that an instruction runs before an event. */
+typedef struct {
+    uint32_t pc, event;
+    uint64_t found_at; /* the machine's count of instructions */
+} eep_sought;
 
 typedef struct eep_side eep_side;
 struct eep_side {
@@ -100,6 +108,9 @@ struct eep_side {
 
     const eep_routine *function;
     uint8_t *reached; /* EEP_WANT_ bits for each instruction of the function, in this run */
+
+    eep_debugger *debugger; /* or NULL */
+    eep_sought sought;
 
     const eep_conditions *conditions;
     eep_inputs *inputs;
@@ -183,6 +194,9 @@ eep_word *eep_side_word(eep_side *s, uint32_t address);
 
 /* Prepares for a load or a store, and returns the shadow of what is loaded. */
 eep_shadow eep_side_access(eep_side *s, const eep_effects *e);
+
+/* Puts every known input in its place now, and not when it is first read, for a debugger to see. */
+void eep_side_supply_inputs(eep_side *s);
 
 /* Makes these bytes of the frame unset, as they are when a function has just taken them. */
 void eep_side_forget_frame(eep_side *s, uint32_t from, uint32_t to);

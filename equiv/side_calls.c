@@ -78,6 +78,9 @@ static void answer(eep_side *s, eep_event *event, eep_register_set spoils)
             (eep_register_state){.shadow.flags = EEP_IS_PENDING | EEP_IS_ANSWER,
                                  .pc = event->pc,
                                  .pending = RESULTS & REG_BIT(r) ? key : (eep_input_key){.bits = 0}};
+        if (s->debugger && (RESULTS & REG_BIT(r))) {
+            eep_side_read(s, r);
+        }
     }
 }
 
@@ -175,7 +178,8 @@ static bool is_to_run(const eep_side *s, const eep_routine *original)
         }
     }
     /* A function that calls itself may have had itself inlined, with which no made-up answer would agree. */
-    return original->class == EEP_ROUTINE_SMALL || original->address == s->function->original;
+    return s->conditions->from_state || original->class == EEP_ROUTINE_SMALL ||
+           original->address == s->function->original;
 }
 
 /* GCC keeps values in any register that it knows its own copy of the callee to leave alone. */

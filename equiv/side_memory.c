@@ -16,7 +16,7 @@ enum {
 static bool is_memory(uint32_t address)
 {
     return (address < EEP_RAM_SIZE && eep_origin_of_constant(address)) ||
-           address - EEP_SCRATCHPAD < EEP_SCRATCHPAD_SIZE || address - 0x11004000 < 0x1000;
+           address - EEP_SCRATCHPAD < EEP_SCRATCHPAD_SIZE || address - EEP_VU0_DATA < EEP_VU0_DATA_SIZE;
 }
 
 static eep_word *slot_of(eep_side *s, uint32_t address)
@@ -170,11 +170,11 @@ static eep_shadow load_from_outside(eep_side *s, const eep_shadow *base, uint32_
         uint64_t value = eep_side_input(s, variable, &shadow);
         const eep_variable *v = eep_search_variable(s->inputs->search, variable);
         /* Each side keeps its own initial value, which may be an address of its own. */
-        is_usual = v->has_usual && eep_search_value(s->inputs->search, variable) == v->usual;
+        is_usual = eep_is_usual(v, eep_search_value(s->inputs->search, variable));
         supply(s, address, size, value, is_usual);
     }
-    if (is_usual && size == 4 && eep_origin_of_constant(w->initial)) {
-        shadow.origin = w->initial;
+    if (is_usual && size == 4 && eep_origin_of_constant(eep_unmirrored(w->initial))) {
+        shadow.origin = eep_unmirrored(w->initial);
     }
     return shadow;
 }
@@ -199,7 +199,7 @@ static eep_shadow load_from_frame(eep_side *s, uint32_t address, unsigned size)
     if (address >= s->stack_top) {
         eep_input_key key = {.kind = EEP_INPUT_STACK, .detail = (address - s->stack_top) & ~7U};
         unsigned variable = eep_register_input(s->inputs, key);
-        if (variable && address % 8 >= 4) {
+        if (variable && (address % 8 >= 4 || (size == 8 && s->inputs->entry_state))) {
             eep_learn_wide(s->inputs, variable);
         }
         supply(s, address, size, eep_side_input(s, variable, &shadow) >> 8 * (address % 8), false);
@@ -254,6 +254,24 @@ static eep_shadow load(eep_side *s, const eep_effects *e, const eep_shadow *base
     eep_shadow shadow = eep_is_in_stack(s, address) ? load_from_frame(s, address, size)
                                                     : load_from_outside(s, base, address, size, is_float);
     return w->written & bytes ? eep_shadow_of_both(&w->shadow, &shadow) : shadow;
+}
+
+void eep_side_supply_inputs(eep_side *s)
+{
+    for (unsigned i = 1; i <= s->inputs->numbers.count; i++) {
+        eep_input_key key = s->inputs->list[i].key;
+        const eep_part *moved = s->which == EEP_CANDIDATE && s->is_linked
+                                    ? eep_candidate_part_for(s->candidate, key.address)
+                                    : NULL;
+        if (key.kind == EEP_INPUT_REGISTER) {
+            eep_side_read(s, key.detail);
+        } else if (key.kind == EEP_INPUT_STACK) {
+            load_from_frame(s, s->stack_top + key.detail, 4);
+        } else if (key.kind == EEP_INPUT_MEMORY && !key.nth) {
+            load_from_outside(s, &(eep_shadow){0},
+                              key.address + (moved ? moved->address - moved->original : 0), key.size, false);
+        }
+    }
 }
 
 /* ---- Stores ---- */

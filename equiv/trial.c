@@ -129,15 +129,9 @@ static void discount_rubbish(eep_trial *t, unsigned side, uint64_t budget)
     c->count = count;
 }
 
-static bool is_about_calls(const eep_behaviour_difference *d)
-{
-    return d->kind <= EEP_DIFFERENCE_ARGUMENT || d->kind == EEP_DIFFERENCE_POINTED ||
-           d->kind == EEP_DIFFERENCE_MEMORY_AT_CALL;
-}
-
 static unsigned rank(const eep_behaviour_difference *d)
 {
-    return d->kind + (!d->is_weak ? 0 : is_about_calls(d) ? 16 : 32);
+    return d->kind + (!d->is_weak ? 0 : eep_is_about_calls(d) ? 16 : 32);
 }
 
 /* Runs both sides once, and returns NONE, SAME or DIFFERENCE. */
@@ -276,7 +270,8 @@ static eep_finding try_with_callees(eep_trial *t)
             t->witness(t, &d, round, t->witness_data);
         }
         finding = finding_of(&d, &t->comparer.results);
-        if (d.changer ? !run_callees(t, d.changer - 1) : !is_about_calls(&d) || !run_callees(t, d.event)) {
+        if (d.changer ? !run_callees(t, d.changer - 1)
+                      : !eep_is_about_calls(&d) || !run_callees(t, d.event)) {
             finding = d.changer && round ? EEP_FINDING_NONE : finding;
             break;
         }
@@ -306,7 +301,7 @@ static bool has_address_of_one_side(const eep_trial *t)
     for (size_t i = 0; i < count; i++) {
         const eep_variable *v = eep_search_variable(search, used[i]);
         uint64_t value = eep_search_value(search, used[i]);
-        if (v->size == 4 && !(v->has_usual && value == v->usual) &&
+        if (v->size == 4 && !eep_is_usual(v, value) &&
             (eep_candidate_part_at(s->candidate, (uint32_t)value) ||
              (s->is_linked && eep_candidate_part_for(s->candidate, (uint32_t)value)) ||
              eep_is_in_stack(s, (uint32_t)value))) {

@@ -50,6 +50,7 @@ eep_finding eep_try_input(eep_trial *t);
 enum {
     EEP_CONCLUDED_RESULT = 1,     /* the possible result is one */
     EEP_CONCLUDED_UNRUNNABLE = 2, /* the callee can never be run */
+    EEP_RUN_FROM_STATE = 4,       /* no conclusion, but it is kept with them */
 };
 
 /* Adds the current input as one word. With `is_brief`, values that a replay would choose anyway are left out.

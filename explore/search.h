@@ -37,6 +37,11 @@ typedef struct {
     unsigned depth;  /* of a pointer: through how many others it is reached */
 } eep_variable;
 
+static inline bool eep_is_usual(const eep_variable *v, uint64_t value)
+{
+    return v->has_usual && (value ^ v->usual) << (64 - 8 * v->size) == 0;
+}
+
 /* An operand's dependence on a variable: it is roughly the variable shifted right by `shift`. */
 typedef struct {
     uint16_t variable; /* from 1; 0 for none */

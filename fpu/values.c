@@ -105,3 +105,9 @@ float eep_f32_to_float(eep_f32 a)
 {
     return eep_fpu_to_host(a.bits);
 }
+
+double eep_f32_to_double(eep_f32 a)
+{
+    bool is_top = (a.bits >> 23 & 255) == 255;
+    return is_top ? 2.0 * eep_f32_to_float((eep_f32){a.bits - (1U << 23)}) : eep_f32_to_float(a);
+}

@@ -222,11 +222,17 @@ void eep_equiv_row_details(const eep_equiv_row *row, eep_buffer *out)
         eep_buffer_printf(out, "; branch directions reached: original %u of %u, candidate %u of %u",
                           row->reached[0], row->directions[0], row->reached[1], row->directions[1]);
     }
-    if (row->replay) {
-        eep_buffer_printf(out, "%sreplay: eeparity", out->size > start ? "\n" : "");
+    if (!row->replay) {
+        return;
     }
-    for (const char *const *word = row->replay; word && *word; word++) {
-        eep_buffer_puts(out, " ");
-        eep_buffer_quote(out, *word);
+    eep_buffer command = {0};
+    eep_buffer_puts(&command, "eeparity");
+    for (const char *const *word = row->replay; *word; word++) {
+        eep_buffer_puts(&command, " ");
+        eep_buffer_quote(&command, *word);
     }
+    eep_buffer_printf(out, "%sreplay: %s\ndebug:  ", out->size > start ? "\n" : "", command.data);
+    eep_buffer_puts(&command, " --gdb - --gdb-at difference --side candidate");
+    eep_buffer_gdb_command(out, command.data);
+    eep_buffer_free(&command);
 }

@@ -45,8 +45,9 @@ void eep_groups_visit(eep_store *store, const eep_run *run, eep_verdict verdict,
     eep_buffer common = {0}, bisect = {0};
     sqlite3_stmt *row =
         eep_store_query(store,
-                        "SELECT id, cases, kind, cause, simplest, simplest_summary FROM groups"
-                        " WHERE run = ? AND verdict = ? ORDER BY cases DESC, kind, cause LIMIT ?",
+                        "SELECT id, cases, kind, cause, simplest, simplest_summary, title FROM groups g"
+                        " LEFT JOIN titles t ON t.run = g.run AND case_text = simplest"
+                        " WHERE g.run = ? AND verdict = ? ORDER BY cases DESC, kind, cause LIMIT ?",
                         "isi", run->id, eep_verdict_name(verdict), limit);
     while (eep_store_next(store, row)) {
         eep_group group = {.id = sqlite3_column_int64(row, 0),
@@ -55,7 +56,8 @@ void eep_groups_visit(eep_store *store, const eep_run *run, eep_verdict verdict,
                            .kind = eep_column_text(row, 2),
                            .cause = eep_column_text(row, 3),
                            .simplest = eep_column_text(row, 4),
-                           .summary = eep_column_text(row, 5)};
+                           .summary = eep_column_text(row, 5),
+                           .title = eep_column_text(row, 6)};
         eep_buffer_clear(&common);
         eep_buffer_clear(&bisect);
         eep_group_common(store, run->id, &group, &common);
@@ -90,6 +92,7 @@ void eep_group_text(const eep_group *group, eep_buffer *out)
     if (group->verdict != EEP_SKIPPED) {
         eep_labelled_text(out, "    simplest:  ", group->simplest);
         eep_labelled_text(out, "               ", group->summary);
+        eep_labelled_text(out, "    known as:  ", group->title);
     }
     if (*group->bisect) {
         /* Not indented line by line, which would change a quoted command of several lines. */

@@ -9,6 +9,7 @@ typedef struct {
     int64_t id, cases;
     eep_verdict verdict;
     const char *kind, *cause, *simplest, *summary;
+    const char *title;  /* what players call the simplest, or "" */
     const char *common; /* what its inputs have in common, or "" */
     const char *bisect; /* the command for its simplest case, or "" where there is nothing to bisect */
 } eep_group;

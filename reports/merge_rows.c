@@ -224,6 +224,11 @@ static void add_groups(const eep_transfer *t)
         add_failures(t, sqlite3_column_int64(row, 7), group, sqlite3_column_int64(row, 3) - increase);
         add_inputs(t, sqlite3_column_int64(row, 7), group);
     }
+    row = eep_store_query(t->from, "SELECT case_text, title FROM titles WHERE run = ?", "i", t->run->id);
+    while (eep_store_next(t->from, row)) {
+        eep_store_do(t->to, "INSERT OR IGNORE INTO titles VALUES (?, ?, ?)", "ivv", t->merged, value(row, 0),
+                     value(row, 1));
+    }
 }
 
 static void add_rates(const eep_transfer *t)

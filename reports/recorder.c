@@ -19,7 +19,7 @@ typedef struct {
     int64_t kept;   /* rows of `failures`, written or pending */
     int64_t cases;  /* pending, as is what follows */
     char *simplest; /* NULL when `cases` is 0 */
-    char *simplest_summary;
+    char *simplest_summary, *simplest_title;
     uint64_t simplest_cost;
 } group;
 
@@ -105,7 +105,8 @@ static void forget_pending(eep_recorder *r)
         group *g = &r->groups[i];
         free(g->simplest);
         free(g->simplest_summary);
-        g->simplest = g->simplest_summary = NULL;
+        free(g->simplest_title);
+        g->simplest = g->simplest_summary = g->simplest_title = NULL;
         g->cases = 0;
     }
     for (size_t i = 0; i < r->failure_count; i++) {
@@ -175,7 +176,9 @@ static void add_to_group(eep_recorder *r, const char *kind, eep_result *result)
         (result->cost == g->simplest_cost && strcmp(result->text, g->simplest) < 0)) {
         free(g->simplest);
         free(g->simplest_summary);
+        free(g->simplest_title);
         g->simplest = eep_strdup(result->text);
+        g->simplest_title = result->title ? eep_strdup(result->title) : NULL;
         g->simplest_summary = eep_strdup(eep_result_summary(result));
         g->simplest_cost = result->cost;
     }
@@ -209,6 +212,13 @@ void eep_recorder_add(eep_recorder *r, eep_result *result)
     }
 }
 
+static void write_title(eep_recorder *r, const char *text, const char *title)
+{
+    if (title) {
+        eep_store_do(r->store, "INSERT OR IGNORE INTO titles VALUES (?, ?, ?)", "iss", r->run, text, title);
+    }
+}
+
 static void write_group(eep_recorder *r, group *g)
 {
     g->id = eep_store_do(r->store,
@@ -217,10 +227,12 @@ static void write_group(eep_recorder *r, group *g)
                          "ON CONFLICT DO UPDATE SET cases = cases + excluded.cases RETURNING id",
                          "isssisis", r->run, g->verdict, g->kind, g->cause, g->cases, g->simplest,
                          (int64_t)g->simplest_cost, g->simplest_summary);
-    eep_store_do(r->store,
-                 "UPDATE groups SET simplest_cost = ?2, simplest = ?3, simplest_summary = ?4 "
-                 "WHERE id = ?1 AND (?2, ?3) < (simplest_cost, simplest)",
-                 "iiss", g->id, (int64_t)g->simplest_cost, g->simplest, g->simplest_summary);
+    if (eep_store_do(r->store,
+                     "UPDATE groups SET simplest_cost = ?2, simplest = ?3, simplest_summary = ?4 "
+                     "WHERE id = ?1 AND (?2, ?3) <= (simplest_cost, simplest) RETURNING 1",
+                     "iiss", g->id, (int64_t)g->simplest_cost, g->simplest, g->simplest_summary)) {
+        write_title(r, g->simplest, g->simplest_title);
+    }
 }
 
 static void write_sample(eep_recorder *r, int64_t id, const eep_result *result)
@@ -252,6 +264,7 @@ static void write_failure(eep_recorder *r, const failure *f)
                      *d->port || d->index < d->port_length ? d->port : NULL, (int64_t)d->differing,
                      (int64_t)d->original_length, (int64_t)d->port_length, d->text);
     }
+    write_title(r, result->text, result->title);
     if (f->sample && result->port_json.size) {
         write_sample(r, id, result);
     }

@@ -78,14 +78,16 @@ int64_t eep_report_visit_failures(eep_report *report, const eep_group *group, in
                                   eep_failure_visitor *visit)
 {
     int64_t count = 0;
-    sqlite3_stmt *row = eep_store_query(report->store,
-                                        "SELECT id, case_text, params, message, port_errors FROM failures "
-                                        "WHERE group_id = ? ORDER BY id LIMIT ?",
-                                        "ii", group->id, limit);
+    sqlite3_stmt *row =
+        eep_store_query(report->store,
+                        "SELECT id, f.case_text, params, message, port_errors, title FROM failures f"
+                        " LEFT JOIN titles t ON t.run = ? AND t.case_text = f.case_text"
+                        " WHERE group_id = ? ORDER BY id LIMIT ?",
+                        "iii", report->run->id, group->id, limit);
     for (; eep_store_next(report->store, row); count++) {
-        visit(report,
-              &(eep_kept_failure){group, sqlite3_column_int64(row, 0), eep_column_text(row, 1),
-                                  eep_column_text(row, 2), eep_column_text(row, 3), eep_column_text(row, 4)});
+        visit(report, &(eep_kept_failure){group, sqlite3_column_int64(row, 0), eep_column_text(row, 1),
+                                          eep_column_text(row, 2), eep_column_text(row, 3),
+                                          eep_column_text(row, 4), eep_column_text(row, 5)});
         eep_report_drain(report);
     }
     return count;

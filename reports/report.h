@@ -47,7 +47,7 @@ void eep_report_visit_cases(eep_report *report, eep_case_visitor *visit);
 typedef struct {
     const eep_group *group;
     int64_t id;
-    const char *text, *params, *message, *port_errors;
+    const char *text, *params, *message, *port_errors, *title;
 } eep_kept_failure;
 
 typedef void eep_failure_visitor(eep_report *report, const eep_kept_failure *failure);

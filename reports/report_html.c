@@ -119,8 +119,8 @@ static void add_failure(eep_report *report, const eep_kept_failure *failure)
 {
     eep_buffer details = {0};
     eep_failure_details(report->store, failure->id, &details);
-    eep_report_markup(report, "<details><summary><code>%s</code></summary><pre>%s</pre></details>\n",
-                      failure->text, eep_buffer_text(&details));
+    eep_report_markup(report, "<details><summary><code>%s</code>%s%s</summary><pre>%s</pre></details>\n",
+                      failure->text, *failure->title ? " " : "", failure->title, eep_buffer_text(&details));
     eep_buffer_free(&details);
 }
 
@@ -134,6 +134,9 @@ static void add_group(const eep_group *group, void *data)
     }
     eep_report_markup(report, "<dt>simplest</dt><dd><code><b>%s</b></code><br><code>%s</code></dd>\n",
                       group->simplest, group->summary);
+    if (*group->title) {
+        eep_report_markup(report, "<dt>known as</dt><dd>%s</dd>\n", group->title);
+    }
     if (*group->bisect) {
         eep_report_markup(report, "<dt>bisect</dt><dd><code class=\"command\">%s</code></dd>\n",
                           group->bisect);

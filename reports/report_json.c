@@ -76,9 +76,9 @@ static json_t *differences_json(eep_store *store, int64_t failure)
 
 static void add_failure(eep_report *report, const eep_kept_failure *failure)
 {
-    eep_json_element(report, json_pack("{so so so so so}", "case", eep_json_text(failure->text), "params",
-                                       text_or_null(failure->params), "differences",
-                                       differences_json(report->store, failure->id), "message",
+    eep_json_element(report, json_pack("{so so so so so so}", "case", eep_json_text(failure->text), "title",
+                                       text_or_null(failure->title), "params", text_or_null(failure->params),
+                                       "differences", differences_json(report->store, failure->id), "message",
                                        text_or_null(failure->message), "port_errors",
                                        text_or_null(failure->port_errors)));
 }
@@ -86,12 +86,12 @@ static void add_failure(eep_report *report, const eep_kept_failure *failure)
 static void add_group(const eep_group *group, void *data)
 {
     eep_report *report = data;
-    eep_json_element(report,
-                     json_pack("{ss so so sI so so so so}", "verdict", eep_verdict_name(group->verdict),
-                               "kind", eep_json_text(group->kind), "cause", eep_json_text(group->cause),
-                               "cases", (json_int_t)group->cases, "in_common", text_or_null(group->common),
-                               "simplest", eep_json_text(group->simplest), "summary",
-                               eep_json_text(group->summary), "bisect", text_or_null(group->bisect)));
+    eep_json_element(
+        report, json_pack("{ss so so sI so so so so so}", "verdict", eep_verdict_name(group->verdict), "kind",
+                          eep_json_text(group->kind), "cause", eep_json_text(group->cause), "cases",
+                          (json_int_t)group->cases, "in_common", text_or_null(group->common), "simplest",
+                          eep_json_text(group->simplest), "title", text_or_null(group->title), "summary",
+                          eep_json_text(group->summary), "bisect", text_or_null(group->bisect)));
     eep_json_reopen(report, ",\"failures\":[");
     eep_report_visit_failures(report, group, -1, add_failure);
     eep_buffer_puts(&report->out, "]}");

@@ -68,6 +68,12 @@ static void describe_failure(eep_report *report, eep_verdict verdict, const char
         eep_buffer_printf(out, "%s; details are kept for the first cases of each group",
                           eep_verdict_name(verdict));
     }
+    sqlite3_stmt *title =
+        eep_store_query(report->store, "SELECT title FROM titles WHERE run = ? AND case_text = ?", "is",
+                        report->run->id, text);
+    while (eep_store_next(report->store, title)) {
+        eep_buffer_printf(out, "\nknown as: %s", eep_column_text(title, 0));
+    }
     if (verdict == EEP_MISMATCHED && eep_run_can_bisect(report->run)) {
         eep_buffer_puts(out, "\n");
         eep_bisect_command(report->run->is.sides, text, "", out);

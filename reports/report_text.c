@@ -25,6 +25,14 @@ static bool add_case(eep_verdict verdict, const char *text, void *data)
     return true;
 }
 
+static void add_titled(eep_report *report, const char *label, const eep_kept_failure *failure)
+{
+    eep_buffer line = {0};
+    eep_buffer_printf(&line, "%s%s%s", failure->text, *failure->title ? "  # " : "", failure->title);
+    eep_labelled_text(&report->out, label, line.data);
+    eep_buffer_free(&line);
+}
+
 static void add_failure_in_full(eep_report *report, const eep_kept_failure *failure)
 {
     eep_buffer details = {0};
@@ -35,7 +43,7 @@ static void add_failure_in_full(eep_report *report, const eep_kept_failure *fail
         strncmp(text, failure->group->summary, shown) == 0) {
         eep_labelled_text(&report->out, "    also:      ", text + shown + (text[shown] == '\n'));
     } else {
-        eep_labelled_text(&report->out, "    first:     ", failure->text);
+        add_titled(report, "    first:     ", failure);
         eep_labelled_text(&report->out, "               ", text);
     }
     eep_buffer_free(&details);
@@ -43,7 +51,7 @@ static void add_failure_in_full(eep_report *report, const eep_kept_failure *fail
 
 static void add_failure_name(eep_report *report, const eep_kept_failure *failure)
 {
-    eep_labelled_text(&report->out, "      ", failure->text);
+    add_titled(report, "      ", failure);
 }
 
 static void add_group(const eep_group *group, void *data)

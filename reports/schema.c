@@ -153,6 +153,12 @@ const eep_added_table eep_added_tables[] = {
         "  run INTEGER PRIMARY KEY REFERENCES runs,\n"
         "  seconds REAL NOT NULL           -- how long it had waited\n"
         ")"},
+    {2, "titles ( -- what players call the cases in `failures`, and the simplest in `groups`\n"
+        "  run INTEGER NOT NULL REFERENCES runs,\n"
+        "  case_text TEXT NOT NULL,\n"
+        "  title TEXT NOT NULL,\n"
+        "  PRIMARY KEY (run, case_text)\n"
+        ") WITHOUT ROWID"},
     {2, "engines ( -- a run that has no row here used only the interpreter\n"
         "  run INTEGER PRIMARY KEY REFERENCES runs,\n"
         "  native_instructions INTEGER NOT NULL\n"

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "diff/snapshot_json.h"
 #include "reports/recorder.h"
 #include "run/left_over.h"
 #include "run/picture.h"
@@ -37,9 +38,9 @@ static void add_sample(const eep_worker *worker, const eep_resolved_case *resolv
 {
     const eep_sides *sides = worker->sides;
     bool ran = !sides->digests && eep_sides_has_original(sides, resolved->kind);
-    eep_snapshot_json(worker->original, resolved->kind->fields, &result->original_json);
-    eep_snapshot_json(worker->port, resolved->kind->fields, &result->port_json);
-    eep_picture_of_case(resolved, ran ? worker->original : NULL, worker->port, &result->picture);
+    eep_snapshot_json(worker->original, resolved->kind->fields, &(eep_filter){0}, &result->original_json);
+    eep_snapshot_json(worker->port, resolved->kind->fields, &(eep_filter){0}, &result->port_json);
+    eep_picture_of_case(sides, resolved, ran ? worker->original : NULL, worker->port, &result->picture);
 }
 
 /* Several cases may resolve to the same inputs. If an earlier case of the batch had these very inputs and
@@ -92,6 +93,11 @@ static void check_case(eep_worker *worker, const char *text, eep_batch *batch)
             notes_of(worker, resolved.kind, result->cause)->samples++ < EEP_KEPT_SAMPLES) {
             add_sample(worker, &resolved, result);
         }
+    }
+    char title[EEP_CASE_TEXT];
+    if ((result->verdict == EEP_MISMATCHED || result->verdict == EEP_ERROR) &&
+        eep_sides_title(worker->sides, text, title)) {
+        result->title = eep_strdup(title);
     }
     batch->count++;
 }

@@ -106,8 +106,8 @@ static void draw_panels(const eep_resolved_case *resolved, const eep_snapshot *o
 {
     const eep_snapshot *snapshots[] = {original, port};
     *set = (panel_set){
-        .first = !original, .count = original ? 3 : 1, .width = LEAST_WIDTH, .height = LEAST_HEIGHT};
-    for (int i = set->first; i < 2; i++) {
+        .first = !original, .count = original && port ? 3 : 1, .width = LEAST_WIDTH, .height = LEAST_HEIGHT};
+    for (int i = set->first; i < (port ? 2 : 1); i++) {
         if (is_ok(snapshots[i])) {
             resolved->kind->draw(&resolved->params, snapshots[i], &set->panels[i]);
             set->width = EEP_MAX(set->width, set->panels[i].width);
@@ -116,49 +116,57 @@ static void draw_panels(const eep_resolved_case *resolved, const eep_snapshot *o
     }
     set->stacked = 2 * set->width > 3 * set->height && set->width > 2 * LEAST_WIDTH;
     int notice_height = set->stacked ? LEAST_HEIGHT : set->height;
-    for (int i = set->first; i < 2; i++) {
+    for (int i = set->first; i < (port ? 2 : 1); i++) {
         if (!is_ok(snapshots[i])) {
             draw_notice(&set->panels[i], set->width, notice_height,
                         eep_outcome_name(eep_snapshot_outcome(snapshots[i])),
                         eep_snapshot_message(snapshots[i]));
         }
     }
-    if (original && is_ok(original) && is_ok(port)) {
+    if (set->count > 1 && is_ok(original) && is_ok(port)) {
         draw_difference(&set->panels[0], &set->panels[1], &set->panels[2]);
         if (resolved->kind->mark) {
             resolved->kind->mark(original, port, &set->panels[2]);
         }
-    } else if (original) {
+    } else if (set->count > 1) {
         draw_notice(&set->panels[2], set->width, notice_height, "not compared", "A side gave no result.");
     }
 }
 
-static void lay_out(const panel_set *set, const char *title, const char *caption, eep_picture *sheet)
+/* `heading` may be NULL. Under one, a panel that stands alone needs no label. */
+static void lay_out(const panel_set *set, const char *heading, const char *title, const char *caption,
+                    eep_picture *sheet)
 {
     static const char *const labels[] = {"original", "port", "difference"};
     int across = set->width + MARGIN;
-    int width = MARGIN + across * (set->stacked ? 1 : set->count), text_width = width - 2 * MARGIN;
+    int heading_width = heading ? 2 * EEP_LETTER_WIDTH * (int)strlen(heading) : 0;
+    int width = MARGIN + EEP_MAX(across * (set->stacked ? 1 : set->count), heading_width + MARGIN);
+    int text_width = width - 2 * MARGIN;
+    int title_top = MARGIN + (heading ? LABEL_HEIGHT : 0);
+    int label_height = heading && set->count == 1 ? 0 : LABEL_HEIGHT;
     eep_picture nowhere = {0};
-    int top = 2 * MARGIN + LINE_HEIGHT * draw_wrapped(&nowhere, 0, 0, text_width, title, CAPTION_LINES);
+    int top =
+        title_top + MARGIN + LINE_HEIGHT * draw_wrapped(&nowhere, 0, 0, text_width, title, CAPTION_LINES);
     int tops[EEP_COUNT(set->panels)], foot = top;
     for (int i = 0; i < set->count; i++) {
         tops[i] = set->stacked ? foot : top;
-        foot = EEP_MAX(foot, tops[i] + LABEL_HEIGHT + set->panels[set->first + i].height + MARGIN);
+        foot = EEP_MAX(foot, tops[i] + label_height + set->panels[set->first + i].height + MARGIN);
     }
     int caption_height = LINE_HEIGHT * draw_wrapped(&nowhere, 0, 0, text_width, caption, CAPTION_LINES);
 
     eep_picture_reset(sheet, width, foot + (caption_height ? caption_height + MARGIN : 0), PAPER);
-    draw_wrapped(sheet, MARGIN, MARGIN, text_width, title, CAPTION_LINES);
+    eep_picture_heading(sheet, MARGIN, MARGIN, 2, heading ? heading : "", INK);
+    draw_wrapped(sheet, MARGIN, title_top, text_width, title, CAPTION_LINES);
     for (int i = 0; i < set->count; i++) {
         int x = MARGIN + (set->stacked ? 0 : i * across), y = tops[i];
-        eep_picture_heading(sheet, x, y, 2, labels[set->first + i], INK);
-        eep_picture_paste(sheet, x, y + LABEL_HEIGHT, &set->panels[set->first + i]);
+        eep_picture_heading(sheet, x, y, 2, label_height ? labels[set->first + i] : "", INK);
+        eep_picture_paste(sheet, x, y + label_height, &set->panels[set->first + i]);
     }
     draw_wrapped(sheet, MARGIN, foot, text_width, caption, CAPTION_LINES);
 }
 
-bool eep_draw_case(const eep_resolved_case *resolved, const eep_snapshot *original, const eep_snapshot *port,
-                   const char *note, eep_picture *sheet)
+bool eep_draw_case(const eep_sides *sides, const eep_resolved_case *resolved, const eep_snapshot *original,
+                   const eep_snapshot *port, const char *note, eep_picture *sheet)
 {
     if (!resolved->kind->draw) {
         return false;
@@ -166,11 +174,13 @@ bool eep_draw_case(const eep_resolved_case *resolved, const eep_snapshot *origin
     panel_set set;
     draw_panels(resolved, original, port, &set);
     eep_buffer caption = {0};
-    if (original && is_ok(original) && is_ok(port)) {
+    if (set.count > 1 && is_ok(original) && is_ok(port)) {
         describe_differences(resolved->kind, original, port, &caption);
     }
     eep_buffer_puts(&caption, note ? note : "");
-    lay_out(&set, resolved->text, eep_buffer_text(&caption), sheet);
+    char title[EEP_CASE_TEXT];
+    lay_out(&set, eep_sides_title(sides, resolved->text, title), resolved->text, eep_buffer_text(&caption),
+            sheet);
     eep_buffer_free(&caption);
     for (size_t i = 0; i < EEP_COUNT(set.panels); i++) {
         eep_picture_free(&set.panels[i]);
@@ -178,11 +188,11 @@ bool eep_draw_case(const eep_resolved_case *resolved, const eep_snapshot *origin
     return true;
 }
 
-bool eep_picture_of_case(const eep_resolved_case *resolved, const eep_snapshot *original,
-                         const eep_snapshot *port, eep_buffer *png)
+bool eep_picture_of_case(const eep_sides *sides, const eep_resolved_case *resolved,
+                         const eep_snapshot *original, const eep_snapshot *port, eep_buffer *png)
 {
     eep_picture sheet = {0};
-    bool drawn = eep_draw_case(resolved, original, port, NULL, &sheet) && eep_picture_png(&sheet, png);
+    bool drawn = eep_draw_case(sides, resolved, original, port, NULL, &sheet) && eep_picture_png(&sheet, png);
     eep_picture_free(&sheet);
     return drawn;
 }

@@ -5,13 +5,13 @@
 #include "reports/picture.h"
 #include "run/worker.h"
 
-/* Without an `original`, the port stands alone. `note` is a line for the foot, or NULL. False if the kind has
- * no `draw`. */
-bool eep_draw_case(const eep_resolved_case *resolved, const eep_snapshot *original, const eep_snapshot *port,
-                   const char *note, eep_picture *sheet);
+/* If either snapshot is NULL, the other stands alone. `note` is a line for the foot, or NULL. False if the
+ * kind has no `draw`. */
+bool eep_draw_case(const eep_sides *sides, const eep_resolved_case *resolved, const eep_snapshot *original,
+                   const eep_snapshot *port, const char *note, eep_picture *sheet);
 
 /* The same, appended as a PNG file. */
-bool eep_picture_of_case(const eep_resolved_case *resolved, const eep_snapshot *original,
-                         const eep_snapshot *port, eep_buffer *png);
+bool eep_picture_of_case(const eep_sides *sides, const eep_resolved_case *resolved,
+                         const eep_snapshot *original, const eep_snapshot *port, eep_buffer *png);
 
 #endif

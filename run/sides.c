@@ -8,9 +8,11 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "bridge/digests.h"
 #include "bridge/process.h"
 #include "corpus/keys.h"
+#include "emu/loader/saved_state.h"
 #include "run/field_names.h"
 #include "run/target_load.h"
 
@@ -140,7 +142,10 @@ static bool open_disc(eep_sides *sides, eep_error *err)
     eep_fail(err, EEP_BAD_INPUT, "target %s could not open its disc", sides->target->name);
     sides->has_disc = sides->target->open ? sides->target->open(&sides->setup, &sides->opened, err)
                                           : open_program(sides, err);
-    return sides->has_disc;
+    /* No machine is left from `open`, so the program can still be added to. */
+    return sides->has_disc &&
+           (!sides->state || !sides->opened.program || sides->digests ||
+            eep_program_open_state((eep_program *)sides->opened.program, sides->state, err));
 }
 
 static void close_disc(eep_sides *sides)
@@ -347,6 +352,23 @@ const eep_kind *eep_sides_read_case(const eep_sides *sides, const char *line, ee
     return kind;
 }
 
+const char *eep_sides_title(const eep_sides *sides, const char *line, char title[EEP_CASE_TEXT])
+{
+    eep_case full;
+    eep_error unused;
+    if (sides->target->version < 2 || !sides->target->title || !sides->has_disc ||
+        !eep_sides_read_case(sides, line, &full, title, &unused) ||
+        !sides->target->title(sides->opened.game, &full, title)) {
+        return NULL;
+    }
+    eep_buffer printable = {0};
+    eep_buffer_printable(&printable, title, strcspn(title, "\n"));
+    const char *text = eep_buffer_text(&printable);
+    snprintf(title, EEP_CASE_TEXT, "%.*s", (int)eep_cut_length(text, EEP_CASE_TEXT - 1), text);
+    eep_buffer_free(&printable);
+    return *title ? title : NULL;
+}
+
 bool eep_sides_alter_case(const eep_sides *sides, const eep_key *keys, eep_case *c, eep_error *err)
 {
     for (const char *const *setting = sides->with; *setting; setting++) {
@@ -388,6 +410,7 @@ void eep_sides_adjustments(const eep_sides *sides, eep_buffer *out)
     add_options(out, "--stub", sides->setup.stubs);
     add_options(out, "--no-stub", sides->setup.dropped_stubs);
     eep_buffer_puts(out, sides->setup.host_libc ? " --host-libc" : "");
+    eep_state_adjustment(sides->opened.program, out);
 }
 
 bool eep_sides_alters_cases(const eep_sides *sides)

@@ -15,6 +15,7 @@ typedef struct {
     const eep_supplied_target *supplied; /* if set, it is the target */
     eep_setup setup;
     const char *const *overlays; /* each --overlay, then NULL */
+    const char *state;           /* a saved state's file, or NULL */
     bool fpu_given;              /* else setup.fpu becomes that of the digests, or the target's */
     bool require_game, fail_on_skip;
     eep_port_spec port;
@@ -46,6 +47,9 @@ const eep_kind *eep_sides_kind(const eep_sides *sides, const char *name, eep_err
 /* Checks a line that is one case. *full gets it with every default, and `text` its canonical form. */
 const eep_kind *eep_sides_read_case(const eep_sides *sides, const char *line, eep_case *full,
                                     char text[EEP_CASE_TEXT], eep_error *err);
+
+/* Writes what players call a case, as one printable line, and returns `title`; NULL if it has none. */
+const char *eep_sides_title(const eep_sides *sides, const char *line, char title[EEP_CASE_TEXT]);
 
 /* Sets each key of --with that is among `keys`. */
 bool eep_sides_alter_case(const eep_sides *sides, const eep_key *keys, eep_case *c, eep_error *err);

@@ -78,14 +78,22 @@ static void go_on(eep_machine *m, const eep_branch *earlier)
     m->now.touch_count = 0;
 }
 
+static bool is_debugged(const eep_machine *m)
+{
+    return m->debugger && m->instructions >= m->debugged_from;
+}
+
 static void step(eep_machine *m, uint32_t offset)
 {
+    uint32_t pc = m->pc;
     if (m->tracer) {
-        uint32_t pc = m->pc;
         m->tracer(m, pc, word_at(m, offset), m->tracer_data);
-        if (m->failed || m->pc != pc) {
-            return;
-        }
+    }
+    if (is_debugged(m) && !m->failed && m->pc == pc) {
+        m->debugger(m, m->debugger_data);
+    }
+    if (m->failed || m->pc != pc) {
+        return;
     }
     uint32_t word = word_at(m, offset);
     const eep_instruction *instruction = eep_decode_cached(m, word);
@@ -173,6 +181,9 @@ static void advance(eep_machine *m, uint32_t offset, uint64_t left)
 {
     /* Translated code looks at its budget only between blocks, so the last of it is for the stepper. */
     const uint64_t overrun = BLOCK_LIMIT + 2;
+    if (m->debugger) {
+        left = is_debugged(m) ? 0 : EEP_MIN(left, m->debugged_from - m->instructions);
+    }
     if (left <= overrun || m->tracer || m->branch.flow != FLOW_NONE) {
         step(m, offset);
     } else {
@@ -240,6 +251,9 @@ eep_stop eep_machine_resume(eep_machine *m, uint64_t steps, eep_hit *hit)
     uint64_t spent = m->nanoseconds; /* a call from a hook adds to it too */
     m->activity.active = m->activity.running = true;
     eep_stop stop = run(m, m->instructions + EEP_MIN(steps, UINT64_MAX - m->instructions));
+    if (stop == EEP_STOP_FAILED ? m->debugger != NULL : stop == EEP_STOP_FINISHED && is_debugged(m)) {
+        m->debugger(m, m->debugger_data);
+    }
     m->activity.running = false;
     if (m->activity.level == 0 && (stop == EEP_STOP_FINISHED || stop == EEP_STOP_FAILED)) {
         m->activity = (eep_activity){0};

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 enum {
     MIRROR_MASK = 0x1FFFFFFF

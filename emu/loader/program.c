@@ -3,7 +3,7 @@
 #include <eeparity/machine.h>
 
 #include "base/memory.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 enum {
     MIRROR_MASK = 0x0FFFFFFF, /* RAM and the scratchpad each start at a multiple of 256 MB */
@@ -31,6 +31,9 @@ bool eep_program_add_segment(eep_program *program, eep_segment segment, eep_erro
     if ((uint64_t)(segment.address & MIRROR_MASK) + segment.memory_size > EEP_RAM_SIZE) {
         return eep_fail(err, EEP_BAD_INPUT, "%u bytes at 0x%08x do not fit in a PlayStation 2's 32 MB of RAM",
                         segment.memory_size, segment.address);
+    }
+    if (program->state) {
+        return eep_fail(err, EEP_BAD_INPUT, "an overlay must be added before the saved state");
     }
     eep_program_drop_image(program);
     segment.bytes = memcpy(eep_alloc(segment.size, 1), segment.bytes, segment.size);
@@ -66,6 +69,7 @@ void eep_program_destroy(eep_program *program)
     free(program->slots);
     free(program->empty_sections);
     eep_symbols_free(&program->symbols);
+    eep_saved_state_destroy(program->state);
     free(program->name);
     free(program);
 }

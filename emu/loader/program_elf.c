@@ -6,7 +6,7 @@
 #include <eeparity/machine.h>
 
 #include "base/memory.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 enum {
     SEGMENT_LIMIT = 1024

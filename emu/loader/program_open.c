@@ -53,6 +53,15 @@ bool eep_program_open_symbols(eep_program *program, const char *path, eep_error 
     return ok;
 }
 
+bool eep_program_open_state(eep_program *program, const char *path, eep_error *err)
+{
+    eep_buffer file = {0};
+    bool ok = eep_file_read(path, EEP_PROGRAM_FILE_LIMIT, &file, err) &&
+              eep_program_add_state(program, eep_file_name(path), file.data, file.size, err);
+    eep_buffer_free(&file);
+    return ok;
+}
+
 eep_program *eep_program_open_with(const char *path, const char *const *overlays,
                                    const char *const *symbol_files, eep_error *err)
 {

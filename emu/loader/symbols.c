@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "emu/loader/demangle.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 enum {
     NAME_BYTES_LIMIT = 64 << 20,

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "emu/loader/demangle.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 enum {
     LINE_LIMIT = 65536

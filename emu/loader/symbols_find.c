@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 const eep_symbol *eep_program_find(const eep_program *program, const char *name)
 {

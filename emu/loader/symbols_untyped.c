@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 enum {
     JR_RA = 0x03E00008,

@@ -51,6 +51,9 @@ enum {
 enum {
     /* Start from the present registers and not from zeros. $sp and $ra are still set, and $gp if it is 0. */
     EEP_CALL_KEEP_REGISTERS = 1,
+    /* If the program's saved state is at this function's first instruction, start from its registers and its
+     * stack. Any arguments replace the first of its own. */
+    EEP_CALL_FROM_STATE = 2,
 };
 
 /* Runs the function at `address` until it returns or a hook ends it. After `budget` instructions it is a
@@ -70,8 +73,9 @@ EEP_API unsigned eep_machine_call_depth(const eep_machine *m);
 /* What the guest wrote to standard output and error since the outermost call began, up to 1 MB. */
 EEP_API const char *eep_machine_output(const eep_machine *m, size_t *size);
 
-/* The heap and the stack lie where the program has no segment, overlay or symbol. A reset undoes what the
- * functions below did since the checkpoint. Each of them fails the machine if it cannot do its job. */
+/* The heap and the stack lie where the program has no segment, overlay, symbol or saved data. A reset undoes
+ * what the functions below did since the checkpoint. Each of them fails the machine if it cannot do its job.
+ */
 
 /* Copies an argument's bytes to the heap. The block is reused once such blocks fill half of the free heap
  * and no call is in progress, so any number of calls can be made without a reset. To pass several, copy them

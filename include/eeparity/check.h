@@ -21,6 +21,7 @@ typedef struct {
     const char *port_command;        /* its own port, run as --port-cmd is unless the words name another */
     const char *const *symbol_files; /* read before those of --symbols, then NULL */
     const char *overlay;             /* the default of --overlay */
+    const char *state;               /* the default of --state */
     /* Called when a check stops, so that the cases that are running can end early. They are not stored. */
     void (*abandon)(void);
 } eep_supplied_target;

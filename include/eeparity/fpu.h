@@ -65,4 +65,7 @@ EEP_API int32_t eep_f32_to_fixed(eep_f32 a, unsigned point);
 EEP_API eep_f32 eep_f32_from_float(float value);
 EEP_API float eep_f32_to_float(eep_f32 a);
 
+/* Always finite: to the EE an exponent field of 255 is one more doubling. */
+EEP_API double eep_f32_to_double(eep_f32 a);
+
 #endif

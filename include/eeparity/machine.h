@@ -50,7 +50,8 @@ EEP_API void eep_machine_set_engine(eep_machine *m, eep_engine engine);
 EEP_API void eep_machine_checkpoint(eep_machine *m);
 
 /* Undoes every write since the checkpoint, at a cost that grows only with what was written, and clears the
- * registers and any failure. Settings, hooks, watches, coverage and counters stay. */
+ * registers and any failure. A state that was saved at a function's first instruction gives its registers
+ * instead. Settings, hooks, watches, coverage and counters stay. */
 EEP_API void eep_machine_reset(eep_machine *m);
 
 /* Failures */

@@ -1,8 +1,8 @@
 /* A PlayStation 2 program: an executable, its overlays, and their symbols.
  *
- * Load the executable, add any overlays, then add any symbol files. After that a program is only read, so
- * machines on several threads can share it. It must outlive them. Adding to a program moves its symbols and
- * segments; an addition that fails leaves it as it was. */
+ * Load the executable, then add any overlays, symbol files and saved state, in that order. After that a
+ * program is only read, so machines on several threads can share it. It must outlive them. Adding to a
+ * program moves its symbols and segments; an addition that fails leaves it as it was. */
 #ifndef EEPARITY_PROGRAM_H
 #define EEPARITY_PROGRAM_H
 
@@ -39,7 +39,7 @@ typedef struct {
 } eep_segment;
 
 /* Limits. The largest real files known have 19 MB and 35,000 symbols. */
-#define EEP_PROGRAM_FILE_LIMIT (256U << 20) /* bytes of an executable, an overlay or a symbol file */
+#define EEP_PROGRAM_FILE_LIMIT (256U << 20) /* bytes of any file that it reads */
 #define EEP_SYMBOL_LIMIT 1000000U
 
 /* Each loader copies what it needs of `bytes`; `name` is the file's name in messages. */
@@ -73,6 +73,12 @@ EEP_API const char *eep_program_overlay(const eep_program *program);
 EEP_API bool eep_program_add_symbols(eep_program *program, const char *name, const char *text, size_t size,
                                      eep_error *err);
 EEP_API bool eep_program_open_symbols(eep_program *program, const char *path, eep_error *err);
+
+/* Adds a PCSX2 savestate (.p2s) or a dump of RAM. The program's machines then start with that memory, and
+ * keep their heap and stack off its data. Fails if the code in it is not the program's. */
+EEP_API bool eep_program_add_state(eep_program *program, const char *name, const void *bytes, size_t size,
+                                   eep_error *err);
+EEP_API bool eep_program_open_state(eep_program *program, const char *path, eep_error *err);
 
 /* By linker name, else by readable name if only one function has it; NULL if there is none. Of several with
  * one linker name, a function wins, then an object, then the lower address. */

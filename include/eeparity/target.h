@@ -198,6 +198,14 @@ typedef struct {
 
     /* Since version 2. Adds to --edges the awkward cases that the keys' ranges do not show. */
     bool (*edges)(const void *game, eep_worker *worker, eep_cases *out, eep_error *err);
+
+    /* Since version 2. What players call a case, for reports and pictures; false if nothing. `c` is in either
+     * form, with its defaults. */
+    bool (*title)(const void *game, const eep_case *c, char title[EEP_CASE_TEXT]);
+
+    /* Since version 2. Adds to `out` the values that `search --where` can use beside the fields of
+     * `snapshot`, which is untrusted. Mark a single value with eep_field_set_scalar. */
+    void (*derive)(const void *game, const eep_case *params, const eep_snapshot *snapshot, eep_snapshot *out);
 } eep_target;
 
 EEP_API const eep_target *eeparity_target(void);

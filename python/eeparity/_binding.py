@@ -28,12 +28,15 @@ _HANG, _FAULT = 1, 2
 _I64, _F32, _TEXT, _U64 = 6, 7, 8, 9
 _BAD_INPUT = 1
 _NO_BOUND = 0xFFFFFFFF
+_CASE_TEXT = 1024
 _MODELS = ("manual", "console", "ieee")
 
 _Prepare = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
 _Original = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p, c_void_p)
 _Holds = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_void_p)
 _Edges = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_void_p)
+_Title = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p)
+_Derive = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p, c_void_p)
 _Abandon = ctypes.CFUNCTYPE(None)
 
 
@@ -65,12 +68,12 @@ class _Target(ctypes.Structure):
     _fields_ = [("version", c_uint32), ("name", c_char_p), ("kinds", POINTER(_Kind)), ("fpu", c_int),
                 ("lenient", c_bool), ("rng", _Rng), ("program", c_char_p),
                 *_unused("open", "close", "count", "list", "expand", "selects", "tables", "examine", "confirm",
-                         "import", "headings"), ("edges", _Edges)]
+                         "import", "headings"), ("edges", _Edges), ("title", _Title), ("derive", _Derive)]
 
 
 class _Supplied(ctypes.Structure):
     _fields_ = [("target", POINTER(_Target)), ("file", c_char_p), ("id", c_char_p), ("port_command", c_char_p),
-                ("symbol_files", POINTER(c_char_p)), ("overlay", c_char_p), ("abandon", _Abandon)]
+                ("symbol_files", POINTER(c_char_p)), ("overlay", c_char_p), ("state", c_char_p), ("abandon", _Abandon)]
 
 
 class _Result(ctypes.Structure):
@@ -155,6 +158,11 @@ def _read_field(field: int) -> object:
     return values[0] if _field_is_scalar(field) else values
 
 
+def _read_snapshot(snapshot: int) -> dict[str, object]:
+    fields = [_snapshot_at(snapshot, i) for i in range(_snapshot_count(snapshot))]
+    return {_field_name(field).decode(errors="replace"): _read_field(field) for field in fields}
+
+
 def _rng_row(rng: Rng) -> _Rng:
     register = rng.bound_register
     number = _register_find(register.encode()) if isinstance(register, str) else register
@@ -213,12 +221,16 @@ class Binding:
         row = _Target(_TARGET_VERSION, _encode(target.name),
                       _ended(_Kind, [self._kind_row(kind) for kind in target.kinds.values()]),
                       _MODELS.index(target.fpu), target.lenient, _rng_row(target.rng),
-                      _encode(target.program and folder / target.program), edges=_Edges(self._edges))
+                      _encode(target.program and folder / target.program), edges=_Edges(self._edges),
+                      derive=_Derive(self._derive))
+        if any(kind._title for kind in target.kinds.values()):
+            row.title = _Title(self._title)
         # The port's processes inherit this file, which holds the code as it was loaded.
         with open(os.memfd_create("eeparity-target", 0), "wb") as handover:
             yield _Supplied(ctypes.pointer(row), _encode(file), _encode(identity),
                             _encode(self._port_command(handover)), _words([folder / path for path in target.symbols]),
-                            _encode(target.overlay and folder / target.overlay), _Abandon(self._abandon))
+                            _encode(target.overlay and folder / target.overlay),
+                            _encode(target.state and folder / target.state), _Abandon(self._abandon))
 
     def _port_command(self, handover: Any) -> str | None:
         target = self._target
@@ -314,11 +326,36 @@ class Binding:
         answers = []
 
         def work() -> None:
-            fields = [_snapshot_at(snapshot, i) for i in range(_snapshot_count(snapshot))]
-            answer = rule({_field_name(field).decode(errors="replace"): _read_field(field) for field in fields},
-                          **self._arguments(kind, case))
+            answer = rule(_read_snapshot(snapshot), **self._arguments(kind, case))
             answers.append(answer is None or bool(answer))
 
         if (error := self._attempt(work)) is not None:
             _fail(why, _BAD_INPUT, _as_format(describe(error)))
         return error is None and answers[0]
+
+    def _kind_of(self, case: int) -> Kind:
+        return self._target.kinds[ctypes.string_at(case).decode()]  # an eep_case begins with its kind
+
+    def _derive(self, _game: int, case: int, snapshot: int, out: int) -> None:
+        def work() -> None:
+            kind = self._kind_of(case)
+            for function in kind._derivers:
+                for field in flatten(function(_read_snapshot(snapshot), **self._arguments(kind, case))):
+                    _write_field(out, field)
+
+        if (error := self._attempt(work)) is not None:
+            _snapshot_fail(out, _FAULT, _as_format(describe(error)))
+
+    def _title(self, _game: int, case: int, out: int) -> bool:
+        """A title is no part of a verdict, so an exception only takes its place."""
+        titles: list[object] = []
+
+        def work() -> None:
+            kind = self._kind_of(case)
+            titles.append(str(kind._title and kind._title(**self._arguments(kind, case)) or ""))
+
+        error = self._attempt(work)
+        title = f"(the title raised {type(error).__name__})" if error else str(titles[0])
+        encoded = title.encode(errors="backslashreplace")[:_CASE_TEXT - 1] + b"\0"
+        ctypes.memmove(out, encoded, len(encoded))
+        return bool(title)

@@ -46,12 +46,13 @@ class Symbol(ctypes.Structure):
 
 
 FINISHED, STEPPED, BREAKPOINT, WATCHPOINT, INTERRUPTED, FAILED = range(6)
-KEEP_REGISTERS = 1
+KEEP_REGISTERS, FROM_STATE = 1, 2
 READ, WRITE = 1, 2
 REG_V0, REG_F0, REG_VF0, REG_VI0, REG_VU_ACC, REG_HI, REG_LO, REG_PC, REG_ACC = 2, 32, 64, 96, 128, 129, 130, 132, 134
 
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "program_open_with": (c_void_p, c_char_p, POINTER(c_char_p), POINTER(c_char_p), POINTER(ErrorBuffer)),
+    "program_open_state": (c_bool, c_void_p, c_char_p, POINTER(ErrorBuffer)),
     "program_destroy": (None, c_void_p),
     "program_abi": (c_int, c_void_p),
     "program_address": (c_bool, c_void_p, c_char_p, POINTER(c_uint32), POINTER(ErrorBuffer)),

@@ -34,6 +34,7 @@ _resume = lib["eep_machine_resume"]
 _WHOLE_SLICE = ctypes.c_uint64.from_param(_SLICE)
 # What follows a buffer: its NUL, then bytes that show if the guest writes past its end.
 _GUARD = b"\0" + b"\xa5" * 31
+_CALL_FLAGS = _native.KEEP_REGISTERS | _native.FROM_STATE
 _Returned = ctypes.c_char * RETURNED_SIZE
 
 
@@ -88,7 +89,8 @@ class Machine(Guest):
     `symbols` is one file or several. `overlay` is a Metrowerks overlay, or "FILE@ADDRESS" for raw code. `fpu` is
     "console", "manual" or "ieee". A `lenient` machine carries out misaligned accesses and overflowing adds.
     `budget` is the default for calls. `heap` and `stack` are as for `place`. `engine` is "auto", "interpreter" or
-    "native".
+    "native". `state` is a PCSX2 savestate or a dump of RAM to start from. If it was saved at a function's first
+    instruction, a call of that function gets its registers.
 
     Threads that share a machine take turns, a call at a time.
     """
@@ -96,7 +98,7 @@ class Machine(Guest):
     def __init__(self, program: Path, *, symbols: Path | Iterable[Path] | None = None, overlay: Path | None = None,
                  fpu: str | Model = "console", lenient: bool = False, budget: int | None = None,
                  heap: tuple[Address, int] | None = None, stack: tuple[Address, int] | None = None,
-                 engine: str | None = None) -> None:
+                 engine: str | None = None, state: Path | None = None) -> None:
         if hasattr(self, "_pointer"):
             raise Error("this machine has a program already")
         model, error, default_budget = ctypes.c_int(), _native.ErrorBuffer(), _budget(budget)
@@ -104,8 +106,10 @@ class Machine(Guest):
             raise ValueError(f"fpu={fpu!r}; expected console, manual or ieee")
         if engine is not None and engine not in _ENGINES:
             raise ValueError(f"engine={engine!r}; expected auto, interpreter or native")
+        saved = _paths(None if state is None else [state])[0]
         loaded = lib.eep_program_open_with(_paths([program])[0], _paths(overlay), _paths(symbols), error)
-        pointer = loaded and lib.eep_machine_create(loaded, error)
+        ready = loaded and (saved is None or lib.eep_program_open_state(loaded, saved, error))
+        pointer = ready and lib.eep_machine_create(loaded, error)
         if not pointer:
             lib.eep_program_destroy(loaded)
             raise Error(str(error))
@@ -273,7 +277,7 @@ class Machine(Guest):
             packed, buffers = self._pack(arguments)
             level = lib.eep_machine_call_depth(pointer)
             try:
-                if not lib.eep_machine_begin(pointer, address, packed, len(arguments), limit, _native.KEEP_REGISTERS):
+                if not lib.eep_machine_begin(pointer, address, packed, len(arguments), limit, _CALL_FLAGS):
                     raise self._failure()
                 self._go()
             finally:
@@ -293,7 +297,7 @@ class Machine(Guest):
             self._refuse("start")
             self._abandon()
             packed, buffers = self._pack(arguments)
-            self._do(lib.eep_machine_begin, address, packed, len(arguments), limit, _native.KEEP_REGISTERS)
+            self._do(lib.eep_machine_begin, address, packed, len(arguments), limit, _CALL_FLAGS)
             self._started = buffers
 
     def _proceed(self, method: str, steps: int | None) -> bool:

@@ -94,6 +94,8 @@ class Kind:
         self._prepare: list[Callable[[Machine], object]] = []
         self._invariants: list[Callable[..., object]] = []
         self._edges: list[str] = []
+        self._derivers: list[_Side] = []
+        self._title: Callable[..., object] | None = None
 
     def __call__(self, m: Machine, /, *args: object, **keys: object) -> Mapping[str, object]:
         return self._original(m, *args, **keys)
@@ -127,6 +129,22 @@ class Kind:
         self._invariants.append(function)
         return function
 
+    def derive(self, function: _Port) -> _Port:
+        """Decorates a function that gives `search --where` more values to use, as a dict like that of the fields.
+
+        It gets a dict of flat fields, and then the keys.
+        """
+        _require_call(function, 1, [key.name for key in self._keys],
+                      f"the derived values of {self.name} get the fields and then the keys")
+        self._derivers.append(function)
+        return function
+
+    def title(self, function: _Rule) -> _Rule:
+        """Decorates a function of the keys that gives what players call a case, or None. Reports show it."""
+        _require_call(function, 0, [key.name for key in self._keys], f"the title of {self.name} gets its keys")
+        self._title = function
+        return function
+
     def edge(self, /, **keys: int | str) -> None:
         """Adds a case to `--edges`, and so to the default check: one that you know to be awkward."""
         pairs = (f"{key}={int(value) if isinstance(value, int) else value}" for key, value in keys.items())
@@ -139,14 +157,15 @@ class Kind:
 class Target:
     """One game: its executable and its kinds of case. A target's file has one, named `target`.
 
-    `program`, `symbols` and `overlay` (FILE or FILE@ADDRESS) are relative to that file. `--disc` and `--overlay`
-    replace theirs, and `--symbols` adds to its. `fpu` is the default of `--fpu`. A `lenient` machine allows
-    misaligned accesses and overflowing adds. A call that runs more than `budget` instructions is a hang.
+    `program`, `symbols`, `overlay` (FILE or FILE@ADDRESS) and `state` (a savestate or a dump of RAM) are relative to
+    that file. `--disc`, `--overlay` and `--state` replace theirs, and `--symbols` adds to its. `fpu` is the default of
+    `--fpu`. A `lenient` machine allows misaligned accesses and overflowing adds. A call that runs more than `budget`
+    instructions is a hang.
     """
 
     def __init__(self, name: str, *, program: _File | None = None, rng: Rng | None = None,
                  symbols: _File | Sequence[_File] = (), overlay: _File | None = None, fpu: str = "console",
-                 lenient: bool = False, budget: int = 10**9) -> None:
+                 lenient: bool = False, budget: int = 10**9, state: _File | None = None) -> None:
         if not isinstance(name, str):
             raise TypeError(f"a target's name is a str, not {type(name).__name__}")
         if not isinstance(rng, Rng | None):
@@ -158,6 +177,7 @@ class Target:
         self.rng = rng or Rng()
         self.symbols = [symbols] if isinstance(symbols, str | os.PathLike) else list(symbols)
         self.overlay = overlay
+        self.state = state
         self.fpu = fpu
         self.lenient = lenient
         self.budget = budget

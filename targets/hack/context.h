@@ -45,6 +45,14 @@ extern const eep_headings eep_hack_headings;
 bool eep_hack_selects(const void *context, const eep_case *c);
 const char *eep_hack_caveat(const void *context, const eep_case *params);
 
+/* target.c: the first rows are the servers' names, in order. */
+extern const eep_keyword eep_hack_servers[];
+
+/* describe.c */
+bool eep_hack_title(const void *context, const eep_case *c, char title[EEP_CASE_TEXT]);
+void eep_hack_derive(const void *context, const eep_case *params, const eep_snapshot *snapshot,
+                     eep_snapshot *out);
+
 /* standins.c */
 #define EEP_HACK_STANDIN_NAME "stand-in (not the game)"
 bool eep_hack_shares_tables(const eep_opened *opened, const char *name, const char *hash);

@@ -288,7 +288,10 @@ enum {
     FLOORS_ACROSS = 5,
     MOST_FLOORS = 25,
     NO_ROOM = 15, /* and the number of slots for rooms on a floor */
-    FLOORS_TOP = LABEL + 8,
+    FLOORS_TOP = 2 * LABEL + 10,
+    GIMMICK = 4, /* pixels, with its gap */
+    GIMMICKS_ACROSS = 4,
+    MOST_GIMMICKS = 12,
     ROOM = 0xC9D4E0,
     WALL = 0x3D5A80,
     DOOR = 0xFF8A3D,
@@ -296,6 +299,13 @@ enum {
     DOWN = 0x79B8FF,
     STATUE = 0xFFD21F,
 };
+
+/* By the names of the dummy objects that they come from. */
+static const struct {
+    const char *name;
+    int last_kind;
+    uint32_t colour;
+} gimmick_kinds[] = {{"ppi", 0, 0xC2410C}, {"ppm", 1, 0x9B30D9}, {"ppg", 2, 0x0969DA}, {"ps", 6, 0x1A7F37}};
 
 static point floor_corner(size_t floor)
 {
@@ -372,8 +382,7 @@ static void draw_tile(const floor_plan *plan, int x, int y, eep_picture *picture
     }
 }
 
-/* Writes a room's number in its middle, on a patch of `colour` unless that is 0. */
-static void label_room(const eep_field *rooms, size_t floor, int room, uint32_t colour, eep_picture *picture)
+static bool find_middle(const eep_field *rooms, size_t floor, int room, point *middle)
 {
     int cells = 0;
     point sum = {0};
@@ -384,14 +393,41 @@ static void label_room(const eep_field *rooms, size_t floor, int room, uint32_t 
             cells++;
         }
     }
-    if (cells) {
-        char number[8];
-        int width = LETTER * snprintf(number, sizeof number, "%d", room);
-        point at = {sum.x / cells - width / 2, sum.y / cells - 4};
-        if (colour) {
-            eep_picture_box(picture, at.x - 3, at.y - 3, width + 5, 13, colour);
+    *middle = cells ? (point){sum.x / cells, sum.y / cells} : sum;
+    return cells;
+}
+
+/* Writes a room's number, on a patch of `colour` unless that is 0. */
+static void label_room(point middle, int room, uint32_t colour, eep_picture *picture)
+{
+    char number[8];
+    int width = LETTER * snprintf(number, sizeof number, "%d", room);
+    point at = {middle.x - width / 2, middle.y - 8};
+    if (colour) {
+        eep_picture_box(picture, at.x - 3, at.y - 3, width + 5, 13, colour);
+    }
+    eep_picture_text(picture, at.x, at.y, number, colour ? PAPER : INK);
+}
+
+/* A snapshot has only their rooms, so they stand in rows under the number. */
+static void draw_gimmicks(const eep_snapshot *snapshot, size_t floor, int room, point middle,
+                          eep_picture *picture)
+{
+    const eep_field *floors = eep_snapshot_find(snapshot, "gimmicks.floor");
+    int drawn = 0;
+    for (size_t i = 0; i < eep_field_count(floors) && drawn < MOST_GIMMICKS; i++) {
+        if (eep_field_int(floors, i) != (int64_t)floor || int_at(snapshot, "gimmicks.room", i) != room) {
+            continue;
         }
-        eep_picture_text(picture, at.x, at.y, number, colour ? PAPER : INK);
+        size_t k = 0;
+        while (k + 1 < EEP_COUNT(gimmick_kinds) &&
+               gimmick_kinds[k].last_kind < int_at(snapshot, "gimmicks.kind", i)) {
+            k++;
+        }
+        eep_picture_box(picture, middle.x + (drawn % GIMMICKS_ACROSS - GIMMICKS_ACROSS / 2) * GIMMICK,
+                        middle.y + drawn / GIMMICKS_ACROSS * GIMMICK, GIMMICK - 1, GIMMICK - 1,
+                        gimmick_kinds[k].colour);
+        drawn++;
     }
 }
 
@@ -407,7 +443,11 @@ static void draw_floor(const eep_snapshot *snapshot, size_t floor, eep_picture *
         draw_tile(&plan, i / CELLS, i % CELLS, picture);
     }
     for (int room = 0; room < NO_ROOM; room++) {
-        label_room(plan.rooms, floor, room, 0, picture);
+        point middle;
+        if (find_middle(plan.rooms, floor, room, &middle)) {
+            label_room(middle, room, 0, picture);
+            draw_gimmicks(snapshot, floor, room, middle, picture);
+        }
     }
 }
 
@@ -422,6 +462,11 @@ void eep_hack_draw_dungeon(const eep_case *params, const eep_snapshot *snapshot,
         x = add_key(picture, x, 3, UP, "stairs up");
         x = add_key(picture, x, 3, DOWN, "stairs down");
         add_key(picture, x, 3, STATUE, "statue");
+        eep_picture_text(picture, 0, 5 + LABEL, "gimmicks:", INK);
+        x = 10 * LETTER;
+        for (size_t k = 0; k < EEP_COUNT(gimmick_kinds); k++) {
+            x = add_key(picture, x, 5 + LABEL, gimmick_kinds[k].colour, gimmick_kinds[k].name);
+        }
     }
     for (size_t floor = 0; floor < floors; floor++) {
         draw_floor(snapshot, floor, picture);
@@ -470,8 +515,9 @@ void eep_hack_mark_dungeon(const eep_snapshot *original, const eep_snapshot *por
             }
         }
         for (int room = 0; room < NO_ROOM; room++) {
-            if (room_differs(sides, &plan, room)) {
-                label_room(plan.rooms, floor, room, MARK, picture);
+            point middle;
+            if (room_differs(sides, &plan, room) && find_middle(plan.rooms, floor, room, &middle)) {
+                label_room(middle, room, MARK, picture);
             }
         }
     }

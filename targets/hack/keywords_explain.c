@@ -5,6 +5,8 @@
 
 #include "targets/hack/keywords_private.h"
 
+#include "base/text.h"
+
 enum {
     MAX_TOKENS = 12,
     SUGGESTIONS = 3,
@@ -50,25 +52,6 @@ typedef struct {
     size_t length;
 } piece;
 
-/* The edit distance, in bytes. */
-static unsigned distance(piece p, const entry *e)
-{
-    unsigned row[PLAIN_SIZE];
-    for (size_t j = 0; j <= e->length; j++) {
-        row[j] = j;
-    }
-    for (size_t i = 0; i < p.length; i++) {
-        unsigned diagonal = row[0]++;
-        for (size_t j = 1; j <= e->length; j++) {
-            unsigned changed = diagonal + (p.text[i] != e->plain[j - 1]);
-            unsigned shifted = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-            diagonal = row[j];
-            row[j] = changed < shifted ? changed : shifted;
-        }
-    }
-    return row[e->length];
-}
-
 /* Fills `best` with the part's nearest entry and those about as near, then NULL, and returns its distance. */
 static unsigned nearest(const eep_keywords *keywords, int part, piece p, const entry *best[SUGGESTIONS])
 {
@@ -79,7 +62,7 @@ static unsigned nearest(const eep_keywords *keywords, int part, piece p, const e
     }
     for (size_t i = 0; i < keywords->counts[part]; i++) {
         const entry *e = &keywords->parts[part][i];
-        unsigned d = distance(p, e);
+        unsigned d = (unsigned)eep_edit_distance(p.text, p.length, e->plain, e->length);
         for (int rank = SUGGESTIONS - 1; rank >= 0 && d < distances[rank]; rank--) {
             if (rank + 1 < SUGGESTIONS) {
                 best[rank + 1] = best[rank];

@@ -127,7 +127,7 @@ static const eep_kind kinds[KINDS + 1] = {
 };
 
 /* Delta and Sigma also by the mathematical signs that look like them, which some keyboards type. */
-static const eep_keyword servers[] = {
+const eep_keyword eep_hack_servers[] = {
     {"Delta", 0}, {"Theta", 1}, {"Lambda", 2}, {"Sigma", 3}, {"Omega", 4}, {"Δ", 0},
     {"Θ", 1},     {"Λ", 2},     {"Σ", 3},      {"Ω", 4},     {"∆", 0},     {"∑", 3},
 };
@@ -161,7 +161,8 @@ static bool learn_keywords(eep_hack_context *context, const char *const *chosen,
         }
         slots[slot] = (eep_keyword_list){rows, table->count};
     }
-    context->keywords = eep_keywords_create((eep_keyword_list){servers, EEP_COUNT(servers)}, slots);
+    context->keywords =
+        eep_keywords_create((eep_keyword_list){eep_hack_servers, EEP_COUNT(eep_hack_servers)}, slots);
     if (!context->keywords) {
         return eep_fail(err, EEP_SYSTEM, "out of memory");
     }
@@ -316,4 +317,6 @@ const eep_target eep_hack_target = {
     .confirm = eep_hack_confirm,
     .headings = &eep_hack_headings,
     .edges = eep_hack_edges,
+    .title = eep_hack_title,
+    .derive = eep_hack_derive,
 };

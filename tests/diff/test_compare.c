@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "diff/compare.h"
 #include "diff/rate.h"
+#include "diff/snapshot_json.h"
 
 typedef struct {
     eep_snapshot *original, *port;

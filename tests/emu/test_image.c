@@ -1,5 +1,5 @@
 /* Machines share the pages of their program, and must not see each other's writes. */
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 #include "tests/emu/guest.h"
 
 #include <stdlib.h>

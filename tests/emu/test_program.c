@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 
 enum {
     MAIN = 0x100000,

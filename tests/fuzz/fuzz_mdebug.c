@@ -1,5 +1,5 @@
 /* A .mdebug section, as that of the stand-in's stripped executable. */
-#include "emu/loader/program_state.h"
+#include "emu/loader/program_private.h"
 #include "tests/fuzz/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -12,7 +12,8 @@ build=$1 seconds=${2-} targets=("${@:3}")
 work=$build/fuzzing
 
 # A few seconds' worth for each.
-declare -A runs=([overlay]=2000 [object]=3000 [elf]=5000 [case]=3000 [case_file]=1000 [address]=5000 [rnglog]=3000)
+declare -A runs=([overlay]=2000 [object]=3000 [elf]=5000 [case]=3000 [case_file]=1000 [address]=5000 [rnglog]=3000
+    [state]=1000 [where]=3000)
 default_runs=10000
 
 rm -rf "$work/seeds"

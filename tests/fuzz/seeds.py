@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(SOURCE / "standin" / "tools"))
+sys.path[:0] = [str(SOURCE / "standin" / "tools"), str(SOURCE / "tests" / "support")]
 import elf32  # noqa: E402
+import savestates  # noqa: E402
 import scene_file  # noqa: E402
 import symbol_lists  # noqa: E402
 import tsv  # noqa: E402
@@ -186,8 +187,12 @@ def seeds():
                   for t, target in enumerate(EXAMPLES) for k, line in enumerate(results[target])],
         "rnglog": logs(),
         "scene": scenes(),
+        "state": [savestates.structures(), savestates.archive(savestates.members(bytes(savestates.RAM))),
+                  savestates.archive(savestates.members(b"")[1::2], savestates.DEFLATE)],
         "symbols": symbol_files(),
         "system_cnf": [(DISC / "SYSTEM.CNF").read_bytes(), "BOOT = cdrom:\\A\\B.EXE;1\n"],
+        "where": ["floors = 2 AND count(gimmicks.kind = 2) > count(gimmicks)", "7 IN objects.kind OR heights[1][2]>.5",
+                  "any(`rooms.model` LIKE 'a''%') and min(input.seed, max(stairs.up))"],
     }
 
 

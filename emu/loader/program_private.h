@@ -1,7 +1,8 @@
 /* The inside of a program, shared by the files that load one. */
-#ifndef EEP_EMU_LOADER_PROGRAM_STATE_H
-#define EEP_EMU_LOADER_PROGRAM_STATE_H
+#ifndef EEP_EMU_LOADER_PROGRAM_PRIVATE_H
+#define EEP_EMU_LOADER_PROGRAM_PRIVATE_H
 
+#include "emu/loader/saved_state.h"
 #include "emu/loader/symbols.h"
 
 #include <stdatomic.h>
@@ -39,7 +40,8 @@ struct eep_program {
     eep_loaded_overlay overlays[EEP_OVERLAY_LIMIT]; /* theirs are the last segments */
     size_t overlay_count;
     eep_symbols symbols;
-    atomic_int image; /* 1 + the file that its machines share (image.c), or 0 */
+    eep_saved_state *state; /* or NULL */
+    atomic_int image;       /* 1 + the file that its machines share (image.c), or 0 */
 };
 
 /* Fills an empty program from an ELF file. Messages do not name the file. */

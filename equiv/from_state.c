@@ -1,0 +1,97 @@
+/* The runs that come first when there is a saved state: its own input, and then each number of that changed a
+ * little. Every callee is run, so nothing in them is made up. */
+#include "equiv/function_check.h"
+
+#include "base/memory.h"
+
+static uint64_t value_of(const eep_inputs *in, unsigned variable)
+{
+    return eep_search_value(in->search, variable);
+}
+
+/* How many of the last trial's inputs are not the state's. *changed gets one of them. */
+static size_t count_changed(const eep_inputs *in, unsigned *changed)
+{
+    size_t count = 0;
+    size_t others = 0;
+    const uint16_t *used = eep_search_used(in->search, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (in->list[used[i]].key.kind != EEP_INPUT_CHANGER &&
+            !eep_is_usual(eep_search_variable(in->search, used[i]), value_of(in, used[i]))) {
+            *changed = used[i];
+            others++;
+        }
+    }
+    return others;
+}
+
+/* Returns whether the run counts: it has a meaning, and at most `most_changed` inputs are not the state's. */
+static bool try_near(eep_function_check *c, size_t most_changed)
+{
+    unsigned changed = 0;
+    eep_finding finding = eep_try_input(c->trial);
+    if (finding == EEP_FINDING_NONE || finding == EEP_FINDING_UNRUNNABLE ||
+        count_changed(&c->worker->inputs, &changed) > most_changed) {
+        return false;
+    }
+    eep_count_run(c);
+    if (finding != EEP_FINDING_SAME && !c->inputs[finding].size) {
+        eep_write_input(c->trial, 0, false, &c->inputs[finding]);
+    }
+    return true;
+}
+
+/* A number that could be an address is left as it is, since no game has a pointer a little off. */
+static bool may_nudge(const eep_variable *v)
+{
+    return v->has_usual && !(v->size == 4 && eep_origin_of_constant(eep_unmirrored((uint32_t)v->usual)));
+}
+
+void eep_try_saved_state(eep_function_check *c)
+{
+    static const int64_t nudges[] = {1, -1, 2, -2};
+    eep_trial *t = c->trial;
+    const eep_inputs *in = &c->worker->inputs;
+    if (!eep_program_saved_state(t->sides[EEP_ORIGINAL].code.original)) {
+        return;
+    }
+    eep_start_afresh(c);
+    eep_search_be_plain(in->search, true);
+    t->conditions.from_state = true;
+    t->budget = in->entry_state ? REPLAY_BUDGET : LARGEST_BUDGET;
+    if (!try_near(c, 0)) {
+        return;
+    }
+    t->budget = 2 * t->outcomes[EEP_ORIGINAL].steps + USUAL_BUDGET;
+    uint64_t deadline = t->steps + (uint64_t)c->options->effort * USUAL_STEPS;
+    size_t count = in->numbers.count;
+    for (size_t i = 0;
+         i < count * EEP_COUNT(nudges) && !c->inputs[EEP_FINDING_DIFFERENCE].size && t->steps < deadline;
+         i++) {
+        unsigned variable = 1 + (unsigned)(i % count);
+        const eep_variable v = *eep_search_variable(in->search, variable);
+        if (may_nudge(&v)) {
+            eep_search_set(in->search, variable, v.usual + (uint64_t)nudges[i / count]);
+            try_near(c, 1);
+            eep_search_set(in->search, variable, v.usual);
+        }
+    }
+}
+
+void eep_explain_reach(const eep_trial *t, eep_buffer *out)
+{
+    const eep_inputs *in = t->conditions.inputs;
+    unsigned changed = 0;
+    size_t count = count_changed(in, &changed);
+    if (count == 0) {
+        eep_buffer_puts(out, " (the game can reach this: it is the saved state)");
+    } else if (count == 1) {
+        const eep_variable *v = eep_search_variable(in->search, changed);
+        eep_buffer_puts(out, " (near the saved state: the game can reach this if ");
+        eep_name_input(in, &in->list[changed], out);
+        eep_buffer_puts(out, " can be ");
+        eep_show_value(in, value_of(in, changed), v->size, v->type == EEP_VARIABLE_FLOAT && v->size >= 4,
+                       out);
+        eep_buffer_puts(out, ")");
+    }
+}
