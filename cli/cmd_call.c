@@ -126,9 +126,11 @@ static void call_and_print(const cli_args *args, const cli_emulator *e, uint32_t
 static void explain_state(const cli_args *args, const eep_program *program, uint32_t address)
 {
     const eep_saved_state *state = eep_program_saved_state(program);
-    if (state && args->operand_count == FIRST_ARGUMENT && !eep_program_state_at(program, address)) {
+    const eep_symbol *function =
+        state ? eep_program_symbol_at(program, state->registers[EEP_REG_PC].u32[0]) : NULL;
+    if (function && function->address == address && !eep_program_state_at(program, address)) {
         cli_warn("%s gives memory but no arguments: %s", cli_value(args, "state"),
-                 state->has_registers ? "it was not saved at this function's first instruction"
+                 state->has_registers ? "it was saved after this function's first instruction"
                                       : "it has no registers that can be used");
     }
 }

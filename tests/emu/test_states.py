@@ -46,10 +46,11 @@ class States(RunningGame):
         self.assertEqual(self.call("vector", *self.save(at="vector", vectors={5: (2, 0, 0, 0)})), 0x40000000)
 
     def test_other_registers_are_not_arguments(self):
-        for registers, why in [({}, "first instruction"), ({"at": "bonus", "in_slot": 1}, "no registers")]:
+        for registers, why in [({}, "^$"), ({"pc": self.symbols["bonus"] + 4}, "after this function's first"),
+                               ({"at": "bonus", "in_slot": 1}, "no registers")]:
             done = self.eeparity("call", "game.elf", "bonus", *self.save(gpr={A0: 3, SP: 1}, **registers))
             self.assertIn("v0 = 0x0000000000000000", done.stdout)
-            self.assertIn(why, done.stderr)
+            self.assertRegex(done.stderr, why)
         untagged = [(name, data.replace(b"cpuRegs", b"cpuRags")) for name, data in members(self.ram)]
         self.write("odd.p2s", archive(untagged))
         self.assertEqual(self.call("score", "--state", "odd.p2s"), SCORE)
