@@ -130,9 +130,9 @@ lint() {
 bench() {
     case ${1-} in
     "") bench speed && echo && bench equiv && echo && bench bisect ;;
-    bisect) python3 -B "$root/bench/bisect/measure.py" --build "$build" "${@:2}" ;;
-    equiv) python3 -B "$root/bench/equiv/measure.py" --build "$build" "${@:2}" ;;
-    speed) python3 -B "$root/bench/speed/measure.py" --build "$build" "${@:2}" ;;
+    bisect) python3 -B "$root/bench/bisect/measure_bisect.py" --build "$build" "${@:2}" ;;
+    equiv) python3 -B "$root/bench/equiv/measure_equiv.py" --build "$build" "${@:2}" ;;
+    speed) python3 -B "$root/bench/speed/measure_speed.py" --build "$build" "${@:2}" ;;
     *) bench speed "$@" ;;
     esac
 }

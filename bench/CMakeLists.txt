@@ -1,4 +1,4 @@
-# What speed/measure.py runs.
+# What speed/measure_speed.py runs.
 add_custom_target(benchmarks)
 add_dependencies(benchmarks eeparity python)
 if(EEP_HAVE_STANDIN)

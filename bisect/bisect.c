@@ -225,15 +225,20 @@ void eep_bisect(eep_worker *worker, const eep_resolved_case *resolved, const eep
     }
 }
 
-void eep_bisection_free(eep_bisection *bisection)
+static void free_look(eep_bisection *bisection)
 {
-    if (bisection->shrunk) {
-        eep_bisection_free(bisection->shrunk);
-        free(bisection->shrunk);
-    }
     eep_result_free(&bisection->result);
     eep_log_diff_free(&bisection->draws);
     eep_rnglog_free(&bisection->original_log);
     eep_rnglog_free(&bisection->port_log);
     eep_buffer_free(&bisection->notes);
+}
+
+void eep_bisection_free(eep_bisection *bisection)
+{
+    if (bisection->shrunk) {
+        free_look(bisection->shrunk);
+        free(bisection->shrunk);
+    }
+    free_look(bisection);
 }

@@ -243,7 +243,7 @@ static void investigate(inquiry *q)
         explain_by_values(q);
     }
     const eep_timeline *t = &q->timeline;
-    if (out->diagnosis.cause && (draws_first || !out->writer.store.pc) &&
+    if (out->diagnosis.cause && (draws_first || !out->writer.store.pc) && t->recording.places &&
         out->draws.first < out->original_log.count) {
         out->place = (eep_place){t->recording.places[out->draws.first].pc,
                                  t->recording.places[out->draws.first].moment, false};

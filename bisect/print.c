@@ -265,8 +265,8 @@ static json_t *notes_json(const eep_buffer *notes)
     return array;
 }
 
-json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, const char *options,
-                           size_t context)
+static json_t *look_json(const eep_bisection *bisection, const eep_sides *sides, const char *options,
+                         size_t context)
 {
     eep_buffer debug = {0};
     char title[EEP_CASE_TEXT];
@@ -296,8 +296,7 @@ json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *side
         {"writer", writer_json(&bisection->writer)},
         {"edits", edits_json(&bisection->experiment, sides->opened.program)},
         {"experiment", experiment_json(&bisection->experiment)},
-        {"shrunk",
-         bisection->shrunk ? eep_bisection_json(bisection->shrunk, sides, options, context) : json_null()},
+        {"shrunk", json_null()},
         {"notes", notes_json(&bisection->notes)},
         {"title", eep_json_text(eep_sides_title(sides, result->text, title))},
         {"debug", text_or_null(debug.data)},
@@ -309,5 +308,15 @@ json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *side
     }
     eep_log_wording wording = wording_of(bisection, context);
     eep_log_diff_json(&bisection->draws, &wording, object);
+    return object;
+}
+
+json_t *eep_bisection_json(const eep_bisection *bisection, const eep_sides *sides, const char *options,
+                           size_t context)
+{
+    json_t *object = look_json(bisection, sides, options, context);
+    if (bisection->shrunk) {
+        json_object_set_new(object, "shrunk", look_json(bisection->shrunk, sides, options, context));
+    }
     return object;
 }

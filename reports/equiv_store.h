@@ -26,8 +26,8 @@ typedef enum {
 /* One result. A NULL text is stored as "", and no text that is read back is NULL. */
 typedef struct {
     eep_row_kind kind;
-    const char *unit, *name;
     eep_row_verdict verdict;
+    const char *unit, *name;
     const char *reason;  /* one line */
     const char *details; /* lines */
     uint64_t runs;

@@ -56,7 +56,8 @@ static bool load_target(eep_sides *sides, eep_error *err)
         eep_fail(err, EEP_NOT_FOUND, "%s %s,", err->message, (*target)->name);
     }
     if (!name || (!strpbrk(name, "/.") && access(name, F_OK) != 0)) {
-        return eep_fail(err, EEP_NOT_FOUND, "%s a Python file or a target library", err->message);
+        eep_fail(err, EEP_NOT_FOUND, "%s a Python file or a target library", err->message);
+        return false;
     }
     if (!eep_target_load(name, &sides->target, &sides->library, err)) {
         return false;

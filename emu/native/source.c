@@ -307,11 +307,15 @@ void eep_write_routine(const eep_native_routine *routine, const char *key, eep_b
     }
     eep_buffer_puts(out, "#undef READ_REGISTERS\n#define READ_REGISTERS");
     for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-        eep_buffer_printf(out, w.used[slot] ? " r%u = m->r.low[%u];" : "", slot, slot);
+        if (w.used[slot]) {
+            eep_buffer_printf(out, " r%u = m->r.low[%u];", slot, slot);
+        }
     }
     eep_buffer_printf(out, "\nROUTINE(f_%s) {\nBEGIN;\n", key);
     for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-        eep_buffer_printf(out, w.used[slot] ? "uint64_t r%u;\n" : "", slot);
+        if (w.used[slot]) {
+            eep_buffer_printf(out, "uint64_t r%u;\n", slot);
+        }
     }
     write_entries(&w, out);
     eep_buffer_printf(out, "%s}\n", w.text.data);

@@ -366,7 +366,8 @@ static void native_code_agrees(void **state)
         compare_programs(10, has_fast_float_form, 150 * times, 3, 60);
         compare_programs(11, is_access, 60 * times, 8, 10);
         compare_programs(12, any, 80 * times, 8, 6);
-        eep_library_compile(collected, collected_count, &(atomic_bool){false});
+        static const atomic_bool never_interrupted;
+        eep_library_compile(collected, collected_count, &never_interrupted);
     }
     pass = INTERPRETING;
     free(collected);

@@ -4,6 +4,7 @@
 
 #include "bridge/digest_line.h"
 #include "bridge/process_state.h"
+#include "diff/snapshot_json.h"
 #include "diff/trace.h"
 #include "tests/fuzz/support.h"
 
@@ -28,7 +29,7 @@ static void reply_again(const eep_sides *sides, const eep_resolved_case *resolve
     eep_snapshot *second = eep_snapshot_create();
     for (size_t i = 0; i < EEP_COUNT(lines); i++) {
         eep_buffer_puts(&lines[i], "{\"outcome\":\"ok\",\"fields\":");
-        eep_snapshot_json(i ? second : first, resolved->kind->fields, &lines[i]);
+        eep_snapshot_json(i ? second : first, resolved->kind->fields, &(eep_filter){0}, &lines[i]);
         eep_buffer_puts(&lines[i], "}");
         REQUIRE(i || eep_reply_parse(resolved, &sides->filter, lines[i].data, lines[i].size, NULL, &version,
                                      second));

@@ -10,7 +10,7 @@ static void read_state(const void *bytes, size_t size)
 {
     eep_error err = {0};
     eep_saved_state *state = eep_saved_state_read(bytes, size, &err);
-    if (fuzz_accepted(state != NULL, &err)) {
+    if (fuzz_accepted(state != NULL, &err) && state) {
         REQUIRE(state->memories[0].size == EEP_RAM_SIZE && state->memories[1].size % 0x4000 == 0);
     }
     eep_saved_state_destroy(state);

@@ -37,9 +37,9 @@ static void the_cache_gives_back_every_byte(void **state)
 {
     const char *const replay[] = {"equiv", "", "a b\n\xff.o", NULL};
     eep_equiv_row put = {EEP_ROW_FUNCTION,
+                         EEP_ROW_DIFFERS,
                          "it's.o",
                          "A<B&>::f\xfe'); --",
-                         EEP_ROW_DIFFERS,
                          "why",
                          "one\ntwo\n",
                          5000000000,

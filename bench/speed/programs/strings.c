@@ -8,7 +8,7 @@ uint32_t run(uint32_t rounds)
     uint32_t sum = 0;
     for (uint32_t round = 0; round < rounds; round++) {
         make_text(text, sizeof text, round);
-        strcpy(copy, text);
+        strcpy(copy, text); /* NOLINT(clang-analyzer-security.insecureAPI.strcpy): it is what is measured */
         char *rest = NULL;
         for (const char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
             const char *found = strstr(text, word);

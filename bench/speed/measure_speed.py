@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -119,7 +120,7 @@ class Bench:
         self.sweep(self.program, ADDRESSES, "-j1", cache=self.cache)
         turns = [[self.sweep(program, ADDRESSES, jobs, cache=self.cache) for program, jobs in
                   [(release, "-j2"), (self.program, "-j2"), (self.program, "-j1")]] for _ in range(self.rounds)]
-        old, two, one = (min(column, key=lambda outcome: outcome.seconds) for column in zip(*turns))
+        old, two, one = (min(column, key=attrgetter("seconds")) for column in zip(*turns))
         yield Ratio(f"a sweep of {self.scaled(ADDRESSES)} addresses", RELEASE, old.seconds / two.seconds, 3)
         yield Ratio("a sweep with -j 2", "-j 1", one.seconds / two.seconds, 1.8)
         yield Ratio("100 MB", f"a sweep's {two.megabytes:.0f}", 100 / two.megabytes, 1)
