@@ -142,10 +142,12 @@ static bool debug(const cli_args *args, dumping *d, eep_worker *worker, eep_erro
     dumped *out = eep_alloc(1, sizeof *out);
     eep_debugger_attach(d->debugging.debugger, m, d->debugging.first_stop);
     dump_case(d, worker, &resolved, out);
-    eep_debugger_leave(d->debugging.debugger);
-    print_batch(d, out);
+    bool ran = eep_debugger_leave(d->debugging.debugger);
+    if (ran) {
+        print_batch(d, out);
+    }
     release_batch(out);
-    return true;
+    return ran || eep_fail(err, EEP_BAD_INPUT, "ended by the debugger");
 }
 
 static bool dump(const cli_args *args, dumping *d, eep_error *err)

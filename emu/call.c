@@ -113,6 +113,21 @@ static void enter(eep_machine *m, uint64_t budget)
                                  .deadline = inherits ? outer.deadline : deadline};
 }
 
+/* Returns whether the state is at `address`. While the machine still is where the state was saved, registers
+ * that the caller has changed are kept; the rest are no arguments for another function. */
+static bool start_from_state(eep_machine *m, uint32_t address)
+{
+    const eep_saved_state *untouched = eep_program_state_at(m->program, m->pc);
+    for (unsigned i = 0; untouched && m->pc != address && i < EEP_REG_VI0; i++) {
+        eep_quad value;
+        eep_machine_get_register(m, i, &value);
+        if (memcmp(&value, &untouched->registers[i], sizeof value) == 0) {
+            eep_machine_set_register(m, i, &(eep_quad){0});
+        }
+    }
+    return untouched ? m->pc == address : eep_take_saved_registers(m, address);
+}
+
 bool eep_machine_begin(eep_machine *m, uint32_t address, const eep_value *arguments, size_t count,
                        uint64_t budget, unsigned flags)
 {
@@ -133,9 +148,7 @@ bool eep_machine_begin(eep_machine *m, uint32_t address, const eep_value *argume
         if (!(flags & EEP_CALL_KEEP_REGISTERS)) {
             eep_clear_registers(m);
         }
-        /* Registers that are still at that instruction may have been changed on purpose. */
-        if ((flags & EEP_CALL_FROM_STATE) && eep_program_state_at(m->program, address) &&
-            (m->pc == address || eep_take_saved_registers(m, address))) {
+        if ((flags & EEP_CALL_FROM_STATE) && start_from_state(m, address)) {
             sp = (uint32_t)m->r.low[EEP_REG_SP];
         }
         m->depth = 0;

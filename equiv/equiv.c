@@ -318,6 +318,10 @@ static void conclude(eep_function_check *c)
         return;
     }
     r->verdict = has_coverage(r, c->options->min_coverage) ? EEP_EQUIV_AGREES : EEP_EQUIV_INCONCLUSIVE;
+    if (c->state_trouble) {
+        r->verdict = EEP_EQUIV_INCONCLUSIVE;
+        eep_buffer_printf(&r->reason, "%s; otherwise ", c->state_trouble);
+    }
     if (r->runs < FEWEST_RUNS) {
         eep_buffer_printf(&r->reason, "the original returned on %s of the inputs",
                           r->runs ? "too few" : "none");

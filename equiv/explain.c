@@ -190,6 +190,9 @@ void eep_explain_difference(const eep_trial *t, const eep_behaviour_difference *
         name_event(t, EEP_ORIGINAL, d->changer - 1, out);
         eep_buffer_puts(out, " changes memory");
     }
+    eep_buffer_puts(out, t->outcomes[EEP_CANDIDATE].mixed_copies
+                             ? "; the candidate compares a pointer with its own copy of a constant"
+                             : "");
     uint32_t private_variable = t->outcomes[EEP_CANDIDATE].private_variable;
     if (private_variable) {
         eep_buffer_printf(out, "; the candidate uses %s, for which the original has no name",

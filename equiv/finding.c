@@ -34,6 +34,13 @@ void eep_shrink_input(eep_function_check *c, eep_buffer *word)
     shrinking s = {c, eep_try_input(t), 0};
     s.deadline = t->steps + SHRINKING_STEPS;
     t->budget = EEP_MIN(t->budget, t->steps - before + USUAL_BUDGET);
+    /* To tell a slow candidate from one that hangs, a count must shrink even from its usual value. */
+    const eep_inputs *in = &c->worker->inputs;
+    for (unsigned i = 1; t->outcomes[EEP_CANDIDATE].ending == EEP_ENDING_HANG && i <= in->numbers.count;
+         i++) {
+        eep_variable *v = eep_search_variable(in->search, i);
+        v->is_shrunk_to_zero = v->has_usual;
+    }
     if (s.finding > EEP_FINDING_SAME && !t->conditions.from_state) {
         eep_search_shrink(c->worker->inputs.search, still_holds, &s);
         eep_buffer_clear(word);

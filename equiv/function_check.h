@@ -40,6 +40,7 @@ typedef struct {
     uint32_t unrunnable;                  /* the callee of that finding */
     bool unrunnable_is_weak;
     eep_index runnable;
+    const char *state_trouble;     /* why the saved state's own run was of no use, if that matters */
     eep_behaviour_difference told; /* the one in the result, and the conditions of its run */
     eep_conditions told_conditions;
 } eep_function_check;

@@ -125,8 +125,9 @@ typedef struct {
     eep_pairs compared;         /* with each other */
     bool indexed_into_variable; /* an index led to a word that is also used by name, and is written */
     bool fault_is_doubtful;     /* it comes of rubbish, or of how the frame is laid out */
-    bool may_have_overrun;      /* an array in the frame */
-    uint32_t private_variable;  /* the address of one that it used and the original does not have, or 0 */
+    bool mixed_copies;     /* the candidate related the address of its own copy of a constant to another's */
+    bool may_have_overrun; /* an array in the frame */
+    uint32_t private_variable; /* the address of one that it used and the original does not have, or 0 */
 } eep_outcome;
 
 static inline unsigned eep_argument_register(unsigned index)

@@ -293,6 +293,9 @@ void eep_side_trace(eep_machine *m, uint32_t pc, uint32_t word, void *data)
     if (eep_read_comparison(m, word, &comparison, compared)) {
         eep_side_report(s, &comparison, compared);
     }
+    if (s->which == EEP_CANDIDATE && e->read_count == 2) {
+        eep_side_note_operands(s, e);
+    }
     if (e->row->traits & BRANCH) {
         begin_branch(s, e);
     } else if (e->is_system && word >> 26 == 0) {
@@ -379,7 +382,7 @@ void eep_side_run(eep_side *s, const eep_conditions *conditions, uint64_t budget
     o->overlapping.count = o->compared.count = 0;
     o->indexed_into_variable = o->fault_is_doubtful = false;
     o->changer = o->faulty_pointer = o->private_variable = 0;
-    o->branched_on_rubbish = o->made_nan = o->may_have_overrun = false;
+    o->branched_on_rubbish = o->made_nan = o->may_have_overrun = o->mixed_copies = false;
 
     uint64_t before[REG_PRODUCT];
     begin(s, before);

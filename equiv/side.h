@@ -187,6 +187,9 @@ bool eep_side_check_address(eep_side *s, const eep_shadow *base, uint32_t addres
 /* Notes in the outcome what could make a difference meaningless: an overrun, or pointers that overlap. */
 void eep_side_note_access(eep_side *s, const eep_effects *e, uint32_t address);
 
+/* The same for an instruction of the candidate's that reads two registers. */
+void eep_side_note_operands(eep_side *s, const eep_effects *e);
+
 /* side_memory.c */
 
 /* The word that holds `address`. */

@@ -167,3 +167,37 @@ void eep_side_note_access(eep_side *s, const eep_effects *e, uint32_t address)
         }
     }
 }
+
+/* Or that ends there. */
+static const eep_part *constant_at(const eep_side *s, uint32_t address)
+{
+    for (unsigned back = 0; back < 2; back++) {
+        const eep_part *part = eep_candidate_part_at(s->candidate, address - back);
+        if (part && part->kind == EEP_PART_CONSTANT) {
+            return part;
+        }
+    }
+    return NULL;
+}
+
+/* A pointer that comes from memory or from a caller leads into the original's constants, and not into the
+ * candidate's copies. Loads through it are right, but its distance from a copy is not. */
+void eep_side_note_operands(eep_side *s, const eep_effects *e)
+{
+    eep_op_kind kind = e->row->kind;
+    bool subtracts = kind == OP_SUBU || kind == OP_DSUBU || kind == OP_SUB;
+    if (!subtracts && kind != OP_BEQ && kind != OP_BNE && kind != OP_SLT && kind != OP_SLTU &&
+        kind != OP_XOR) {
+        return;
+    }
+    for (unsigned own = subtracts; own < 2; own++) {
+        uint32_t origin = s->registers[e->reads[own]].shadow.origin;
+        const eep_part *part = origin > EEP_ORIGIN_FRAME ? constant_at(s, origin) : NULL;
+        if (part) {
+            uint32_t other = (uint32_t)eep_side_register(s, e->reads[!own]);
+            s->outcome->mixed_copies |= (subtracts || eep_origin_of_constant(other)) &&
+                                        other - part->address > part->size &&
+                                        !eep_candidate_part_at(s->candidate, other);
+        }
+    }
+}

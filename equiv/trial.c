@@ -17,7 +17,8 @@ static bool run_side(eep_trial *t, unsigned side, uint64_t budget, eep_outcome *
 
 static uint64_t candidate_budget(const eep_trial *t)
 {
-    return t->patience * (t->outcomes[EEP_ORIGINAL].steps + STEPS_TO_SPARE);
+    uint64_t budget = t->patience * (t->outcomes[EEP_ORIGINAL].steps + STEPS_TO_SPARE);
+    return t->conditions.from_state ? EEP_MAX(budget, t->budget) : budget;
 }
 
 static bool run_both(eep_trial *t, uint64_t budget)
@@ -160,6 +161,9 @@ static eep_finding try_once(eep_trial *t, uint64_t budget, eep_behaviour_differe
     if (best) {
         *first = *best;
         first->needs_overlap = worst != OVERLAP_NONE;
+        /* A state's input is not shrunk, which is what tells a slow candidate from one that never ends. */
+        first->is_weak |=
+            candidate->mixed_copies || (t->conditions.from_state && candidate->ending == EEP_ENDING_HANG);
         first->is_weak |= worst == OVERLAP_DOUBTFUL || candidate->fault_is_doubtful ||
                           candidate->private_variable ||
                           (original->may_have_overrun != candidate->may_have_overrun) ||

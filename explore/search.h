@@ -30,11 +30,11 @@ typedef struct {
     bool bounded; /* by `least` and `most`, or for a float by `min` and `max` */
     int64_t least, most;
     double min, max;
-    bool has_usual;
-    uint64_t usual;  /* what it holds unless the search changes it */
-    uint32_t target; /* of a pointer: the memory that is its own, or 0 */
-    bool stays;      /* of a pointer: it is null or its target, and nothing else */
-    unsigned depth;  /* of a pointer: through how many others it is reached */
+    bool has_usual, is_shrunk_to_zero; /* the second: and not to the usual value */
+    uint64_t usual;                    /* what it holds unless the search changes it */
+    uint32_t target;                   /* of a pointer: the memory that is its own, or 0 */
+    bool stays;                        /* of a pointer: it is null or its target, and nothing else */
+    unsigned depth;                    /* of a pointer: through how many others it is reached */
 } eep_variable;
 
 static inline bool eep_is_usual(const eep_variable *v, uint64_t value)

@@ -38,8 +38,8 @@ static void shrink_variable(shrinking *h, unsigned variable)
 {
     eep_variable v = h->s->variables[variable];
     uint64_t bits = eep_peek_variable(h->s, variable);
-    if (try_value(h, variable, eep_plain_value(&v)) || try_value(h, variable, v.target) ||
-        v.type == EEP_VARIABLE_POINTER) {
+    if ((!v.is_shrunk_to_zero && try_value(h, variable, eep_plain_value(&v))) ||
+        try_value(h, variable, v.target) || v.type == EEP_VARIABLE_POINTER) {
         return;
     }
     if (v.type == EEP_VARIABLE_FLOAT) {

@@ -1,6 +1,7 @@
 #include "run/where_private.h"
 
 #include <eeparity/fpu.h>
+#include <inttypes.h>
 #include <sqlite3.h>
 #include <string.h>
 
@@ -22,9 +23,10 @@ struct eep_where_tester {
 static json_t *element_json(const eep_field *field, size_t index)
 {
     int64_t bits = eep_field_int(field, index);
-    return field->type == EEP_TEXT  ? eep_json_text(eep_field_text(field, index))
-           : field->type == EEP_F32 ? json_real(eep_f32_to_double((eep_f32){(uint32_t)bits}))
-                                    : json_integer(bits);
+    return field->type == EEP_TEXT              ? eep_json_text(eep_field_text(field, index))
+           : field->type == EEP_F32             ? json_real(eep_f32_to_double((eep_f32){(uint32_t)bits}))
+           : field->type == EEP_U64 && bits < 0 ? json_sprintf("0x%016" PRIx64, (uint64_t)bits)
+                                                : json_integer(bits);
 }
 
 static void fail_call(sqlite3_context *call, char *message)
@@ -37,7 +39,8 @@ static void fail_call(sqlite3_context *call, char *message)
 static void get_value(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     const eep_where_tester *t = sqlite3_user_data(call);
-    int number = sqlite3_value_int(arguments[0]);
+    bool is_signed = sqlite3_value_int(arguments[0]) < 0;
+    int number = is_signed ? ~sqlite3_value_int(arguments[0]) : sqlite3_value_int(arguments[0]);
     const eep_where_name *name = &t->kind->names[number];
     const eep_field *field = t->fields[number];
     if (count == 1 && eep_field_count(field) > 1) {
@@ -61,6 +64,9 @@ static void get_value(sqlite3_context *call, int count, sqlite3_value **argument
         sqlite3_result_text(call, eep_field_text(field, index), -1, SQLITE_STATIC);
     } else if (field->type == EEP_F32) {
         sqlite3_result_double(call, eep_f32_to_double((eep_f32){(uint32_t)bits}));
+    } else if (field->type == EEP_U64 && bits < 0 && !is_signed) {
+        fail_call(call, eep_format("%s is 2^63 or more, past SQLite's integers; signed(%s) gives its bits",
+                                   name->spelling, name->spelling));
     } else {
         sqlite3_result_int64(call, bits);
     }
@@ -211,6 +217,7 @@ static bool translate_for_kinds(eep_where *where, const char *text, const eep_pl
             used += where->kinds[i].names[k].is_used;
         }
         is_refused = eep_cases_asked_for(&chosen, kind->name);
+        used += !lacking.size;
         if (used > most_used || is_refused) {
             most_used = used;
             *err = why;

@@ -44,7 +44,10 @@ static void add_name(eep_where_kind *kind, const char *prefix, const char *name,
 static void add_keys(eep_where_kind *kind, const eep_key *keys)
 {
     for (const eep_key *key = keys; key && key->name; key++) {
-        eep_where_name row = {.source = EEP_NAME_INPUT, .is_array = key->length > 0};
+        eep_where_name row = {.source = EEP_NAME_INPUT,
+                              .is_array = key->length > 0,
+                              .is_number = key->choices ? key->flags & EEP_KEY_NUMBERS
+                                                        : !key->parse || key->max > key->min};
         add_name(kind, "", key->name, row);
         add_name(kind, input_prefix, key->name, row);
     }
@@ -60,6 +63,7 @@ void eep_where_list_declared(eep_where *where)
             add_name(&where->kinds[i], "", def->name,
                      (eep_where_name){.source = EEP_NAME_FIELD,
                                       .is_array = !def->scalar,
+                                      .is_number = def->type != EEP_TEXT,
                                       .inner = {def->inner[0], def->inner[1]}});
         }
     }
@@ -70,8 +74,10 @@ static void add_fields(eep_where_kind *kind, const eep_snapshot *snapshot, eep_n
     for (size_t i = 0; i < snapshot->count; i++) {
         const eep_field *field = snapshot->fields[i];
         add_name(kind, "", field->name,
-                 (eep_where_name){
-                     .source = source, .is_array = !field->scalar, .may_be_single = field->count == 1});
+                 (eep_where_name){.source = source,
+                                  .is_array = !field->scalar,
+                                  .is_number = field->count && field->type != EEP_TEXT,
+                                  .may_be_single = field->count == 1});
     }
 }
 
@@ -130,18 +136,25 @@ bool eep_where_list_sampled(eep_where *where, const eep_plan *plan, eep_worker *
     return ok;
 }
 
-eep_where_name *eep_where_find(const eep_where_kind *kind, const char *spelling)
+static eep_where_name *find_start(const eep_where_kind *kind, const char *start, char next)
 {
-    eep_where_name *found = spelled(kind, spelling);
-    size_t length = strlen(spelling);
-    for (const char *end = ""; !found && end; end = *end ? NULL : ".") {
-        for (size_t i = 0; !found && i < kind->count; i++) {
-            eep_where_name *name = &kind->names[i];
-            bool fits = strncasecmp(name->spelling, spelling, length) == 0 && name->spelling[length] == *end;
-            found = fits && (!*end || (name->is_array && name->source != EEP_NAME_INPUT)) ? name : NULL;
+    for (eep_where_name *name = kind->names; name < kind->names + kind->count; name++) {
+        if (strncasecmp(name->spelling, start, strlen(start)) == 0 && name->spelling[strlen(start)] == next &&
+            (!next || (name->is_array && name->source != EEP_NAME_INPUT))) {
+            return name;
         }
     }
-    return found;
+    return NULL;
+}
+
+eep_where_name *eep_where_find(const eep_where_kind *kind, const char *spelling)
+{
+    return spelled(kind, spelling) ? spelled(kind, spelling) : find_start(kind, spelling, '\0');
+}
+
+eep_where_name *eep_where_find_table(const eep_where_kind *kind, const char *spelling)
+{
+    return find_start(kind, spelling, '.');
 }
 
 /* A part of a name, such as `flag` of `save.flag`, counts as a slip of one letter. */
@@ -180,7 +193,7 @@ bool eep_where_explain_missing(const eep_where *where, const char *spelling, eep
 {
     eep_names names = {0};
     for (size_t i = 0; i < where->kind_count; i++) {
-        if (eep_where_find(&where->kinds[i], spelling)) {
+        if (eep_where_find(&where->kinds[i], spelling) || eep_where_find_table(&where->kinds[i], spelling)) {
             eep_names_add(&names, where->sides->target->kinds[i].name);
         }
     }
@@ -209,7 +222,9 @@ static void add_input(const eep_where_name *name, const eep_key *key, const char
         int64_t number = 0;
         if (key->flags & EEP_KEY_WIDE ? eep_parse_uint(part, (uint64_t *)&number)
                                       : !is_word && eep_parse_int(part, &number)) {
-            eep_snapshot_add_int(out, name->spelling, number);
+            eep_field_add_int(
+                eep_snapshot_field(out, name->spelling, key->flags & EEP_KEY_WIDE ? EEP_U64 : EEP_I64),
+                number);
         } else {
             eep_field_add_text(eep_snapshot_field(out, name->spelling, EEP_TEXT), part);
         }

@@ -13,7 +13,7 @@ typedef struct {
     char *spelling; /* in an expression */
     char *name;     /* of the key or the field */
     eep_name_source source;
-    bool is_array;
+    bool is_array, is_number;
     bool may_be_single; /* nothing declares it, and it was seen with one element */
     uint32_t inner[2];  /* as in eep_field_def */
     bool is_used;
@@ -40,8 +40,11 @@ void eep_where_list_declared(eep_where *where);
 /* Runs a few cases, for the fields and derived values that nothing declares. */
 bool eep_where_list_sampled(eep_where *where, const eep_plan *plan, eep_worker *worker, eep_error *err);
 
-/* Letter case matters only between names that differ in nothing else. A table stands for its first column. */
+/* Letter case matters only between names that differ in nothing else. */
 eep_where_name *eep_where_find(const eep_where_kind *kind, const char *spelling);
+
+/* The first column of a table, or NULL. */
+eep_where_name *eep_where_find_table(const eep_where_kind *kind, const char *spelling);
 
 /* Says which kinds have the name, or else which names are nearest. */
 bool eep_where_explain_missing(const eep_where *where, const char *spelling, eep_error *err);
@@ -56,7 +59,7 @@ bool eep_where_derive(const eep_sides *sides, const eep_resolved_case *resolved,
 
 /* Fills in kind->sql, and marks the names that it uses. If it fails for lack of a name, *missing gets that.
  * The statement uses eep_value(NAME [, INDEX...]) and eep_length(NAME...), where a NAME is its number in
- * kind->names, and a table `numbers` that counts from 0. */
+ * kind->names, or within signed() the complement of that; and a table `numbers` that counts from 0. */
 bool eep_where_translate(const char *text, eep_where_kind *kind, eep_buffer *missing, eep_error *err);
 
 #endif

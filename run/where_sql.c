@@ -10,6 +10,7 @@
 #include "base/memory.h"
 
 enum {
+    COUNT = 0, /* among the aggregates */
     MOST_DEPTH = 40,
     MOST_BYTES = 1 << 16,
 };
@@ -35,6 +36,7 @@ typedef struct {
     eep_buffer
         arrays; /* of an aggregate: the numbers of the names that it goes through, each after a comma */
     bool is_bare_array; /* that is all of its argument */
+    bool is_signed;
     const eep_where_name *indexed;
     unsigned indices;
 } bracket;
@@ -76,7 +78,7 @@ static bool close_aggregate(translation *t, bracket *b)
     t->sql->size = b->start;
     if (is_plain_sql) {
         eep_buffer_printf(t->sql, "%s(%s)", name, argument);
-    } else if (b->is_bare_array && strcmp(name, "count") == 0) {
+    } else if (b->is_bare_array && b->aggregate == COUNT) {
         eep_buffer_printf(t->sql, "eep_length(%s)", b->arrays.data + 1);
     } else if (b->arrays.size) {
         eep_buffer_printf(t->sql, "(SELECT %s%s%s FROM numbers n%zu WHERE n%zu.i < eep_length(%s))",
@@ -121,39 +123,50 @@ static bool close_bracket(translation *t)
     return ok;
 }
 
+/* To SQLite no number equals any text, so this would find nothing. */
+static bool is_compared_with_text(const char *rest)
+{
+    size_t sign = strspn(rest, "=<>!");
+    return sign && rest[sign + strspn(rest + sign, " \t")] == '\'';
+}
+
 static bool add_name(translation *t, const char *spelling, bool after_in)
 {
-    eep_where_name *name = eep_where_find(t->kind, spelling);
-    if (!name) {
-        eep_buffer_puts(t->missing, spelling);
-        return eep_fail(t->err, EEP_NOT_FOUND, "a name is missing");
-    }
-    name->is_used = true;
-    size_t number = (size_t)(name - t->kind->names);
     size_t level = t->depth;
     while (level && t->open[level - 1].aggregate < 0) {
         level--;
     }
-    bracket *aggregate = level && name->is_array ? &t->open[level - 1] : NULL;
-    bool is_bare = aggregate && t->sql->size == aggregate->start && next_char(t) == ')';
-    if (strcasecmp(name->spelling, spelling) != 0 && !(is_bare && aggregate->aggregate == 0)) {
-        return eep_fail(t->err, EEP_BAD_INPUT, "%s is a table; name a column, such as %s", spelling,
-                        name->spelling);
+    bool is_bare = level && t->sql->size == t->open[level - 1].start && next_char(t) == ')';
+    eep_where_name *name = eep_where_find(t->kind, spelling);
+    eep_where_name *column = eep_where_find_table(t->kind, spelling);
+    name = column && is_bare && t->open[level - 1].aggregate == COUNT && !(name && name->is_array) ? column
+                                                                                                   : name;
+    if (!name) {
+        eep_buffer_puts(t->missing, column ? "" : spelling);
+        return eep_fail(t->err, EEP_NOT_FOUND, "%s is a table; name a column, such as %s", spelling,
+                        column ? column->spelling : "");
     }
+    name->is_used = true;
+    if (next_char(t) && name->is_number && is_compared_with_text(t->at)) {
+        return eep_fail(t->err, EEP_BAD_INPUT, "%s is a number, and is compared with text", spelling);
+    }
+    bracket *aggregate = level && name->is_array ? &t->open[level - 1] : NULL;
+    int plain = (int)(name - t->kind->names);
+    int number = t->depth && t->open[t->depth - 1].is_signed ? ~plain : plain;
     if (next_char(t) == '[') {
-        eep_buffer_printf(t->sql, "eep_value(%zu, (", number);
+        eep_buffer_printf(t->sql, "eep_value(%d, (", number);
         return name->is_array ? push(t, (bracket){.closer = ']', .aggregate = -1, .indexed = name})
                               : eep_fail(t->err, EEP_BAD_INPUT, "%s is no array", spelling);
     }
     if (after_in) {
-        eep_buffer_printf(t->sql, "(SELECT eep_value(%zu, i) FROM numbers WHERE i < eep_length(%zu))", number,
-                          number);
+        eep_buffer_printf(t->sql, "(SELECT eep_value(%d, i) FROM numbers WHERE i < eep_length(%d))", number,
+                          plain);
     } else if (aggregate) {
         aggregate->is_bare_array = is_bare;
-        eep_buffer_printf(&aggregate->arrays, ",%zu", number);
-        eep_buffer_printf(t->sql, "eep_value(%zu, n%zu.i)", number, level - 1);
+        eep_buffer_printf(&aggregate->arrays, ",%d", plain);
+        eep_buffer_printf(t->sql, "eep_value(%d, n%zu.i)", number, level - 1);
     } else if (!name->is_array || name->may_be_single) {
-        eep_buffer_printf(t->sql, "eep_value(%zu)", number);
+        eep_buffer_printf(t->sql, "eep_value(%d)", number);
     } else {
         return eep_fail(t->err, EEP_BAD_INPUT,
                         "%s is an array; write any(%s = 1), count(%s), max(%s) or %s[0]", spelling, spelling,
@@ -180,6 +193,10 @@ static bool add_word(translation *t, const char *word, bool after_in)
         if (strcasecmp(word, aggregates[i].name) == 0) {
             return push(t, (bracket){.closer = ')', .aggregate = i});
         }
+    }
+    if (is_call && strcasecmp(word, "signed") == 0) {
+        eep_buffer_puts(t->sql, "(");
+        return push(t, (bracket){.closer = ')', .aggregate = -1, .is_signed = true});
     }
     if (is_call && (strcasecmp(word, "select") == 0 || strncasecmp(word, "eep_", 4) == 0)) {
         return eep_fail(t->err, EEP_BAD_INPUT, "there is no function %s", word);

@@ -148,43 +148,48 @@ static bool touches(const eep_hit *access, const eep_point *point)
 }
 
 /* As on a real MIPS, a watchpoint stops before the access. GDB then steps over it, and shows the change. */
-static bool stops_at_point(eep_debugger *d)
+static void stop_at_watchpoint(eep_debugger *d)
 {
     static const char *const reasons[] = {
         [EEP_POINT_WRITE] = "watch", [EEP_POINT_READ] = "rwatch", [EEP_POINT_ACCESS] = "awatch"};
-    eep_hit access = next_access(d->m);
-    bool breaks = false;
+    eep_hit access = d->point_count ? next_access(d->m) : (eep_hit){0};
     for (const eep_point *point = d->points; point < d->points + d->point_count; point++) {
         if (reasons[point->kind] && touches(&access, point)) {
             snprintf(d->stop_reply, sizeof d->stop_reply, "T%02x%s:%" PRIx32 ";", SIGNAL_TRAP,
                      reasons[point->kind], point->address);
             stop(d);
+            return;
+        }
+    }
+}
+
+static bool is_at_breakpoint(const eep_debugger *d)
+{
+    for (const eep_point *point = d->points; point < d->points + d->point_count; point++) {
+        if (point->kind <= EEP_POINT_HARDWARE_BREAK && point->address == d->m->pc) {
             return true;
         }
-        breaks |= !reasons[point->kind] && point->address == d->m->pc;
     }
-    if (breaks) {
-        stop_with(d, SIGNAL_TRAP);
-    }
-    return breaks;
+    return false;
 }
 
 /* A branch and its delay slot are one step. */
 static void before_instruction(eep_debugger *d)
 {
     eep_machine *m = d->m;
-    bool in_slot = m->branch.flow != FLOW_NONE;
-    if (d->order == EEP_STAY) {
-        stop_with(d, SIGNAL_TRAP);
-        return;
-    }
+    uint32_t pc = m->pc;
+    bool is_between_steps = m->branch.flow == FLOW_NONE;
     d->fault = 0;
-    d->is_interrupted |= m->instructions % POLLING_GAP == 0 && eep_connection_interrupts(&d->connection);
-    if ((d->point_count && stops_at_point(d)) || in_slot) {
-        return;
+    d->is_interrupted |=
+        is_running(d) && m->instructions % POLLING_GAP == 0 && eep_connection_interrupts(&d->connection);
+    if (d->order == EEP_STAY || is_at_breakpoint(d) ||
+        (is_between_steps && d->order == EEP_STEP && m->instructions > d->resumed_at)) {
+        stop_with(d, SIGNAL_TRAP);
+    } else if (is_between_steps && d->is_interrupted) {
+        stop_with(d, SIGNAL_INTERRUPT);
     }
-    if (d->is_interrupted || (d->order == EEP_STEP && m->instructions > d->resumed_at)) {
-        stop_with(d, d->is_interrupted ? SIGNAL_INTERRUPT : SIGNAL_TRAP);
+    if (is_running(d) && m->pc == pc) {
+        stop_at_watchpoint(d);
     }
 }
 
@@ -209,12 +214,13 @@ void eep_debugger_attach(eep_debugger *d, eep_machine *m, uint64_t instructions)
     m->debugged_from = m->instructions + EEP_MIN(instructions, UINT64_MAX - m->instructions);
 }
 
-void eep_debugger_leave(eep_debugger *d)
+bool eep_debugger_leave(eep_debugger *d)
 {
     if (d->m) {
         d->m->debugger = NULL;
         d->m = NULL;
     }
+    return d->order != EEP_KILL;
 }
 
 bool eep_debugger_close(eep_debugger *d, int exit_status)

@@ -26,8 +26,8 @@ void eep_debugger_use_executable(eep_debugger *d, const char *path);
  * fails. */
 void eep_debugger_attach(eep_debugger *d, eep_machine *m, uint64_t instructions);
 
-/* For a machine that does not outlive the debugger. */
-void eep_debugger_leave(eep_debugger *d);
+/* For a machine that does not outlive the debugger. Returns false if GDB killed it. */
+bool eep_debugger_leave(eep_debugger *d);
 
 /* Stops at a fault that the host deals with by itself, and so does not fail the machine with. */
 void eep_debugger_show_fault(eep_debugger *d, const char *cause);

@@ -8,8 +8,8 @@ enum {
 
 typedef struct {
     const char *feature, *name; /* with a count, the name is followed by 0, 1 and so on, and then `suffix` */
-    unsigned index, count, size;
     const char *type, *suffix;
+    unsigned index, count, size;
     bool is_upper_half;
 } register_row;
 
@@ -18,30 +18,30 @@ static const char cpu[] = "org.gnu.gdb.mips.cpu", cp0[] = "org.gnu.gdb.mips.cp0"
 
 /* In the order of GDB's numbers. */
 static const register_row rows[] = {
-    {cpu, "r", 0, 32, 8, "int", "", false},
-    {cp0, "status", NONE, 1, 8, "int", "", false},
-    {cpu, "lo", EEP_REG_LO, 1, 8, "int", "", false},
-    {cpu, "hi", EEP_REG_HI, 1, 8, "int", "", false},
-    {cp0, "badvaddr", NONE, 1, 8, "int", "", false},
-    {cp0, "cause", NONE, 1, 8, "int", "", false},
-    {cpu, "pc", EEP_REG_PC, 1, 8, "int", "", false},
-    {fpu, "f", EEP_REG_F0, 32, 4, "ieee_single", "", false},
-    {fpu, "fcsr", EEP_REG_FCR31, 1, 4, "int", "", false},
-    {fpu, "fir", NONE, 1, 4, "int", "", false},
-    {own, "r", 0, 32, 8, "uint64", "_upper", true},
-    {own, "lo1", EEP_REG_LO, 1, 8, "int64", "", true},
-    {own, "hi1", EEP_REG_HI, 1, 8, "int64", "", true},
-    {own, "sa", EEP_REG_SA, 1, 4, "uint32", "", false},
-    {own, "acc", EEP_REG_ACC, 1, 4, "ieee_single", "", false},
-    {own, "vf", EEP_REG_VF0, 32, 16, "v4f", "", false},
-    {own, "vi", EEP_REG_VI0, 16, 4, "uint32", "", false},
-    {own, "vu_acc", EEP_REG_VU_ACC, 1, 16, "v4f", "", false},
-    {own, "vu_status", EEP_REG_VU_STATUS, 1, 4, "uint32", "", false},
-    {own, "vu_mac", EEP_REG_VU_MAC, 1, 4, "uint32", "", false},
-    {own, "vu_clip", EEP_REG_VU_CLIP, 1, 4, "uint32", "", false},
-    {own, "vu_r", EEP_REG_VU_R, 1, 4, "uint32", "", false},
-    {own, "vu_i", EEP_REG_VU_I, 1, 4, "ieee_single", "", false},
-    {own, "vu_q", EEP_REG_VU_Q, 1, 4, "ieee_single", "", false},
+    {cpu, "r", "int", "", 0, 32, 8, false},
+    {cp0, "status", "int", "", NONE, 1, 8, false},
+    {cpu, "lo", "int", "", EEP_REG_LO, 1, 8, false},
+    {cpu, "hi", "int", "", EEP_REG_HI, 1, 8, false},
+    {cp0, "badvaddr", "int", "", NONE, 1, 8, false},
+    {cp0, "cause", "int", "", NONE, 1, 8, false},
+    {cpu, "pc", "int", "", EEP_REG_PC, 1, 8, false},
+    {fpu, "f", "ieee_single", "", EEP_REG_F0, 32, 4, false},
+    {fpu, "fcsr", "int", "", EEP_REG_FCR31, 1, 4, false},
+    {fpu, "fir", "int", "", NONE, 1, 4, false},
+    {own, "r", "uint64", "_upper", 0, 32, 8, true},
+    {own, "lo1", "int64", "", EEP_REG_LO, 1, 8, true},
+    {own, "hi1", "int64", "", EEP_REG_HI, 1, 8, true},
+    {own, "sa", "uint32", "", EEP_REG_SA, 1, 4, false},
+    {own, "acc", "ieee_single", "", EEP_REG_ACC, 1, 4, false},
+    {own, "vf", "v4f", "", EEP_REG_VF0, 32, 16, false},
+    {own, "vi", "uint32", "", EEP_REG_VI0, 16, 4, false},
+    {own, "vu_acc", "v4f", "", EEP_REG_VU_ACC, 1, 16, false},
+    {own, "vu_status", "uint32", "", EEP_REG_VU_STATUS, 1, 4, false},
+    {own, "vu_mac", "uint32", "", EEP_REG_VU_MAC, 1, 4, false},
+    {own, "vu_clip", "uint32", "", EEP_REG_VU_CLIP, 1, 4, false},
+    {own, "vu_r", "uint32", "", EEP_REG_VU_R, 1, 4, false},
+    {own, "vu_i", "ieee_single", "", EEP_REG_VU_I, 1, 4, false},
+    {own, "vu_q", "ieee_single", "", EEP_REG_VU_Q, 1, 4, false},
 };
 
 /* Makes *number a place in the row. NULL past the last. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "emu/loader/program_private.h"
 
 /* Reads a number and the character `after` it. Addresses come sign-extended, so only 32 bits are kept. */
 static bool take_number(const char **text, char after, uint32_t *number)
@@ -137,6 +138,10 @@ static void send_piece(const char *request, const char *document, eep_buffer *re
 /* GDB is on this computer, so it can open the file itself. */
 static const char *executable_of(eep_debugger *d)
 {
+    if (d->symbol_file < 0 && d->m->program->has_mdebug) { /* at which GDB 13 crashes */
+        free(d->executable);
+        d->executable = NULL;
+    }
     if (!d->executable && (d->symbol_file = eep_make_symbol_file(d)) >= 0) {
         d->executable = eep_format("/proc/%d/fd/%d", getpid(), d->symbol_file);
     }

@@ -257,6 +257,7 @@ static bool read_segments(elf_file *file, eep_error *err)
 
 static bool read_mdebug(const elf_file *file, eep_error *err)
 {
+    file->program->has_mdebug = file->mdebug.sh_size > 0;
     if (file->mdebug.sh_offset + file->mdebug.sh_size > file->size) {
         file->program->cut_short = true;
         return true;

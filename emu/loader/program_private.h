@@ -28,6 +28,7 @@ struct eep_program {
     uint32_t entry;
     uint32_t gp;
     eep_abi abi;
+    bool has_mdebug;
     bool cut_short; /* its section table or symbol table lies beyond the end of the file */
     eep_segment *segments;
     size_t segment_count;

@@ -59,7 +59,7 @@ typedef struct {
 static eep_quad value_at(span bytes, size_t offset, size_t size)
 {
     eep_quad value = {0};
-    if (offset + size <= bytes.size) {
+    if (bytes.at && offset + size <= bytes.size) {
         memcpy(&value, bytes.at + offset, size);
     }
     return value;

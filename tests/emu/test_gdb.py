@@ -60,6 +60,12 @@ class WithGdb(RunningGame):
             "Old value = 0\nNew value = 1", "Old value = 1\nNew value = 3", "Value = 1\n[^\n]*bonus", "Value = 3",
             r"\(6\)")
 
+    def test_a_watchpoint_sees_the_instruction_that_is_stopped_at(self):
+        self.assert_shows(self.debug("call game.elf load level --gdb-at 1", "rwatch level", "continue"), "Value = 1")
+
+    def test_quitting_gives_no_result(self):
+        self.assertNotIn("outcome", self.debug("dump 'init type=5 weather=4'", "stepi", "kill", "shell sleep 0.5"))
+
     def test_a_fault_is_a_signal(self):
         for words, name in [("load 0x4000000", "SIGSEGV"), ("load 0x100001", "SIGBUS"),
                             ("forever --budget 999", "SIGXCPU")]:

@@ -97,7 +97,8 @@ class States(RunningGame):
     def test_python(self):
         self.save(at="heal", gpr={A0: PLAYER, A1: 5, SP: 0x1FF0000})
         m = eeparity.Machine(self.dir / "game.elf", state=self.dir / "game.p2s")
-        self.assertEqual((m.regs.a1, m.u32["level"], m.call("score"), m.call("heal")), (5, 7, SCORE, 45))
+        self.assertEqual((m.regs.a1, m.u32["level"], m.call("bonus"), m.call("score"), m.call("heal")),
+                         (5, 7, 0, SCORE, 45))
         m.reset()
         m.regs.a1 = 2
         self.assertEqual(m.call("heal"), 42)

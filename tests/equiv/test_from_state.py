@@ -33,6 +33,25 @@ class FromState(RunningGame):
                                 ("heal", {"gpr": {A0: PLAYER, A1: 10}})]:
             self.assertNotIn("reach", self.check(function, *self.save(**state))["reason"])
 
+    def test_what_the_state_lacks_gets_no_mark(self):
+        self.assertIn(REACHED, self.check("scratch", *self.save())["reason"])
+        self.assertNotIn("reach", self.check("scratch", "--state", self.write("ram", bytes(self.ram)))["reason"])
+        vectors = {5: (2, 0, 0, 0)}
+        self.assertIn(REACHED, self.check("vector", *self.save(at="vector", vectors=vectors))["reason"])
+        self.assertNotIn("reach", self.check("vector", *self.save(vectors=vectors))["reason"])
+
+    def test_a_long_run_is_followed_or_is_said_not_to_be(self):
+        self.poke(self.symbols["level"], 200_000)
+        self.assertIn(REACHED, self.check("lengthy", *self.save())["reason"])
+        self.assertNotEqual(self.check("slow", *self.save(), status=None)["verdict"], "differs")
+        self.poke(self.symbols["level"], 2**30)
+        for function, cause in [("lengthy", "too long"), ("slow", "does not end")]:
+            self.assertIn(cause, self.check(function, *self.save(), status=2)["reason"])
+
+    def test_a_pointer_into_the_originals_constants_is_no_difference(self):
+        for state in (self.save(), ()):
+            self.assertIn("its own copy of a constant", self.check("row", *state, status=2)["reason"])
+
     def test_live_variables_are_not_set_back_and_a_right_function_agrees(self):
         for function in ("score", "bonus", "scale"):
             self.assertIn(self.check(function, *self.save(at=function, gpr={A0: 3}), status=0)["verdict"],

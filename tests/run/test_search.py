@@ -14,7 +14,7 @@ target = eeparity.Target("game", program="{program}")
 
 @target.kind(n=range(40), mode=["easy", "hard"])
 def roll(m, n, mode):
-    return {{"n": 2 * n, "digits": [n // 10, n % 10], "half": n / 2}}
+    return {{"n": 2 * n, "digits": [n // 10, n % 10], "half": n / 2, "wide": 2**63 + n}}
 
 @roll.derive
 def _(fields, n, mode):
@@ -51,6 +51,7 @@ class Search(harness.CommandTest):
             ("FLOORS = 2 and has_statue", lambda f, _: f["floors"] == 2 and f["statue.flag"]),
             ("floors > 1 AND index = 1", lambda f, case: f["floors"] > 1 and "index=1" in case),
             ("count(gimmicks) > 100", lambda f, _: len(f["gimmicks.kind"]) > 100),
+            ("count(rooms) = 45", lambda f, _: len(f["rooms.row"]) == 45),
             ("count(gimmicks.kind = 0 AND gimmicks.floor = floors - 1) >= 7",
              lambda f, _: list(zip(f["gimmicks.kind"], f["gimmicks.floor"])).count((0, f["floors"] - 1)) >= 7),
             ("all(stairs.down <> 5)", lambda f, _: 5 not in f["stairs.down"]),
@@ -120,7 +121,7 @@ class Search(harness.CommandTest):
             ("heights > 3", "is an array"), ("heights[3] > 3", "2 indices"), ("floors[0]", "no array"),
             ("count(floors)", "needs an array"), ("any(gimmicks = 1)", "name a column"), ("floors =", "syntax error"),
             ("floors = 2 || floors = 3", "AND and OR"), ("1; DROP TABLE numbers", "unexpected"),
-            ("floors = '2", "not closed"),
+            ("'2 = floors", "not closed"), ("server = 'delta'", "is a number"),
             ("(SELECT 1)", "SELECT"), ("eep_value(999999)", "no function"), ("(floors", "missing"),
             ("(" * 99 + "1" + ")" * 99, "nested"), ("any(rooms.size = gimmicks.kind)", "differ in length"),
         ]:
@@ -137,6 +138,8 @@ class Search(harness.CommandTest):
                          'roll n=39 mode=hard  # <39> "on" hard\n')
         self.assertEqual(self.found(*search[1:], "n = 6 AND input.n = 3 AND half = 1.5 AND 3 IN digits"),
                          ["roll n=3 mode=easy", "roll n=3 mode=hard"])
+        self.refused([*search, "wide > 0"], "signed(wide)")
+        self.assertEqual(len(self.found(*search[1:], "signed(wide) = 0x8000000000000005")), 2)
         self.eeparity("check", "--target", "t.py", "roll n=3 mode=easy", status=1)
         self.assertIn("&lt;3&gt; &quot;on&quot; easy", self.eeparity("report", "--format", "html").stdout)
         self.write("t.py", TARGET.format(program=STAND_IN, bad=39))

@@ -12,11 +12,14 @@ typedef struct {
 Player *player;
 int level = 1;
 int total;
+const int rows[4] = {1, 2, 3, 4};
+const int *current = rows + 2;
 
 int score(void), bonus(int), price(void), heal(Player *, int), cheat(Player *, int), scratch(void);
 int tenth(int, int, int, int, int, int, int, int, int, int), count_to(int), forever(void), load(const int *);
 unsigned checksum(char *, const unsigned *, const unsigned *), vector(void);
 float scale(int, float);
+int row(void), slow(void), lengthy(void);
 
 int score(void)
 {
@@ -40,7 +43,7 @@ int heal(Player *p, int amount)
 
 int cheat(Player *p, int code)
 {
-    return p->gold + SLIP(0, code == 31337);
+    return p->gold + SLIP(0 * code, code == 31337);
 }
 
 float scale(int times, float by)
@@ -55,14 +58,39 @@ int tenth(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j)
 
 int scratch(void)
 {
-    return *(volatile int *)0x70000000;
+    return *(volatile int *)0x70000000 + SLIP(0, 1);
 }
 
 unsigned vector(void)
 {
     unsigned x;
-    __asm__(".word 0x48282800; move %0, $8" : "=r"(x) : : "$8"); /* qmfc2 $t0, $vf5 */
-    return x;
+    __asm__(".word 0x48232800; move %0, $3" : "=r"(x)); /* qmfc2 $v1, $vf5 */
+    return x + SLIP(0, x != 0);
+}
+
+int row(void)
+{
+    SLIP((void)0, (void)*(volatile int *)&total);
+    return (int)(current - rows);
+}
+
+int slow(void)
+{
+    int sum = 0;
+    for (int i = 0; i < level; i++) {
+        sum += 3;
+        SLIP((void)0, (void)*(volatile int *)&total);
+    }
+    return sum;
+}
+
+int lengthy(void)
+{
+    int i = 0;
+    while (i < *(volatile int *)&level) {
+        i++;
+    }
+    return SLIP(i, (unsigned short)i);
 }
 
 /* Fills a buffer and much stack, and then adds up the words of the game's. */
