@@ -80,6 +80,7 @@ enum {
     SETTLED_TAKEN = 1,
     SETTLED_NOT_TAKEN = 2,
     SETTLED_ONWARD = 4,
+    ONCE_HOOKED = 8, /* kept with those, as the marks are full */
 };
 
 /* Where native code has left off, and the budget that it had left. */

@@ -81,13 +81,15 @@ static void remove_hooks(eep_machine *m, size_t start, size_t end)
     if (first_hook(m, offset) == first_hook(m, offset + 4)) {
         mark_hooked(m, offset, false);
         m->marks[offset / 4] &= ~MARK_OVERRIDDEN;
+        m->settled[offset / 4] |= ONCE_HOOKED;
     }
 }
 
-bool eep_machine_is_hooked(const eep_machine *m, uint32_t address)
+bool eep_machine_was_hooked(const eep_machine *m, uint32_t address)
 {
     uint32_t offset;
-    return eep_locate_code(address, &offset) && (m->marks[offset / 4] & MARK_HOOKED);
+    return eep_locate_code(address, &offset) &&
+           ((m->marks[offset / 4] & MARK_HOOKED) || (m->settled[offset / 4] & ONCE_HOOKED));
 }
 
 bool eep_machine_unhook(eep_machine *m, uint32_t address)

@@ -10,8 +10,9 @@
 #define EEP_VU0_DATA 0x11004000U
 #define EEP_VU0_DATA_SIZE 0x1000U
 
-/* Whether any hook, such as a stub, is set at `address`. */
-bool eep_machine_is_hooked(const eep_machine *m, uint32_t address);
+/* Whether any hook, such as a stub, is or has been set at `address`. A target may set its own for each case.
+ */
+bool eep_machine_was_hooked(const eep_machine *m, uint32_t address);
 
 /* eep_machine_hook for the user's --stub: breakpoints at `address` are passed over, so that it also wins over
  * the stubs that a binding sets later. */

@@ -159,7 +159,7 @@ static void read_function(eep_coverage *coverage, eep_machine *m, function *f)
             target ? bsearch(&target, coverage->functions, coverage->count, sizeof(function), holds_address)
                    : NULL;
         if (callee && callee->reached != coverage->gathering &&
-            !eep_machine_is_hooked(m, callee->symbol->address)) {
+            !eep_machine_was_hooked(m, callee->symbol->address)) {
             reach(coverage, callee);
         }
     }

@@ -91,6 +91,11 @@ class Commands(TargetTest):
         self.assertIn("matched", self.eeparity("doctor", *self.chest()).stdout)
         self.eeparity("doctor", *self.chest(), status=2, **self.env(BUG="value"))
 
+    def test_what_each_case_stubs_is_left_out_of_coverage(self):
+        self.eeparity("check", *self.chest(), "--random", 5, "--coverage")
+        functions = [name for name, in self.sql("SELECT function FROM coverage")]
+        self.assertEqual(("open_chest" in functions, "play_jingle" in functions), (True, False))
+
     def test_shards_merge(self):
         for shard in (1, 2):
             self.eeparity("check", *self.chest(), "--random", 40, "--shard", f"{shard}/2", "--db", f"{shard}.db")
