@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(eeparity VERSION 1.0.0 LANGUAGES C
-        DESCRIPTION "Proves that a port does what the original PlayStation 2 code does")
+        DESCRIPTION "Checks whether a port does what the original PlayStation 2 code does")
 
 option(EEP_WERROR "Treat compiler warnings as errors" OFF)
 option(EEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -86,9 +86,9 @@ static void print_fits(const eep_bisection *b, const eep_sides *sides, eep_buffe
     eep_buffer_printf(out,
                       "  So edited, the original gives the port's whole result on %zu of %zu failing cases",
                       e->explained, e->failing);
-    eep_buffer_printf(out, e->passing ? ", and on all %zu that pass.\n" : ".\n", e->passing);
+    eep_buffer_printf(out, e->passing ? ", and spoils none of %zu passing ones.\n" : ".\n", e->passing);
     for (size_t i = 1; i < EEP_MIN(e->fit_count, FITS_SHOWN); i++) {
-        eep_buffer_puts(out, i == 1 ? "  So it does if\n    " : "    ");
+        eep_buffer_puts(out, i == 1 ? "  It does too if\n    " : "    ");
         eep_edits_phrase(&e->fits[i], sides->opened.program, b->rng, out);
         eep_buffer_puts(out, "\n");
     }

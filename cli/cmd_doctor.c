@@ -85,8 +85,8 @@ const cli_command cli_command_doctor = {
     .operands = "",
     .summary = "say what a disc is, and whether everything the harness needs is in it",
     .details =
-        "Checks every symbol, table and data file, runs one case of each kind, and compares with what is "
-        "known of the game. It lists every problem, and then the exit status is 2. The summary holds no "
+        "Checks every symbol, table and data file, runs one case of each kind, and compares with what is\n"
+        "known of the game. It lists every problem, and then the exit status is 2. The summary holds no\n"
         "game data, so it can be pasted into a bug report.",
     .examples = "eeparity doctor --disc game.iso\n"
                 "eeparity doctor --disc game.iso --symbols game.syms\n"

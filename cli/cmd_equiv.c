@@ -365,7 +365,7 @@ static const cli_option options[] = {
     {"seed", "N", "the same seed tries the same inputs (0)", 0},
     {"effort", "N", "search N times as long (1)", 0},
     {"input", "WORD", "run only this input, from a difference's replay command", 0},
-    {"side", "SIDE", "with --gdb: original, or candidate (default). --gdb-at may also be `difference`", 0},
+    {"side", "SIDE", "with --gdb: original, or candidate (default)", 0},
     {"recheck", NULL, "also run the functions that have not changed since an earlier run", 0},
     {"engine", "ENGINE", "changes nothing: equiv always uses the interpreter", 0},
     {"jobs", "N", "threads (one for each processor)", 'j'},

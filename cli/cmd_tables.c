@@ -37,7 +37,7 @@ const cli_command cli_command_tables = {
     .operands = "",
     .summary = "print the disc's tables as JSON, for an outside port",
     .details =
-        "These are the tables that the built-in port is given. From a real disc they are the game's data, "
+        "These are the tables that the built-in port is given. From a real disc they are the game's data,\n"
         "so do not publish them.",
     .examples = "eeparity tables > tables.json\n"
                 "eeparity tables --disc game.iso | jq keys\n",

@@ -11,7 +11,7 @@
 
 const cli_option cli_debugger_options[] = {
     {"gdb", "PORT|-", "wait for GDB on this port of 127.0.0.1 (0: any), or on standard input and output", 0},
-    {"gdb-at", "N", "run N instructions before the first stop (0)", 0},
+    {"gdb-at", "N", "run N instructions before the first stop (0); for equiv also `difference`", 0},
     {0},
 };
 

@@ -33,7 +33,7 @@ static void print_overview(FILE *out)
           "  eeparity check --disc game.iso --story\n"
           "  eeparity check --port-cmd 'python3 my_port.py' --random 500\n"
           "\nexit status: 0 all matched, 1 a mismatch, 2 an error or nothing checked\n"
-          "`eeparity COMMAND --help` lists a command's options; `eeparity --version` names this build.\n",
+          "`eeparity COMMAND --help` lists a command's options; `eeparity --version` gives the version.\n",
           out);
 }
 

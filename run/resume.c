@@ -253,7 +253,8 @@ bool eep_resume_find(const eep_sides *sides, eep_store *store, const eep_identit
                      "cannot resume run %" PRId64 ": %s. Leave out --resume, or give --resume-or-restart, to "
                      "start a new run",
                      run.id, change.data);
-        eep_buffer_printf(note, "starting a new run in place of run %" PRId64 ": %s", run.id, change.data);
+        eep_buffer_printf(note, "starting a new run, and not resuming run %" PRId64 ": %s", run.id,
+                          change.data);
         *id = 0;
     }
     eep_buffer_free(&change);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times calls and hooks from Python, in eeparity and in Unicorn, on the same code. Prints JSON for bench.py."""
+"""Times calls and hooks from Python, in eeparity and in Unicorn, on the same code. Prints JSON."""
 
 import argparse
 import json

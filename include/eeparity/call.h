@@ -52,7 +52,7 @@ enum {
     /* Start from the present registers and not from zeros. $sp and $ra are still set, and $gp if it is 0. */
     EEP_CALL_KEEP_REGISTERS = 1,
     /* If the program's saved state is at this function's first instruction, start from its registers and its
-     * stack. Any arguments replace the first of its own. */
+     * stack. Any arguments that are given replace its own, from the first on. */
     EEP_CALL_FROM_STATE = 2,
 };
 

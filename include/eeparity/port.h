@@ -17,7 +17,7 @@
 typedef struct eep_request eep_request;
 struct eep_request {
     const char *text; /* the whole case: "level seed=7 size=2" */
-    const char *kind; /* "field" */
+    const char *kind; /* "level" */
     const char *fpu;  /* the original's float model: "manual", "console" or "ieee" */
     bool trace;       /* whether draws are wanted */
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import harness
 
-GAME = Path(__file__).parent / "game"
+GAME = harness.SOURCE / "examples" / "equiv"
 GCC = "mipsel-linux-gnu-gcc"
 FLAGS = "-march=r5900 -msingle-float -mno-abicalls -fno-pic -fwrapv -ffreestanding -G0".split()
 BOTH = ["equiv", "game.elf", "player.o"]

@@ -31,6 +31,16 @@ class Docs(harness.CommandTest):
         self.compile("targets.md")
         self.eeparity("check", "--target", "loot.so", "--disc", BUILD / "examples" / "loot.elf", "--story")
 
+    @unittest.skipUnless((BUILD / "examples" / "loot.elf").exists(), "there is no cross compiler")
+    def test_the_guide_to_equiv_has_a_project_to_try(self):
+        subprocess.run([SOURCE / "examples" / "equiv" / "make.sh"], cwd=self.dir, check=True)
+        page = (SOURCE / "docs" / "equiv.md").read_text().replace("\\\n", "")
+        commands = re.findall(r"^    \$ eeparity (.*)", page, re.MULTILINE)
+        self.assertEqual(len(commands), 3)
+        for command in commands:
+            counts, verdict = self.eeparity(*shlex.split(command), status=None).stdout.splitlines()[-2:]
+            self.assertIn(f"    {counts}\n    {verdict}\n", page)
+
     def test_the_walk_through_quotes_the_example(self):
         self.assertGreater(len(c_blocks("targets.md")), 5)
         for block in c_blocks("targets.md"):

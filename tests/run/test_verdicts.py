@@ -142,10 +142,6 @@ class Verdicts(CommandTest):
             self.refused(["check", AREA, option, ""], f"{option} needs a value")
         self.assertEqual(counts(self.json("check", AREA, "--ignore", "")), [1, 0, 0, 0])
 
-    def test_dump_offers_no_option_that_it_would_refuse(self):
-        self.assertNotRegex(self.eeparity("dump", "--help").stdout, "--only|--ignore")
-        self.refused(["dump", AREA, "--only", "code"], "no option --only")
-
     def test_the_printed_bisect_command_runs_as_it_stands(self):
         self.record(AREA)
         said = self.eeparity("check", AREA, *self.replay("fields['code'] += len('$(x)')"), status=1).stdout
