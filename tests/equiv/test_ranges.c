@@ -19,7 +19,7 @@ static int64_t some_number(uint64_t *state)
 {
     static const int64_t edges[] = {
         0, 0, 0, 8, 255, INT32_MAX, INT32_MIN, UINT32_MAX, INT64_MAX - 4, INT64_MIN + 4};
-    return edges[next_random(state) % EEP_COUNT(edges)] + (int64_t)(next_random(state) % 9) - 4;
+    return edges[next_random(state) % EEP_COUNT(edges)] + ((int64_t)(next_random(state) % 9) - 4);
 }
 
 static int64_t evaluate(eep_term_kind kind, int64_t a, int64_t b, int64_t number)

@@ -33,6 +33,7 @@ class Examples(harness.CommandTest):
                 continue
             if language:
                 self.write(re.search(rf" (\w+\{SUFFIXES[language]})\b", command)[1], source)
+            command = re.sub("^python3", '"${EEPARITY_PYTHON:-python3}"', command)
             done = subprocess.run(command, shell=True, cwd=self.dir, capture_output=True, text=True)
             self.assertEqual((done.returncode, done.stdout), (0, output), f"{command}\n{done.stderr}")
             ran.append(language)
