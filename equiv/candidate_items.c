@@ -230,21 +230,20 @@ static void add_literal(eep_loader *loader, const eep_object_section *section, e
 static void fill_gap(eep_loader *loader, const eep_object_section *section, eep_place start, eep_place end,
                      const eep_place **cut)
 {
-    bool strings = section->flags & SHF_STRINGS && section->bytes;
+    bool strings = section->flags & SHF_STRINGS && section->bytes && section->entry_size == 1;
     while (start < end) {
         const uint8_t *bytes = section->bytes ? section->bytes + (start - start_of(loader, section)) : NULL;
         uint32_t room = (uint32_t)(end - start);
-        uint32_t text = bytes ? eep_text_length(bytes, room) : 0;
+        uint32_t text = strings ? (uint32_t)strnlen((const char *)bytes, room)
+                        : bytes ? eep_text_length(bytes, room)
+                                : 0;
         while (**cut <= start + text) {
             ++*cut;
         }
         uint32_t size = (uint32_t)(EEP_MIN(**cut, end) - start);
-        uint32_t kept = size;
-        if (strings && text && text < size && section->entry_size == 1 && !bytes[text]) {
-            kept = text + 1;
-        }
-        add_literal(loader, section, start, start + kept);
-        start += kept;
+        size = strings ? EEP_MIN(size, text + 1) : size;
+        add_literal(loader, section, start, start + size);
+        start += size;
     }
 }
 

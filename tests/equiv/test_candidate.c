@@ -207,6 +207,34 @@ static void a_changed_constant_is_not_identical(void **state)
     }
 }
 
+/* The original packs its strings. The candidate pads each: an empty one, one in Shift JIS and one in ASCII.
+ */
+static void what_follows_a_string_is_not_compared(void **state)
+{
+    static const char *const cases[][2] = {
+        {"'\"\", \"\\x82\\xa0\", \"a\"'", ""},
+        {"'\"b\", \"\\x82\\xa0\", \"a\"'", "names:"},
+        {"'\"\", \"\\x82\", \"a\"'", "names+0x4:"},
+        {"'\"\", \"\\x82\\xa0\", \"\"'", "names+0x8:"},
+    };
+    (void)state;
+    put("packed.c", "static const char text[] = \"\\0\\x82\\xa0\\0a\\0more\";"
+                    "const char *names[] = {text, text + 1, text + 4}; int one(void) { return 1; }");
+    put("unit.c", "const char *names[] = {NAMES}; int one(void) { return 1; }");
+    make_original(EABI "-O2 -G0", "packed.c");
+    for (size_t i = 0; i < EEP_COUNT(cases); i++) {
+        char *flags = eep_format(EABI "-O2 -G0 -DNAMES=%s", cases[i][0]);
+        make_candidate(flags, "-c unit.c");
+        size_t count = 0;
+        const eep_data_difference *differences = eep_candidate_data_differences(candidate, &count);
+        assert_int_equal(count, i > 0);
+        if (count) {
+            assert_memory_equal(differences->text, cases[i][1], strlen(cases[i][1]));
+        }
+        free(flags);
+    }
+}
+
 static void an_object_runs_on_the_originals_data(void **state)
 {
     static const char *const builds[] = {EABI "-O0 -G0 -DSPEED=6", EABI "-Os -G8 -fcommon -DSPEED=6"};
@@ -519,6 +547,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_object_is_identical_to_what_it_was_linked_into),
         cmocka_unit_test(a_changed_constant_is_not_identical),
+        cmocka_unit_test(what_follows_a_string_is_not_compared),
         cmocka_unit_test(an_object_runs_on_the_originals_data),
         cmocka_unit_test(a_call_goes_to_the_originals_function),
         cmocka_unit_test(an_executable_is_covered_by_parts),
