@@ -5,7 +5,9 @@
 
 #include <eeparity/api.h>
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define EEP_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define EEP_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -22,5 +24,13 @@ void *eep_grow(void *items, size_t *capacity, size_t count, size_t size) __attri
 
 char *eep_strdup(const char *text) __attribute__((returns_nonnull));
 char *eep_format(const char *format, ...) EEP_PRINTF(1) __attribute__((returns_nonnull));
+
+/* The 32-bit word there, which need not be aligned. */
+static inline uint32_t eep_word_at(const uint8_t *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
 
 #endif

@@ -33,4 +33,10 @@ size_t eep_cut_length(const char *text, size_t most);
  */
 size_t eep_printable_length(const char *text, size_t size);
 
+/* The ending of a noun that follows `count`. */
+static inline const char *eep_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -125,13 +125,12 @@ static void call_and_print(const cli_args *args, const cli_emulator *e, uint32_t
 /* Arguments that were meant to come from the state must not be zeros unnoticed. */
 static void explain_state(const cli_args *args, const eep_program *program, uint32_t address)
 {
-    const eep_saved_state *state = eep_program_saved_state(program);
-    const eep_symbol *function =
-        state ? eep_program_symbol_at(program, state->registers[EEP_REG_PC].u32[0]) : NULL;
+    const eep_symbol *function = eep_program_saved_function(program);
     if (function && function->address == address && !eep_program_state_at(program, address)) {
         cli_warn("%s gives memory but no arguments: %s", cli_value(args, "state"),
-                 state->has_registers ? "it was saved after this function's first instruction"
-                                      : "it has no registers that can be used");
+                 eep_program_saved_state(program)->has_registers
+                     ? "it was saved after this function's first instruction"
+                     : "it has no registers that can be used");
     }
 }
 

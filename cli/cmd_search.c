@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "cli/emulator.h"
 #include "cli/progress.h"
 #include "cli/selection.h"
@@ -41,11 +42,6 @@ typedef struct {
 static uint64_t hits(const searching *s)
 {
     return s->counts[EEP_CASE_FOUND] + s->counts[EEP_CASE_UNCONFIRMED];
-}
-
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 /* Output */
@@ -122,7 +118,7 @@ static int conclude(const searching *s)
     eep_buffer line = {0};
     eep_buffer_printf(
         &line, "found %" PRIu64 " of %" PRIu64 " case%s (%.1f s) in%s%s; disc: %s%s", hits(s), s->searched,
-        plural(s->searched), eep_seconds(CLOCK_MONOTONIC) - s->started, eep_buffer_text(&s->selection),
+        eep_plural(s->searched), eep_seconds(CLOCK_MONOTONIC) - s->started, eep_buffer_text(&s->selection),
         hits(s) == s->limit ? ", up to --limit" : "", s->sides.opened.name,
         s->counts[EEP_CASE_UNCONFIRMED] ? "; by the port, with no original to confirm them" : "");
     cli_put_line(&line, stderr);
@@ -130,10 +126,10 @@ static int conclude(const searching *s)
     if (disputed) {
         cli_warn("the port was wrong about %" PRIu64
                  " case%s, so it may have passed over others. Add --side ref",
-                 disputed, plural(disputed));
+                 disputed, eep_plural(disputed));
     }
     if (failed) {
-        cli_warn("%" PRIu64 " case%s gave no result", failed, plural(failed));
+        cli_warn("%" PRIu64 " case%s gave no result", failed, eep_plural(failed));
     }
     if (!s->searched) {
         cli_warn("none of the chosen cases is of a kind that can have this property");

@@ -6,8 +6,7 @@
 #include "run/worker.h"
 
 /* --target, --disc, --symbols, --overlay, --state, --tables, --server, --require-game, --fpu, --stub,
- * --no-stub,
- * --host-libc */
+ * --no-stub, --host-libc */
 extern const cli_option cli_disc_options[];
 /* --only, --ignore, --port-cmd, --port, --port-timeout, --with */
 extern const cli_option cli_port_options[];
@@ -22,8 +21,7 @@ typedef enum {
 bool cli_read_side(const cli_args *args, cli_side *side, eep_error *err);
 
 /* Fills in the sides from whichever of those options, and --expect, the command has. Close them even on
- * failure.
- */
+ * failure. */
 bool cli_sides_describe(const cli_args *args, eep_sides *sides, eep_error *err);
 
 /* Describes and opens it. */

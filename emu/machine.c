@@ -11,9 +11,7 @@
 /* Most states are saved inside the kernel, whose registers are of no use to a function. */
 static void start_registers(eep_machine *m)
 {
-    const eep_saved_state *state = eep_program_saved_state(m->program);
-    const eep_symbol *function =
-        state ? eep_program_symbol_at(m->program, state->registers[EEP_REG_PC].u32[0]) : NULL;
+    const eep_symbol *function = eep_program_saved_function(m->program);
     eep_clear_registers(m);
     if (function) {
         eep_take_saved_registers(m, function->address);

@@ -12,7 +12,7 @@ static const struct {
     {0x20000000, EEP_RAM_SIZE, 0}, /* uncached */
     {0x30000000, EEP_RAM_SIZE, 0}, /* uncached and accelerated */
     {EEP_SCRATCHPAD, EEP_SCRATCHPAD_SIZE, SCRATCHPAD_OFFSET},
-    {VU0_DATA_ADDRESS, VU0_DATA_SIZE, VU0_DATA_OFFSET},
+    {EEP_VU0_DATA, EEP_VU0_DATA_SIZE, VU0_DATA_OFFSET},
 };
 
 /* Returns how many bytes of memory there are from `address` on. */

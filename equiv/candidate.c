@@ -149,7 +149,7 @@ static void hash_item(const eep_loader *loader, const eep_item *item, eep_index 
         bool own = !eep_is_bound(target) || reference->internal || reference->type == R_MIPS_PC16;
         uint32_t number = own ? eep_index_add(reached, (uint64_t)(target - loader->items)) : UINT32_MAX;
         hash_numbers(hash, at, reference->type,
-                     eep_word(item->bytes + at) & ~eep_relocation_mask(reference->type), 0);
+                     eep_word_at(item->bytes + at) & ~eep_relocation_mask(reference->type), 0);
         hash_numbers(hash, number, reference->offset, target->part.original,
                      target->is_absolute ? target->part.address : 0);
         /* An index may lead from a table to the next. */
@@ -241,7 +241,7 @@ static uint32_t original_size_of(const eep_loader *loader, const eep_item *funct
     }
     /* The first nop after the last jump may be its delay slot; any more are padding. */
     const uint8_t *code = eep_original_bytes(loader->candidate->original, function->part.original, size);
-    while (code && size > 8 && !eep_word(code + size - 4) && !eep_is_jump(eep_word(code + size - 8))) {
+    while (code && size > 8 && !eep_word_at(code + size - 4) && !eep_is_jump(eep_word_at(code + size - 8))) {
         size -= 4;
     }
     return size;

@@ -24,7 +24,7 @@ static bool decode(const comparison *c, const eep_item *holder, const eep_refere
                    const uint8_t *theirs, uint32_t base, uint32_t *address)
 {
     uint32_t at = (uint32_t)(reference->at - holder->place);
-    uint32_t word = eep_word(theirs + at);
+    uint32_t word = eep_word_at(theirs + at);
     uint32_t low = (uint32_t)(int16_t)word;
     uint64_t partner = reference->partner - holder->place;
     switch (reference->type) {
@@ -33,7 +33,7 @@ static bool decode(const comparison *c, const eep_item *holder, const eep_refere
         if (partner >= holder->part.size || partner + 4 > holder->part.size) {
             return false;
         }
-        uint32_t other = eep_word(theirs + partner);
+        uint32_t other = eep_word_at(theirs + partner);
         *address =
             reference->type == R_MIPS_LO16 ? (other << 16) + low : (word << 16) + (uint32_t)(int16_t)other;
         return true;
@@ -140,7 +140,7 @@ static uint32_t first_difference(comparison *c, const eep_item *item, const uint
             continue;
         }
         uint32_t address = 0;
-        uint32_t changed = theirs ? eep_word(item->bytes + at) ^ eep_word(theirs + at) : 0;
+        uint32_t changed = theirs ? eep_word_at(item->bytes + at) ^ eep_word_at(theirs + at) : 0;
         bool may_be_number =
             !c->strict && c->loader->file.linked && theirs && !changed && !leads_to_text(reference);
         if (!may_be_number &&
@@ -191,7 +191,7 @@ static bool ends_alike(const eep_loader *loader, const eep_item *function)
         B = 0x1000,
     };
     uint32_t size = function->part.size;
-    uint32_t last = size >= 8 ? eep_word(function->bytes + size - 8) : 0;
+    uint32_t last = size >= 8 ? eep_word_at(function->bytes + size - 8) : 0;
     if (size >= function->original_size || last == JR_RA || last >> 26 == J || last >> 16 == B) {
         return size % 4 == 0;
     }

@@ -22,7 +22,7 @@ static void add_mentions(eep_loader *loader, eep_item *function, eep_code code, 
 static void add_pointers(eep_loader *loader, const eep_item *item)
 {
     for (uint32_t at = -(uint32_t)item->place % 4; at + 4 <= item->part.size; at += 4) {
-        uint32_t word = eep_word(item->bytes + at);
+        uint32_t word = eep_word_at(item->bytes + at);
         if (word && eep_item_at(loader, word)) {
             eep_add_reference(loader,
                               (eep_reference){.at = item->place + at, .anchor = word, .type = R_MIPS_32});

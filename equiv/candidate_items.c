@@ -323,7 +323,7 @@ void eep_find_constant_statics(eep_loader *loader)
             const eep_reference *reference = &holder->references[i];
             uint64_t at = reference->at - holder->place;
             if (reference->target && reference->type != R_MIPS_HI16 && at + 4 <= holder->part.size) {
-                bool stores = reference->type != R_MIPS_32 && eep_is_store(eep_word(holder->bytes + at));
+                bool stores = reference->type != R_MIPS_32 && eep_is_store(eep_word_at(holder->bytes + at));
                 uses[reference->target - loader->items] |= stores ? STORED : reference->direct ? 0 : ESCAPES;
             }
         }

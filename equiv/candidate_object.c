@@ -34,7 +34,7 @@ uint32_t eep_relocation_mask(uint32_t type)
 
 static uint32_t word_of(const eep_object *file, const eep_object_relocation *relocation)
 {
-    return eep_word(file->sections[relocation->section].bytes + relocation->offset);
+    return eep_word_at(file->sections[relocation->section].bytes + relocation->offset);
 }
 
 static bool is_half(const eep_object_relocation *other, const eep_object_relocation *of, uint32_t type)
@@ -290,7 +290,7 @@ static bool is_internal(const eep_item *holder, const eep_reference *reference)
     }
     if (reference->type == R_MIPS_26) {
         return holder == target &&
-               eep_word(holder->bytes + (reference->at - holder->place)) >> 26 == OPCODE_J;
+               eep_word_at(holder->bytes + (reference->at - holder->place)) >> 26 == OPCODE_J;
     }
     const eep_reference *next =
         reference + 1 < holder->references + holder->reference_count ? reference + 1 : NULL;
@@ -455,7 +455,7 @@ static void relocate(eep_loader *loader, eep_item *holder, const eep_reference *
                      uint8_t *bytes)
 {
     uint32_t at = (uint32_t)(reference->at - holder->place);
-    uint32_t word = eep_word(bytes + at);
+    uint32_t word = eep_word_at(bytes + at);
     uint32_t value = address_meant(reference);
     bool fits = true;
     if (reference->type == R_MIPS_26) {

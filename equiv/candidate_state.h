@@ -110,13 +110,6 @@ typedef struct {
     uint32_t mentions_of;
 } eep_loader;
 
-static inline uint32_t eep_word(const uint8_t *bytes)
-{
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
 /* Whether references to it lead to the original's memory, and not to a copy of the candidate's own. */
 static inline bool eep_is_bound(const eep_item *item)
 {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "reports/run.h"
 
 static void count_row(const eep_equiv_row *row, void *data)
@@ -139,11 +140,6 @@ json_t *eep_equiv_row_json(const eep_equiv_row *row)
                      share_reached(row, 1), "replay", replay, "cached", row->cached, "seconds", row->seconds);
 }
 
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 void eep_equiv_settings_text(const eep_equiv_run *run, eep_buffer *out)
 {
     const eep_equiv_identity *is = &run->is;
@@ -153,7 +149,7 @@ void eep_equiv_settings_text(const eep_equiv_run *run, eep_buffer *out)
 
 void eep_equiv_counts_text(const eep_equiv_run *run, eep_buffer *out)
 {
-    eep_buffer_printf(out, "%" PRId64 " function%s", run->functions, plural(run->functions));
+    eep_buffer_printf(out, "%" PRId64 " function%s", run->functions, eep_plural(run->functions));
     const char *separator = ": ";
     for (int verdict = 0; verdict < EEP_ROW_VERDICTS; verdict++) {
         if (run->verdicts[verdict]) {
@@ -167,10 +163,11 @@ void eep_equiv_counts_text(const eep_equiv_run *run, eep_buffer *out)
     }
     if (run->data_differences) {
         eep_buffer_printf(out, "; %" PRId64 " variable%s with another initial value", run->data_differences,
-                          plural(run->data_differences));
+                          eep_plural(run->data_differences));
     }
     if (run->unit_errors) {
-        eep_buffer_printf(out, "; %" PRId64 " unit%s not loaded", run->unit_errors, plural(run->unit_errors));
+        eep_buffer_printf(out, "; %" PRId64 " unit%s not loaded", run->unit_errors,
+                          eep_plural(run->unit_errors));
     }
 }
 
@@ -178,21 +175,22 @@ void eep_equiv_headline(const eep_equiv_run *run, eep_buffer *out)
 {
     int64_t differs = run->verdicts[EEP_ROW_DIFFERS], all = run->functions;
     if (differs) {
-        eep_buffer_printf(out, "DIFFERS in %" PRId64 " of %" PRId64 " function%s", differs, all, plural(all));
+        eep_buffer_printf(out, "DIFFERS in %" PRId64 " of %" PRId64 " function%s", differs, all,
+                          eep_plural(all));
     } else if (run->data_differences) {
         eep_buffer_printf(out, "DIFFERS in the initial value of %" PRId64 " variable%s",
-                          run->data_differences, plural(run->data_differences));
+                          run->data_differences, eep_plural(run->data_differences));
     } else if (checked_nothing(run)) {
         eep_buffer_puts(out, "NOTHING CHECKED");
     } else if (undecided(run)) {
         eep_buffer_printf(out, "INCONCLUSIVE in %" PRId64 " of %" PRId64 " function%s", undecided(run), all,
-                          plural(all));
+                          eep_plural(all));
     } else if (run->unit_errors) {
         eep_buffer_printf(out, "INCONCLUSIVE: %" PRId64 " unit%s not loaded", run->unit_errors,
-                          plural(run->unit_errors));
+                          eep_plural(run->unit_errors));
     } else {
         eep_buffer_printf(out, "%s: no difference found in %" PRId64 " function%s",
-                          run->complete ? "AGREES" : "INCONCLUSIVE", all, plural(all));
+                          run->complete ? "AGREES" : "INCONCLUSIVE", all, eep_plural(all));
     }
     if (!run->complete) {
         eep_buffer_puts(out, "; the run is unfinished");
@@ -216,7 +214,7 @@ void eep_equiv_row_details(const eep_equiv_row *row, eep_buffer *out)
     eep_buffer_add(out, row->details, length - (length && row->details[length - 1] == '\n'));
     if (row->runs) {
         eep_buffer_printf(out, "%s%" PRIu64 " input%s compared", out->size > start ? "\n" : "", row->runs,
-                          plural((int64_t)row->runs));
+                          eep_plural((int64_t)row->runs));
     }
     if (row->runs && (row->directions[0] || row->directions[1])) {
         eep_buffer_printf(out, "; branch directions reached: original %u of %u, candidate %u of %u",

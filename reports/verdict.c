@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "reports/coverage.h"
 
 bool eep_run_complete(const eep_run *run)
@@ -104,21 +105,16 @@ static void add_rates(const eep_run *run, eep_buffer *out)
     }
 }
 
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void add_counts(const eep_run *run, eep_buffer *out)
 {
     const eep_run_counts *n = &run->counts;
     eep_buffer_printf(out, "run %" PRId64 ": %" PRId64 " case%s, %" PRId64 " matched, ", run->id, n->cases,
-                      plural(n->cases), n->matched);
+                      eep_plural(n->cases), n->matched);
     if (n->held) {
         eep_buffer_printf(out, "%" PRId64 " held, ", n->held);
     }
     eep_buffer_printf(out, "%" PRId64 " mismatched, %" PRId64 " error%s, %" PRId64 " skipped (%.1f s)\n",
-                      n->mismatched, n->errors, plural(n->errors), n->skipped, n->seconds);
+                      n->mismatched, n->errors, eep_plural(n->errors), n->skipped, n->seconds);
     if (n->batches_done < run->is.batches) {
         eep_buffer_printf(
             out, "unfinished: %" PRId64 " of %" PRId64 " batches done; %s with --resume goes on\n",
@@ -139,7 +135,7 @@ static void add_good_news(const eep_run *run, eep_buffer *out)
     } else {
         eep_buffer_printf(out, "MATCH: the port equals %s in %" PRId64 " case%s",
                           strcmp(run->is.reference, "digests") == 0 ? "the recorded results" : "the original",
-                          n->matched, plural(n->matched));
+                          n->matched, eep_plural(n->matched));
     }
     if (n->skipped) {
         eep_buffer_printf(out, ", with %" PRId64 " skipped", n->skipped);
@@ -157,16 +153,16 @@ void eep_run_verdict_text(const eep_run *run, eep_buffer *out)
     add_counts(run, out);
     if (n->mismatched) {
         eep_buffer_printf(out, "MISMATCH in %" PRId64 " of %" PRId64 " case%s", n->mismatched, n->cases,
-                          plural(n->cases));
+                          eep_plural(n->cases));
     } else if (run->rates_missed) {
         eep_buffer_printf(out, "MISMATCH: %zu of %zu rates clearly missed", run->rates_missed,
                           run->rate_count);
     } else if (run->failing_skips) {
         eep_buffer_printf(out, "FAILED: the port skipped %" PRId64 " case%s", run->failing_skips,
-                          plural(run->failing_skips));
+                          eep_plural(run->failing_skips));
     } else if (n->errors) {
         eep_buffer_printf(out, "ERROR: the original gave no result in %" PRId64 " case%s", n->errors,
-                          plural(n->errors));
+                          eep_plural(n->errors));
     } else if (eep_run_status(run)) {
         eep_buffer_puts(out, "NOTHING CHECKED");
     } else {

@@ -34,7 +34,8 @@ void eep_finder_destroy(eep_finder *f)
     free(f);
 }
 
-bool eep_property_applies(const eep_property *property, const eep_kind *kind)
+/* Whether cases of this kind can have the property at all. */
+static bool applies(const eep_property *property, const eep_kind *kind)
 {
     return (!property->where || eep_where_applies(property->where, kind)) &&
            (!property->place_count || eep_sides_has_original(property->plan->sides, kind));
@@ -127,7 +128,7 @@ static bool is_wanted(const eep_finder *f, const char *text)
 {
     char name[EEP_CASE_NAME] = "";
     memcpy(name, text, EEP_MIN(strcspn(text, " "), sizeof name - 1));
-    return eep_property_applies(f->property, eep_sides_kind(f->worker->sides, name, NULL));
+    return applies(f->property, eep_sides_kind(f->worker->sides, name, NULL));
 }
 
 /* The cases that a batch lacks because the original failed to list them may be of any kind. */

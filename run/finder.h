@@ -40,9 +40,6 @@ typedef struct eep_finder eep_finder;
 eep_finder *eep_finder_create(const eep_property *property);
 void eep_finder_destroy(eep_finder *finder);
 
-/* Whether cases of this kind can have the property at all. */
-bool eep_property_applies(const eep_property *property, const eep_kind *kind);
-
 eep_found_batch *eep_find_in_batch(eep_finder *finder, uint64_t number);
 void eep_found_batch_destroy(eep_found_batch *batch);
 

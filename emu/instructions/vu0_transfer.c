@@ -210,7 +210,7 @@ enum {
 
 static bool locate_data(eep_machine *m, uint32_t address, uint32_t *offset)
 {
-    *offset = VU0_DATA_OFFSET + address * 16 % VU0_DATA_SIZE;
+    *offset = VU0_DATA_OFFSET + address * 16 % EEP_VU0_DATA_SIZE;
     if (address & VU1_REGISTERS) {
         eep_meet_unemulated(m, &(eep_unemulated){.kind = EEP_UNEMULATED_INSTRUCTION, .what = "VU1"});
         return false;
@@ -223,7 +223,7 @@ static eep_quad load_data(eep_machine *m, uint32_t address)
     eep_quad value = {0};
     uint32_t offset;
     if (locate_data(m, address, &offset)) {
-        eep_guest_load_part(m, VU0_DATA_ADDRESS + offset - VU0_DATA_OFFSET, sizeof value, &value);
+        eep_guest_load_part(m, EEP_VU0_DATA + offset - VU0_DATA_OFFSET, sizeof value, &value);
     }
     return value;
 }
@@ -236,7 +236,7 @@ static void store_data(eep_machine *m, uint32_t w, uint32_t address, eep_quad va
     }
     for (unsigned lane = 0; lane < 4; lane++) {
         if (has_lane(w, lane)) {
-            eep_guest_store_part(m, VU0_DATA_ADDRESS + offset - VU0_DATA_OFFSET + 4 * lane, 4,
+            eep_guest_store_part(m, EEP_VU0_DATA + offset - VU0_DATA_OFFSET + 4 * lane, 4,
                                  spread(value.u32[lane]));
         }
     }

@@ -52,8 +52,7 @@ uint8_t *eep_signs_of_use(const eep_saved_state *state)
 {
     uint8_t *signs = eep_alloc(EEP_GRAINS, 1);
     for (uint32_t at = EEP_KERNEL_END; at < EEP_RAM_SIZE; at += 4) {
-        uint32_t word;
-        memcpy(&word, state->memories->bytes + at, sizeof word);
+        uint32_t word = eep_word_at(state->memories->bytes + at);
         if (word) {
             note(signs, at, at < FIRST_MEGABYTE ? BELOW_GAMES : FILLED);
             note(signs, word, word % 4 ? UNUSED : POINTED_TO);

@@ -1,6 +1,4 @@
 /* Gives a program a saved state, if the code in that is the program's. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "emu/instructions/table.h"
 #include "emu/loader/free_memory.h"
@@ -19,13 +17,6 @@ typedef struct {
     uint32_t done;         /* up to here, in this pass over the code */
 } comparison;
 
-static uint32_t word_in(const uint8_t *bytes, uint32_t offset)
-{
-    uint32_t word;
-    memcpy(&word, bytes + offset, sizeof word);
-    return word;
-}
-
 static void compare(comparison *c, uint32_t start, uint32_t size)
 {
     const eep_program *program = c->program;
@@ -35,7 +26,7 @@ static void compare(comparison *c, uint32_t start, uint32_t size)
     }
     uint64_t end = EEP_MIN((uint64_t)start + size, segment->address + segment->size);
     for (uint32_t at = EEP_MAX(start, c->done); at + 4 <= end; c->done = at += 4) {
-        if (word_in(segment->bytes, at - segment->address) != word_in(c->ram, at)) {
+        if (eep_word_at(segment->bytes + (at - segment->address)) != eep_word_at(c->ram + at)) {
             const eep_symbol *symbol = eep_program_symbol_at(program, at);
             bool is_code = !symbol || symbol->type == EEP_SYMBOL_FUNCTION;
             c->first = c->count || !is_code ? c->first : at;
@@ -51,7 +42,7 @@ static void compare_unnamed(comparison *c, const eep_segment *segment)
     bool in_code = false;
     c->done = 0;
     for (uint32_t at = -segment->address % 4, start = 0; at + 8 <= segment->size; at += 4) {
-        uint32_t word = word_in(segment->bytes, at);
+        uint32_t word = eep_word_at(segment->bytes + at);
         if (!in_code && (segment->address + at == c->program->entry || (word & PROLOGUE_MASK) == PROLOGUE)) {
             in_code = true;
             start = at;
@@ -108,6 +99,12 @@ const eep_saved_state *eep_program_state_at(const eep_program *program, uint32_t
 {
     const eep_saved_state *state = eep_program_saved_state(program);
     return state && state->has_registers && state->registers[EEP_REG_PC].u32[0] == address ? state : NULL;
+}
+
+const eep_symbol *eep_program_saved_function(const eep_program *program)
+{
+    const eep_saved_state *state = eep_program_saved_state(program);
+    return state ? eep_program_symbol_at(program, state->registers[EEP_REG_PC].u32[0]) : NULL;
 }
 
 void eep_state_adjustment(const eep_program *program, eep_buffer *out)

@@ -27,6 +27,9 @@ void eep_saved_state_destroy(eep_saved_state *state);
 const eep_saved_state *eep_program_saved_state(const eep_program *program);
 const eep_saved_state *eep_program_state_at(const eep_program *program, uint32_t address);
 
+/* The function in which the state was saved; NULL without a state, or without a symbol there. */
+const eep_symbol *eep_program_saved_function(const eep_program *program);
+
 /* Appends " --state sha256:..." if it has one: how a run's identity names it. */
 void eep_state_adjustment(const eep_program *program, eep_buffer *out);
 

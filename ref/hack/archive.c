@@ -8,6 +8,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "base/memory.h"
+
 enum {
     DUNGEON_CATEGORY = 17,
     RECORD_SIZE = 44,
@@ -18,11 +20,6 @@ enum {
 };
 
 static const char foreign[] = "is it damaged, or from another disc than the executable?";
-
-static uint32_t word_at(const uint8_t *bytes)
-{
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
 
 bool eep_hack_archive_find(const uint8_t *records, size_t size, const char *stem, eep_hack_member *member,
                            eep_error *err)
@@ -36,7 +33,8 @@ bool eep_hack_archive_find(const uint8_t *records, size_t size, const char *stem
             break;
         }
         if (strncasecmp((const char *)record, name, RECORD_NAME) == 0) {
-            *member = (eep_hack_member){word_at(record + 32), word_at(record + 36), word_at(record + 40)};
+            *member = (eep_hack_member){eep_word_at(record + 32), eep_word_at(record + 36),
+                                        eep_word_at(record + 40)};
             if (member->size > EEP_HACK_SCENE_LIMIT || member->packed_size > EEP_HACK_SCENE_LIMIT) {
                 return eep_fail(err, EEP_TOO_LARGE, "the index gives it %u bytes, %u packed; the limit is %u",
                                 member->size, member->packed_size, EEP_HACK_SCENE_LIMIT);
